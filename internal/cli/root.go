@@ -1,0 +1,94 @@
+// Package cli is the rtbench command: its flags, help and exit status.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+// Exit statuses.
+const (
+	exitOK       = 0
+	exitBadInput = 1 // the command ran, and what it was given to judge is at fault
+	exitTrouble  = 2 // misuse, or input or output that failed
+)
+
+// version overrides the build information. Set it with
+// -ldflags "-X github.com/rtbench/rtbench/internal/cli.version=v1.2.3".
+var version string
+
+// exitError makes a subcommand end with a chosen status; any other error ends
+// it with exitTrouble. Its err is nil if the reason was printed already.
+type exitError struct {
+	status int
+	err    error
+}
+
+func (e *exitError) Error() string {
+	if e.err == nil {
+		return fmt.Sprintf("exit status %d", e.status)
+	}
+	return e.err.Error()
+}
+
+func (e *exitError) Unwrap() error { return e.err }
+
+// Main runs the command on the process's arguments and standard streams, and
+// returns its exit status.
+func Main() int {
+	return run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+}
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := newRootCommand()
+	root.SetArgs(append([]string{}, args...)) // given nil, cobra reads os.Args
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return exitOK
+	}
+	status := exitTrouble
+	if exit, ok := errors.AsType[*exitError](err); ok {
+		status, err = exit.status, exit.err
+	}
+	if err != nil {
+		_, _ = fmt.Fprintf(stderr, "rtbench: %v\n", err)
+	}
+	return status
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "rtbench",
+		Short:         "Validate, format, query and summarise OpenRTB traffic",
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w (see %q)", err, cmd.CommandPath()+" --help")
+	})
+
+	// One line for each subcommand.
+	root.AddCommand()
+	return root
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
