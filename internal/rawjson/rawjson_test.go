@@ -1,0 +1,109 @@
+package rawjson
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestIter(t *testing.T) {
+	for _, tc := range []struct {
+		text     string
+		open     func([]byte) Iter
+		want     []string
+		complete bool
+	}{
+		{`{}`, Members, nil, true},
+		{` { "a" : 1 , "b\"":[{"}":"]"}],"":null } `, Members, []string{`a=1`, `b\"=[{"}":"]"}]`, `=null`}, true},
+		{`[-1.5E+3, "a\\", {} ,true]`, Elements, []string{`=-1.5E+3`, `="a\\"`, `={}`, `=true`}, true},
+		{`[1]`, Members, nil, false},
+		{``, Elements, nil, false},
+		{`{"a":1,}`, Members, []string{`a=1`}, false},
+		{`{"a":1 "b":2}`, Members, []string{`a=1`}, false},
+		{`{"a":1}x`, Members, []string{`a=1`}, false},
+		{`{"a":}`, Members, nil, false},
+		{`["a\"]`, Elements, nil, false},
+	} {
+		var got []string
+		it := tc.open([]byte(tc.text))
+		for it.Next() {
+			got = append(got, string(it.Key())+"="+string(it.Value()))
+		}
+		if !slices.Equal(got, tc.want) || it.Complete() != tc.complete {
+			t.Errorf("%s: got %q, complete %v; want %q, %v", tc.text, got, it.Complete(), tc.want, tc.complete)
+		}
+	}
+}
+
+func TestLookup(t *testing.T) {
+	for _, tc := range []struct{ object, exact, folded string }{
+		{`{"eids":1,"eids":2}`, `2`, `2`},
+		{`{"e\u0069ds":1}`, `1`, `1`},
+		{`{"eids":1,"EIDS":2}`, `1`, `1`},
+		{`{"Eids":1,"EIDS":2}`, ``, `2`},
+		{`{"eid\u017f":1}`, ``, `1`},
+		{`{"eid":1,"eidss":2,"x":{"eids":3}}`, ``, ``},
+		{`{"eids":1,`, ``, ``},
+	} {
+		exact, folded := Lookup([]byte(tc.object), "eids"), LookupFold([]byte(tc.object), "eids")
+		if string(exact) != tc.exact || string(folded) != tc.folded {
+			t.Errorf("%s: got %s and %s, want %s and %s", tc.object, exact, folded, tc.exact, tc.folded)
+		}
+	}
+}
+
+func TestStringEndAtEveryOffset(t *testing.T) {
+	for n := range 40 {
+		for _, escape := range []string{``, `\"`, `\\`, `\\\"`} {
+			s := `"` + strings.Repeat("x", n) + escape + `"`
+			if got := StringEnd([]byte(s+`,"another string"`), 0); got != len(s) {
+				t.Errorf("%s ends at %d, want %d", s, got, len(s))
+			}
+			if got := StringEnd([]byte(s[:len(s)-1]), 0); got != -1 {
+				t.Errorf("%s without its last quote ends at %d", s, got)
+			}
+		}
+	}
+}
+
+func TestWalkingDoesNotAllocate(t *testing.T) {
+	text := []byte(`{"a":[1,{"b":"c"}],"G\u0044PR":"1"}`)
+	if n := testing.AllocsPerRun(10, func() { LookupFold(text, "gdpr") }); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
+// FuzzAgainstEncodingJSON walks every input, and compares those that are valid.
+func FuzzAgainstEncodingJSON(f *testing.F) {
+	const seed = `{"a\ud83d\ude00\ud83dx":[1,"\\",{"b":null}], "\u212a\n\/":-1e3,"é` + "\xff" + `":"\"","a":1,"a":2}`
+	for i := range len(seed) + 1 {
+		f.Add([]byte(seed[:i]))
+		f.Add([]byte(seed[i:]))
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		Unescape(text)
+		got := map[string][]byte{}
+		it := Members(text)
+		for it.Next() {
+			got[string(Unescape(it.Key()))] = it.Value()
+		}
+		var want map[string]json.RawMessage
+		if json.Unmarshal(text, &want) != nil || want == nil {
+			return
+		}
+		if !it.Complete() || len(got) != len(want) {
+			t.Fatalf("got %q, want %q", got, want)
+		}
+		for name, value := range want {
+			if !bytes.Equal(got[name], value) || !bytes.Equal(Lookup(text, name), value) {
+				t.Errorf("%q: walked %s, looked up %s, want %s", name, got[name], Lookup(text, name), value)
+			}
+			var back string
+			if err := json.Unmarshal(AppendString(nil, name), &back); err != nil || back != name {
+				t.Errorf("%q came back as %q, %v", name, back, err)
+			}
+		}
+	})
+}

@@ -1,0 +1,283 @@
+// Package rawjson walks over JSON text without decoding it and without
+// allocating. Results are slices of the text, which is never written to.
+//
+// The walker follows quotes, brackets, colons and commas only. It stops at text
+// that it cannot follow and never panics, but it does not check the whole
+// grammar: jsonrt.Check does.
+package rawjson
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// Kind is the type of a JSON value.
+type Kind uint8
+
+// The kinds of value. Invalid is that of empty text too.
+const (
+	Invalid Kind = iota
+	Null
+	Bool
+	Number
+	String
+	Array
+	Object
+)
+
+// String names the kind as a message would: "an object".
+func (k Kind) String() string {
+	return [...]string{"nothing", "null", "a boolean", "a number", "a string", "an array", "an object"}[k]
+}
+
+// KindOf tells the kind of a value from its first byte after white space.
+func KindOf(text []byte) Kind {
+	i := skipSpace(text, 0)
+	if i == len(text) {
+		return Invalid
+	}
+	switch c := text[i]; {
+	case c == '{':
+		return Object
+	case c == '[':
+		return Array
+	case c == '"':
+		return String
+	case c == 't' || c == 'f':
+		return Bool
+	case c == 'n':
+		return Null
+	case c == '-' || '0' <= c && c <= '9':
+		return Number
+	}
+	return Invalid
+}
+
+// Trim returns text without the JSON white space around it.
+func Trim(text []byte) []byte {
+	text = text[skipSpace(text, 0):]
+	for len(text) > 0 && isSpace(text[len(text)-1]) {
+		text = text[:len(text)-1]
+	}
+	return text
+}
+
+// Iter steps through the members of an object or the elements of an array:
+//
+//	for it := rawjson.Members(text); it.Next(); {
+//		use(it.Key(), it.Value())
+//	}
+type Iter struct {
+	// Offsets of the current item in the text. A member starts at the quote that
+	// opens its key; for an element, Start equals ValueStart.
+	Start, ValueStart, End int
+
+	text   []byte
+	keyEnd int
+	closer byte
+	state  state
+}
+
+type state uint8
+
+const (
+	broken state = iota
+	atFirst
+	inside
+	complete
+)
+
+// Members iterates over an object. Any other text has no members.
+func Members(text []byte) Iter { return open(text, '{', '}') }
+
+// Elements iterates over an array. Any other text has no elements.
+func Elements(text []byte) Iter { return open(text, '[', ']') }
+
+func open(text []byte, opener, closer byte) Iter {
+	i := skipSpace(text, 0)
+	if i == len(text) || text[i] != opener {
+		return Iter{}
+	}
+	return Iter{End: i + 1, text: text, closer: closer, state: atFirst}
+}
+
+// Next moves to the next item and reports whether there is one. After the last,
+// End stays just past that item, or past the opening bracket if there was none.
+func (it *Iter) Next() bool {
+	previous := it.state
+	if previous != atFirst && previous != inside {
+		return false
+	}
+	it.state = broken
+	text := it.text
+	i := skipSpace(text, it.End)
+	if at(text, i, it.closer) {
+		if skipSpace(text, i+1) == len(text) {
+			it.state = complete
+		}
+		return false
+	}
+	if previous == inside {
+		if !at(text, i, ',') {
+			return false
+		}
+		i = skipSpace(text, i+1)
+	}
+	start, keyEnd := i, 0
+	if it.closer == '}' {
+		if !at(text, i, '"') {
+			return false
+		}
+		if keyEnd = StringEnd(text, i); keyEnd < 0 {
+			return false
+		}
+		if i = skipSpace(text, keyEnd); !at(text, i, ':') {
+			return false
+		}
+		i = skipSpace(text, i+1)
+	}
+	end := ValueEnd(text, i)
+	if end < 0 {
+		return false
+	}
+	it.Start, it.keyEnd, it.ValueStart, it.End, it.state = start, keyEnd, i, end, inside
+	return true
+}
+
+// Key returns the current member's key as written, without its quotes. Compare
+// it with Equal or EqualFold. An element's key is nil.
+func (it *Iter) Key() []byte {
+	if it.keyEnd == 0 {
+		return nil
+	}
+	return it.text[it.Start+1 : it.keyEnd-1 : it.keyEnd-1]
+}
+
+// Value returns the text of the current value. Appending to it copies.
+func (it *Iter) Value() []byte { return it.text[it.ValueStart:it.End:it.End] }
+
+// Complete reports whether Next ended at the closing bracket, with nothing but
+// white space after it, rather than at text that it could not follow.
+func (it *Iter) Complete() bool { return it.state == complete }
+
+// Lookup returns the value of an object's last member with the given name, or
+// nil if there is none or the object is broken.
+func Lookup(object []byte, name string) []byte {
+	var value []byte
+	it := Members(object)
+	for it.Next() {
+		if Equal(it.Key(), name) {
+			value = it.Value()
+		}
+	}
+	if !it.Complete() {
+		return nil
+	}
+	return value
+}
+
+// LookupFold is Lookup as the decoder does it for a known key: if no member has
+// the exact name, the last one in another letter case stands in.
+func LookupFold(object []byte, name string) []byte {
+	var exact, folded []byte
+	it := Members(object)
+	for it.Next() {
+		switch key := it.Key(); {
+		case !EqualFold(key, name):
+		case Equal(key, name):
+			exact = it.Value()
+		default:
+			folded = it.Value()
+		}
+	}
+	switch {
+	case !it.Complete():
+		return nil
+	case exact != nil:
+		return exact
+	}
+	return folded
+}
+
+// ValueEnd returns the offset just past the value that starts at text[i], or -1
+// if there is none or it does not end.
+func ValueEnd(text []byte, i int) int {
+	if i >= len(text) {
+		return -1
+	}
+	switch text[i] {
+	case '"':
+		return StringEnd(text, i)
+	case '{', '[':
+		return containerEnd(text, i)
+	}
+	start := i
+	for i < len(text) && isScalarByte(text[i]) {
+		i++
+	}
+	if i == start {
+		return -1
+	}
+	return i
+}
+
+func containerEnd(text []byte, i int) int {
+	for depth := 0; i < len(text); {
+		switch text[i] {
+		case '"':
+			if i = StringEnd(text, i); i < 0 {
+				return -1
+			}
+			continue
+		case '{', '[':
+			depth++
+		case '}', ']':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+		i++
+	}
+	return -1
+}
+
+// StringEnd returns the offset just past the string whose opening quote is
+// text[i], or -1 if it does not end.
+func StringEnd(text []byte, i int) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for i++; i < len(text); {
+		if len(text)-i >= 8 {
+			word := binary.LittleEndian.Uint64(text[i:])
+			quotes, backslashes := word^(ones*'"'), word^(ones*'\\')
+			found := ((quotes-ones)&^quotes | (backslashes-ones)&^backslashes) & highs
+			if found == 0 {
+				i += 8
+				continue
+			}
+			i += bits.TrailingZeros64(found) / 8
+		}
+		switch text[i] {
+		case '"':
+			return i + 1
+		case '\\':
+			i++
+		}
+		i++
+	}
+	return -1
+}
+
+func at(text []byte, i int, c byte) bool { return i < len(text) && text[i] == c }
+
+func isSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r') }
+
+func isScalarByte(c byte) bool {
+	return '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || c == '-' || c == '.' || c == '+' || c == 'E'
+}
+
+func skipSpace(text []byte, i int) int {
+	for i < len(text) && isSpace(text[i]) {
+		i++
+	}
+	return i
+}
