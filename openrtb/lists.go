@@ -1,0 +1,42 @@
+package openrtb
+
+// The listed values of the spec.
+type (
+	APIFramework            int
+	AdInsertion             int
+	AgentType               int
+	AuctionType             int
+	AutoRefreshTrigger      int
+	BannerAdType            int
+	CategoryTaxonomy        int
+	CompanionType           int
+	ConnectionType          int
+	ContentContext          int
+	CreativeAttribute       int
+	DeliveryMethod          int
+	DeviceType              int
+	ExpandableDirection     int
+	FeedType                int
+	IPLocationService       int
+	LinearityMode           int
+	LocationType            int
+	MarkupType              int
+	MatchMethod             int
+	MediaCreativeSubtype    int
+	MediaRating             int
+	MultiplierSource        int
+	NoBidReason             int
+	PlacementPosition       int
+	PlaybackCessationMode   int
+	PlaybackMethod          int
+	PodDedupe               int
+	PodSequence             int
+	ProductionQuality       int
+	SlotPositionInPod       int
+	StartDelay              int
+	UserAgentSource         int
+	VenueTaxonomy           int
+	VideoPlacementSubtype   int
+	VideoPlcmtSubtype       int
+	VolumeNormalizationMode int
+)

@@ -1,0 +1,3 @@
+package openrtb
+
+type arena struct{}
