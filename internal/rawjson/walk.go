@@ -32,7 +32,7 @@ func (k Kind) String() string {
 
 // KindOf tells the kind of a value from its first byte after white space.
 func KindOf(text []byte) Kind {
-	i := skipSpace(text, 0)
+	i := SkipSpace(text, 0)
 	if i == len(text) {
 		return Invalid
 	}
@@ -55,7 +55,7 @@ func KindOf(text []byte) Kind {
 
 // Trim returns text without the JSON white space around it.
 func Trim(text []byte) []byte {
-	text = text[skipSpace(text, 0):]
+	text = text[SkipSpace(text, 0):]
 	for len(text) > 0 && isSpace(text[len(text)-1]) {
 		text = text[:len(text)-1]
 	}
@@ -94,7 +94,7 @@ func Members(text []byte) Iter { return open(text, '{', '}') }
 func Elements(text []byte) Iter { return open(text, '[', ']') }
 
 func open(text []byte, opener, closer byte) Iter {
-	i := skipSpace(text, 0)
+	i := SkipSpace(text, 0)
 	if i == len(text) || text[i] != opener {
 		return Iter{}
 	}
@@ -110,9 +110,9 @@ func (it *Iter) Next() bool {
 	}
 	it.state = broken
 	text := it.text
-	i := skipSpace(text, it.End)
+	i := SkipSpace(text, it.End)
 	if at(text, i, it.closer) {
-		if skipSpace(text, i+1) == len(text) {
+		if SkipSpace(text, i+1) == len(text) {
 			it.state = complete
 		}
 		return false
@@ -121,7 +121,7 @@ func (it *Iter) Next() bool {
 		if !at(text, i, ',') {
 			return false
 		}
-		i = skipSpace(text, i+1)
+		i = SkipSpace(text, i+1)
 	}
 	start, keyEnd := i, 0
 	if it.closer == '}' {
@@ -131,10 +131,10 @@ func (it *Iter) Next() bool {
 		if keyEnd = StringEnd(text, i); keyEnd < 0 {
 			return false
 		}
-		if i = skipSpace(text, keyEnd); !at(text, i, ':') {
+		if i = SkipSpace(text, keyEnd); !at(text, i, ':') {
 			return false
 		}
-		i = skipSpace(text, i+1)
+		i = SkipSpace(text, i+1)
 	}
 	end := ValueEnd(text, i)
 	if end < 0 {
@@ -275,7 +275,8 @@ func isScalarByte(c byte) bool {
 	return '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || c == '-' || c == '.' || c == '+' || c == 'E'
 }
 
-func skipSpace(text []byte, i int) int {
+// SkipSpace returns the offset of the first byte from i on that is not white space.
+func SkipSpace(text []byte, i int) int {
 	for i < len(text) && isSpace(text[i]) {
 		i++
 	}
