@@ -1,0 +1,83 @@
+package openrtb
+
+// response checks r and, unless req is nil, that it keeps to req's terms.
+func (c *checker) response(r *BidResponse, req *BidRequest) {
+	at := &place{index: noIndex, section: secResponse}
+	if r == nil {
+		c.report(ruleRequired, at, "", "there is no response")
+		return
+	}
+	c.object(at, secResponse, r.Ext, r.Unknown)
+	c.require(at, "id", r.ID != "")
+	var t *terms
+	if req != nil {
+		t = &terms{request: req, currency: currencyOrDefault(r.Cur)}
+		if r.ID != "" && r.ID != req.ID && c.wants(ruleResponseID) {
+			c.reportText(ruleResponseID, at, "id", r.ID, "is not the request's ID, "+quoteExcerpt(req.ID))
+		}
+	}
+	hasBids := false
+	for i := range r.SeatBid {
+		c.seatBid(at.element("seatbid", i), &r.SeatBid[i], t)
+		hasBids = hasBids || len(r.SeatBid[i].Bid) > 0
+	}
+	c.currency(at, "cur", r.Cur)
+	if t != nil && hasBids {
+		c.allowedCurrency(at, t)
+	}
+	noBidReasonList.check(c, at, "nbr", r.NBR)
+	if r.NBR != nil && hasBids {
+		c.report(ruleReasonWithBids, at, "nbr", "gives a reason for not bidding, but there are bids")
+	}
+}
+
+func (c *checker) seatBid(at *place, s *SeatBid, t *terms) {
+	c.object(at, secSeatBid, s.Ext, s.Unknown)
+	c.require(at, "bid", len(s.Bid) > 0)
+	seat := ""
+	if s.Seat != nil {
+		seat = *s.Seat
+	}
+	for i := range s.Bid {
+		bidAt := at.element("bid", i)
+		c.bid(bidAt, &s.Bid[i])
+		if t != nil {
+			c.bidTerms(bidAt, &s.Bid[i], seat, t)
+		}
+	}
+	if t != nil && len(s.Bid) > 0 {
+		c.allowedSeat(at, seat, t)
+	}
+	c.flag(at, "group", s.Group)
+}
+
+func (c *checker) bid(at *place, b *Bid) {
+	c.object(at, secBid, b.Ext, b.Unknown)
+	c.require(at, "id", b.ID != "")
+	c.require(at, "impid", b.ImpID != "")
+	c.require(at, "price", b.Price != nil)
+	c.amount(at, "price", b.Price)
+	if !given(b.AdM) && !given(b.NURL) && !given(b.AdID) {
+		c.report(ruleNoMarkup, at, "", "should have adm, nurl or adid")
+	}
+	c.forms(&domainForm, at, "adomain", b.ADomain)
+	categoryTaxonomyList.check(c, at, "cattax", b.CatTax)
+	c.categories(at, "cat", b.Cat, b.CatTax)
+	creativeAttributeList.checkEach(c, at, "attr", b.Attr)
+	apiFrameworkList.checkEach(c, at, "apis", b.APIs)
+	if b.API != nil {
+		c.report(ruleDeprecated, at, "api", "is deprecated; apis replaces it")
+		apiFrameworkList.check(c, at, "api", b.API)
+	}
+	mediaCreativeSubtypeList.check(c, at, "protocol", b.Protocol)
+	mediaRatingList.check(c, at, "qagmediarating", b.QAGMediaRating)
+	c.language(at, b.Language, b.LangB)
+	c.count(at, "w", b.W)
+	c.count(at, "h", b.H)
+	c.count(at, "wratio", b.WRatio)
+	c.count(at, "hratio", b.HRatio)
+	c.count(at, "exp", b.Exp)
+	c.count(at, "dur", b.Dur)
+	markupTypeList.check(c, at, "mtype", b.MType)
+	slotPositionInPodList.check(c, at, "slotinpod", b.SlotInPod)
+}

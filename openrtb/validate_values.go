@@ -1,0 +1,145 @@
+package openrtb
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/rtbench/rtbench/internal/rawjson"
+)
+
+// These checks run on nearly every attribute, and most attributes are absent.
+// So each is a test small enough to inline, and leaves the rest to a call.
+
+const missing = "is required, but absent or empty"
+
+// object starts the check of any object.
+func (c *checker) object(at *place, s section, ext, unknown []byte) {
+	at.section = s
+	if len(ext)|len(unknown) != 0 {
+		c.extras(at, ext, unknown)
+	}
+}
+
+func (c *checker) extras(at *place, ext, unknown []byte) {
+	if len(ext) > 0 && ext[0] != '{' {
+		if kind := rawjson.KindOf(ext); kind != rawjson.Object && kind != rawjson.Null {
+			c.report(ruleExtType, at, "ext", "is not an object")
+		}
+	}
+	if len(unknown) > 0 {
+		for it := rawjson.Members(unknown); c.wants(ruleUnknownKey) && it.Next(); {
+			key := string(rawjson.Unescape(it.Key()))
+			if key == "" || len(key) > maxExcerpt || !base64URLBytes.holdsAll(key) {
+				key = "[" + quoteExcerpt(key) + "]"
+			}
+			c.report(ruleUnknownKey, at, key, "is not an attribute of OpenRTB 2.6; extensions belong in ext")
+		}
+	}
+}
+
+// given reports whether a string is there and says something.
+func given(s *string) bool { return s != nil && *s != "" }
+
+func (c *checker) require(at *place, key string, present bool) {
+	if !present {
+		c.report(ruleRequired, at, key, missing)
+	}
+}
+
+func (c *checker) recommend(at *place, key string, present bool) {
+	if !present && c.severities[ruleRecommended] != SeverityOff {
+		c.notRecommended(at, key)
+	}
+}
+
+//go:noinline
+func (c *checker) notRecommended(at *place, key string) {
+	c.report(ruleRecommended, at, key, "is recommended, but absent")
+}
+
+func (c *checker) deprecated(at *place, key string, present bool) {
+	if present {
+		c.report(ruleDeprecated, at, key, "is deprecated")
+	}
+}
+
+func (c *checker) flag(at *place, key string, v *int) {
+	if v != nil && uint(*v) > 1 {
+		c.badFlag(at, key, *v)
+	}
+}
+
+//go:noinline
+func (c *checker) badFlag(at *place, key string, v int) {
+	c.reportInt(ruleFlag, at, key, v, "is neither 0 nor 1")
+}
+
+// count checks an integer that can't be negative.
+func (c *checker) count(at *place, key string, v *int) {
+	if v != nil && *v < 0 {
+		c.badCount(at, key, *v)
+	}
+}
+
+//go:noinline
+func (c *checker) badCount(at *place, key string, v int) {
+	c.reportInt(ruleNegative, at, key, v, "is negative")
+}
+
+// amount checks a number that can't be negative.
+func (c *checker) amount(at *place, key string, v *float64) {
+	if v != nil {
+		c.between(ruleNegative, at, key, *v, 0, math.MaxFloat64, "is negative")
+	}
+}
+
+func (c *checker) between(rule ruleKey, at *place, key string, v, low, high float64, complaint string) {
+	switch {
+	case low <= v && v <= high:
+	case math.IsNaN(v) || math.IsInf(v, 0):
+		c.reportFloat(ruleNotFinite, at, key, v, "is not a finite number")
+	default:
+		c.reportFloat(rule, at, key, v, complaint)
+	}
+}
+
+// span checks the two ends of a range.
+func (c *checker) span(at *place, lowKey string, low *int, highKey string, high *int) {
+	c.count(at, lowKey, low)
+	c.count(at, highKey, high)
+	if low != nil && high != nil && *low > *high && c.wants(ruleMinAboveMax) {
+		c.reportInt(ruleMinAboveMax, at, lowKey, *low, "is above "+highKey+", which is "+strconv.Itoa(*high))
+	}
+}
+
+func (c *checker) keywords(at *place, keywords *string, kwarray []string) {
+	if len(kwarray) > 0 && given(keywords) {
+		c.report(ruleExclusive, at, "kwarray", "must not be used with keywords")
+	}
+}
+
+func (l *valueList[T]) check(c *checker, at *place, key string, v *T) {
+	if v != nil {
+		l.checkValue(c, at, key, *v)
+	}
+}
+
+func (l *valueList[T]) checkValue(c *checker, at *place, key string, v T) {
+	if !l.allows(v) && c.wants(ruleUnlisted) {
+		c.reportInt(ruleUnlisted, at, key, int(v), "is not a listed "+l.name)
+	}
+}
+
+func (l *valueList[T]) checkEach(c *checker, at *place, key string, values []T) {
+	if len(values) > 0 {
+		l.checkValues(c, at, key, values)
+	}
+}
+
+func (l *valueList[T]) checkValues(c *checker, at *place, key string, values []T) {
+	for i, v := range values {
+		if !l.allows(v) {
+			l.checkValue(c, at.element(key, i), "", v)
+		}
+	}
+}
