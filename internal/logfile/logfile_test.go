@@ -1,0 +1,109 @@
+package logfile
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+
+	"github.com/rtbench/rtbench/internal/sample"
+)
+
+func gzipped(data []byte) []byte {
+	var b bytes.Buffer
+	w := gzip.NewWriter(&b)
+	_, _ = w.Write(data)
+	_ = w.Close()
+	return b.Bytes()
+}
+
+func zstandard(data []byte) []byte {
+	w, _ := zstd.NewWriter(nil)
+	return w.EncodeAll(data, nil)
+}
+
+func readAll(src io.Reader) ([]byte, error) {
+	r, err := NewReader(src)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return io.ReadAll(r)
+}
+
+func TestEveryWayOfSaving(t *testing.T) {
+	const text = "{\"id\":\"é 日本 😀\"}\r\n"
+	encodings := map[string]encoding.Encoding{
+		"UTF-8":             unicode.UTF8,
+		"UTF-8, marked":     unicode.UTF8BOM,
+		"UTF-16 LE":         unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
+		"UTF-16 LE, marked": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16 BE":         unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+		"UTF-16 BE, marked": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+		"UTF-32 LE, marked": utf32.UTF32(utf32.LittleEndian, utf32.UseBOM),
+		"UTF-32 BE, marked": utf32.UTF32(utf32.BigEndian, utf32.UseBOM),
+	}
+	packers := map[string]func([]byte) []byte{
+		"plain":       bytes.Clone,
+		"gzip":        gzipped,
+		"zstd":        zstandard,
+		"joined gzip": func(b []byte) []byte { return append(gzipped(b[:5]), gzipped(b[5:])...) },
+		"joined zstd": func(b []byte) []byte { return append(zstandard(b[:5]), zstandard(b[5:])...) },
+		"pzstd":       func(b []byte) []byte { return append([]byte("\x50\x2a\x4d\x18\x01\x00\x00\x00x"), zstandard(b)...) },
+	}
+	for name, e := range encodings {
+		encoded, err := e.NewEncoder().Bytes([]byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for packer, pack := range packers {
+			got, err := readAll(iotest.OneByteReader(bytes.NewReader(pack(encoded))))
+			if err != nil || strings.TrimPrefix(string(got), "\uFEFF") != text {
+				t.Errorf("%s, %s: got %q, %v", name, packer, got, err)
+			}
+		}
+	}
+}
+
+func TestShortInputIsLeftAlone(t *testing.T) {
+	for _, text := range []string{"", "{", "{}", "\x1f", "\xff", "\x00\x00\x00\x00{}"} {
+		if got, err := readAll(strings.NewReader(text)); err != nil || string(got) != text {
+			t.Errorf("%q: got %q, %v", text, got, err)
+		}
+	}
+}
+
+func TestCutOffArchiveKeepsItsStart(t *testing.T) {
+	text := bytes.Join(sample.Requests(1, 200), []byte("\n"))
+	for format, packed := range map[string][]byte{"gzip": gzipped(text), "zstd": zstandard(text)} {
+		for _, n := range []int{5, len(packed) * 3 / 4, len(packed) - 1} {
+			got, err := readAll(bytes.NewReader(packed[:n]))
+			if err == nil || !strings.Contains(err.Error(), format+" data is cut off") {
+				t.Errorf("%s cut to %d bytes: error %v", format, n, err)
+			}
+			if !bytes.HasPrefix(text, got) || n > 5 && len(got) < len(text)/3 {
+				t.Errorf("%s cut to %d bytes: got %d bytes, or the wrong ones", format, n, len(got))
+			}
+		}
+	}
+}
+
+func TestOtherArchivesAreNamed(t *testing.T) {
+	if _, err := readAll(strings.NewReader("PK\x03\x04rest")); err == nil || !strings.Contains(err.Error(), "zip") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestErrorMetWhileSniffingIsKept(t *testing.T) {
+	if _, err := readAll(iotest.TimeoutReader(strings.NewReader("{"))); !errors.Is(err, iotest.ErrTimeout) {
+		t.Errorf("got %v", err)
+	}
+}
