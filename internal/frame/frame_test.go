@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+
+	"github.com/rtbench/rtbench/internal/sample"
 )
 
 var testLimits = Limits{MaxBytes: 200, MaxDepth: 16}
@@ -85,6 +87,7 @@ var cases = []struct{ name, input, want string }{
 	{"stray bracket", "A|[|B|C|A", "1:a 3:b 2:bad 4:c 5:a"},
 	{"bad among concatenated", "A{'x' 1}B{'x':no}C|A", "1:a 1:bad 1:b 1:bad 1:c 2:a"},
 	{"too deep", "{'x':" + strings.Repeat("[", 50) + "|A", "1:bad 2:a"},
+	{"depth on one line is the decoder's affair", "{'id':'a','x':" + strings.Repeat("[", 50) + strings.Repeat("]", 50) + "}", "1:a"},
 
 	{"pretty, comma missing", "{|  'imp': [|    A|    B|  ]|}|C", "1:bad 7:c"},
 	{"pretty, quote missing", "{|  'id: 1,|  'imp': [|    A|  ]|}|oops|C", "1:bad 7:bad 8:c"},
@@ -136,15 +139,15 @@ func TestRecords(t *testing.T) {
 	}
 }
 
-const sample = `{"id":"x","imp":[{"id":"1","w":[1,2]},{"id":"2","ext":{"s":"a\"}{\\"}}],"site":{"id":"s"},"t":true}`
+const nested = `{"id":"x","imp":[{"id":"1","w":[1,2]},{"id":"2","ext":{"s":"a\"}{\\"}}],"site":{"id":"s"},"t":true}`
 
 func TestEveryTruncationCostsOneRecord(t *testing.T) {
 	var pretty bytes.Buffer
-	if err := json.Indent(&pretty, []byte(sample), "", "  "); err != nil {
+	if err := json.Indent(&pretty, []byte(nested), "", "  "); err != nil {
 		t.Fatal(err)
 	}
 	limits := Limits{MaxBytes: 1000, MaxDepth: 16}
-	for _, doc := range []string{sample, pretty.String()} {
+	for _, doc := range []string{nested, pretty.String()} {
 		for n := 1; n < len(doc); n++ {
 			next := 2 + strings.Count(doc[:n], "\n")
 			want := []string{"1:bad", fmt.Sprintf("%d:x", next), fmt.Sprintf("%d:x", next+1+strings.Count(doc, "\n"))}
@@ -159,7 +162,7 @@ func TestDamagedLineSparesItsNeighbours(t *testing.T) {
 	const alphabet = `{}[]",:\ x`
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 20000 {
-		line := []byte(sample)
+		line := []byte(nested)
 		for range 1 + rng.IntN(3) {
 			line[rng.IntN(len(line))] = alphabet[rng.IntN(len(alphabet))]
 		}
@@ -214,11 +217,11 @@ func TestBufferStaysBounded(t *testing.T) {
 		input   string
 		records int
 	}{
-		"one array":    {"[" + strings.Repeat(sample+",", 30000) + sample + "]", 30001},
-		"one line":     {strings.Repeat(sample, 30000), 30000},
-		"huge record":  {`{"x":"` + strings.Repeat("x", 3<<20) + "\"}\n" + sample, 2},
+		"one array":    {"[" + strings.Repeat(nested+",", 30000) + nested + "]", 30001},
+		"one line":     {strings.Repeat(nested, 30000), 30000},
+		"huge record":  {`{"x":"` + strings.Repeat("x", 3<<20) + "\"}\n" + nested, 2},
 		"long records": {strings.Repeat(`{"x":"`+strings.Repeat("x", 290<<10)+"\"}\n", 10), 10},
-		"blank lines":  {strings.Repeat("\n", 3<<20) + sample, 1},
+		"blank lines":  {strings.Repeat("\n", 3<<20) + nested, 1},
 	} {
 		r, records := NewReader(strings.NewReader(c.input), limits), 0
 		for _, err := r.Next(); err == nil; _, err = r.Next() {
@@ -266,10 +269,11 @@ func FuzzReader(f *testing.F) {
 }
 
 func BenchmarkReader(b *testing.B) {
-	record := `{"id":"x","imp":[` + strings.Repeat(sample+",", 9) + sample + `]}`
+	lines := sample.Requests(1, 1000)
 	for name, input := range map[string]string{
-		"lines": strings.Repeat(record+"\n", 2000),
-		"array": "[" + strings.Repeat(record+",", 1999) + record + "]",
+		"lines":  string(bytes.Join(lines, newline)),
+		"array":  "[" + string(bytes.Join(lines, []byte(","))) + "]",
+		"pretty": string(bytes.Join(sample.PrettyRequests(1, 1000), newline)),
 	} {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(input)))

@@ -52,65 +52,63 @@ var endsScalar = [256]bool{
 func (s *scanner) reset() { *s = scanner{want: value, closers: s.closers[:0]} }
 
 // scan goes on through text, which must begin with the text of the last call.
+//
+// Each of a run of cut lines seems to hold all that follow it. Giving up at a line
+// break more than maxDepth levels down bounds how often those are scanned.
 func (s *scanner) scan(text []byte, maxDepth int) verdict {
 	i, want := s.pos, s.want
-	for i < len(text) {
-		switch s.within {
-		case inString:
-			if i = stringStop(text, i); i >= len(text) {
-				continue
-			}
-			switch {
-			case text[i] == '\n':
-				return s.stop(i, want, faulty)
-			case text[i] == '"':
-				s.within = noToken
-			case i+1 == len(text):
-				return s.stop(i, want, open)
-			case text[i+1] != '\n':
-				i++
-			}
-			i++
-			continue
-		case inScalar:
-			for i < len(text) && !endsScalar[text[i]] {
-				i++
-			}
-			if i < len(text) {
-				s.within = noToken
-			}
-			continue
-		}
-
-		var is, next tokens
+	switch s.within {
+	case inString:
+		i = s.restOfString(text, i)
+	case inScalar:
+		i = s.restOfScalar(text, i)
+	}
+	for s.within == noToken && i < len(text) {
 		switch c := text[i]; c {
 		case ' ', '\t', '\r', '\n':
+			if c == '\n' && len(s.closers) > maxDepth {
+				return s.stop(i, want, faulty)
+			}
 			for i++; i < len(text) && text[i] == ' '; {
 				i++
 			}
-			continue
 		case '"':
-			is, next, s.within = value, comma|closer, inString
-			if want&key != 0 {
-				is, next = key, colon
-			}
-		case ':':
-			is, next = colon, value
-		case ',':
-			is, next = comma, value
-			if s.closers[len(s.closers)-1] == '}' {
-				next = key
-			}
-		case '{', '[':
-			// One level of slack leaves the exact limit to the decoder.
-			if len(s.closers)-1 > maxDepth {
+			if want&(key|value) == 0 {
 				return s.stop(i, want, faulty)
 			}
-			is, next = value, value|closer
-			if c == '{' {
-				next = key | closer
+			if i = stringStop(text, i+1); i < len(text) && text[i] == '"' {
+				i++
+			} else {
+				i = s.restOfString(text, i)
 			}
-			s.closers = append(s.closers, c+2) // in ASCII, as for both brackets
+			switch {
+			case want&key == 0:
+				want = comma | closer
+			case s.within == noToken && i < len(text) && text[i] == ':':
+				i, want = i+1, value
+			default:
+				want = colon
+			}
+		case ':':
+			if want != colon {
+				return s.stop(i, want, faulty)
+			}
+			i, want = i+1, value
+		case ',':
+			if want&comma == 0 {
+				return s.stop(i, want, faulty)
+			}
+			if i, want = i+1, value; s.closers[len(s.closers)-1] == '}' {
+				want = key
+			}
+		case '{', '[':
+			if want&value == 0 {
+				return s.stop(i, want, faulty)
+			}
+			if i, want = i+1, value|closer; c == '{' {
+				want = key | closer
+			}
+			s.closers = append(s.closers, c+2) // in ASCII, for both kinds
 		case '}', ']':
 			last := len(s.closers) - 1
 			if want&closer == 0 || s.closers[last] != c {
@@ -119,14 +117,16 @@ func (s *scanner) scan(text []byte, maxDepth int) verdict {
 			if last == 0 {
 				return s.stop(i+1, want, closed)
 			}
-			is, next, s.closers = closer, comma|closer, s.closers[:last]
+			i, want, s.closers = i+1, comma|closer, s.closers[:last]
 		default:
-			is, next, s.within = value, comma|closer, inScalar
+			if want&value == 0 {
+				return s.stop(i, want, faulty)
+			}
+			i, want = s.restOfScalar(text, i), comma|closer
 		}
-		if want&is == 0 {
-			return s.stop(i, want, faulty)
-		}
-		i, want = i+1, next
+	}
+	if s.within == inString && i < len(text) && text[i] == '\n' {
+		return s.stop(i, want, faulty)
 	}
 	return s.stop(i, want, open)
 }
@@ -134,6 +134,34 @@ func (s *scanner) scan(text []byte, maxDepth int) verdict {
 func (s *scanner) stop(pos int, want tokens, v verdict) verdict {
 	s.pos, s.want = pos, want
 	return v
+}
+
+// restOfString returns the offset after the closing quote. Failing that, it stays
+// within the string: at a newline, a backslash that ends the text, or the end.
+func (s *scanner) restOfString(text []byte, i int) int {
+	for s.within = inString; ; i++ {
+		switch i = stringStop(text, i); {
+		case i == len(text) || text[i] == '\n':
+			return i
+		case text[i] == '"':
+			s.within = noToken
+			return i + 1
+		case i+1 == len(text):
+			return i
+		case text[i+1] != '\n':
+			i++
+		}
+	}
+}
+
+func (s *scanner) restOfScalar(text []byte, i int) int {
+	for s.within = inScalar; i < len(text); i++ {
+		if endsScalar[text[i]] {
+			s.within = noToken
+			break
+		}
+	}
+	return i
 }
 
 // stringStop returns the offset of the first quote, backslash or newline from
