@@ -164,7 +164,7 @@ var ruleTable = [ruleCount]Rule{
 	ruleLegacyLocation: {"legacy-location", SeverityWarning, anyObject,
 		"A value is in `ext`, where OpenRTB 2.5 traffic has it, though 2.6 has an attribute for it."},
 	ruleLegacyValue: {"legacy-value", SeverityWarning, anyObject,
-		"A value at a 2.5 location has the wrong type, or would be an error at its 2.6 location."},
+		"A value at a 2.5 location has the wrong type, or would be an error at its 2.6 location. With this rule off such values are not read, so no other rule sees them."},
 	ruleIPForm: {"ip-form", SeverityWarning, "3.2.18",
 		"`ip` isn't an IPv4 address, or `ipv6` isn't an IPv6 address."},
 	ruleCurrencyForm: {"currency-form", SeverityWarning, anyObject,

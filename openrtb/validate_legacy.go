@@ -6,29 +6,121 @@ import (
 	"github.com/rtbench/rtbench/internal/rawjson"
 )
 
+// These checks find the values that OpenRTB 2.5 traffic keeps in an ext. Each
+// value is then read by its accessor, from a request that holds that ext alone,
+// so what is checked is just what a caller would get.
+
 func (c *checker) legacyRegs(at *place, ext []byte) {
-	c.legacyKey(at, ext, "gdpr", "has moved to regs.gdpr")
-	c.legacyKey(at, ext, "us_privacy", "has moved to regs.us_privacy")
-	c.legacyKey(at, ext, "gpp", "has moved to regs.gpp")
-	c.legacyKey(at, ext, "gpp_sid", "has moved to regs.gpp_sid")
+	at = at.member("ext")
+	holder := func() *BidRequest { return &BidRequest{Regs: &Regs{Ext: ext}} }
+	if mayMention(ext, "gdp") && c.legacyFlag(at, ext, "gdpr", "has moved to regs.gdpr") {
+		_, _, err := holder().GDPR()
+		c.readable(at, "gdpr", err)
+	}
+	if mayMention(ext, "riv") && c.legacy(at, ext, "us_privacy", "has moved to regs.us_privacy") != nil {
+		if privacy, err := holder().USPrivacy(); c.readable(at, "us_privacy", err) {
+			c.form(&usPrivacyForm, at, "us_privacy", &privacy)
+		}
+	}
+	if !mayMention(ext, "gpp") {
+		return
+	}
+	// One accessor reads both of these, so the holder hides the other behind a 2.6 value.
+	if c.legacy(at, ext, "gpp", "has moved to regs.gpp") != nil {
+		if gpp, _, err := (&BidRequest{Regs: &Regs{GPPSID: []int{}, Ext: ext}}).GPP(); c.readable(at, "gpp", err) {
+			c.form(&gppForm, at, "gpp", &gpp)
+		}
+	}
+	if c.legacy(at, ext, "gpp_sid", "has moved to regs.gpp_sid") != nil {
+		_, _, err := (&BidRequest{Regs: &Regs{GPP: new(""), Ext: ext}}).GPP()
+		c.readable(at, "gpp_sid", err)
+	}
 }
 
 func (c *checker) legacyUser(at *place, ext []byte) {
-	c.legacyKey(at, ext, "consent", "has moved to user.consent")
-	c.legacyKey(at, ext, "eids", "has moved to user.eids")
+	at = at.member("ext")
+	holder := func() *BidRequest { return &BidRequest{User: &User{Ext: ext}} }
+	if mayMention(ext, "con") && c.legacy(at, ext, "consent", "has moved to user.consent") != nil {
+		if consent, err := holder().Consent(); c.readable(at, "consent", err) {
+			c.form(&tcfForm, at, "consent", &consent)
+		}
+	}
+	if mayMention(ext, "eid") && c.legacy(at, ext, "eids", "has moved to user.eids") != nil {
+		if eids, err := holder().EIDs(); c.readable(at, "eids", err) {
+			c.inExt = true
+			c.eids(at, eids)
+			c.inExt = false
+		}
+	}
 }
 
+// legacySupplyChain looks in the ext of a source or, as in 2.4, of a request.
 func (c *checker) legacySupplyChain(at *place, ext []byte) {
-	c.legacyKey(at, ext, "schain", "has moved to source.schain")
+	at = at.member("ext")
+	if !mayMention(ext, "hai") || c.legacy(at, ext, "schain", "has moved to source.schain") == nil {
+		return
+	}
+	holder := BidRequest{Ext: ext}
+	if at.section == secSource {
+		holder = BidRequest{Source: &Source{Ext: ext}}
+	}
+	if chain, err := holder.SupplyChain(); c.readable(at, "schain", err) && chain != nil {
+		c.inExt = true
+		c.supplyChain(at.member("schain"), chain)
+		c.inExt = false
+	}
 }
 
 func (c *checker) legacyRewarded(at *place, imp *Imp) {
+	const key, moved = "is_rewarded_inventory", "has moved to the impression's rwdd"
+	read := func(at *place, key string, holder *Imp) {
+		_, err := holder.Rewarded()
+		c.readable(at, key, err)
+	}
+	if len(imp.Ext) > 0 && mayMention(imp.Ext, "rde") {
+		inExt := at.member("ext")
+		prebid := rawjson.LookupFold(imp.Ext, "prebid")
+		if inPrebid := inExt.member("prebid"); c.legacyFlag(inPrebid, prebid, key, moved) {
+			read(inPrebid, key, &Imp{Ext: prebid})
+		}
+		if c.legacyFlag(inExt, imp.Ext, key, moved) {
+			read(inExt, key, &Imp{Ext: []byte(`{"` + key + `":` + string(rawjson.LookupFold(imp.Ext, key)) + "}")})
+		}
+	}
+	if v := imp.Video; v != nil && len(v.Ext) > 0 && mayMention(v.Ext, "rde") {
+		if inExt := at.member("video").member("ext"); c.legacyFlag(inExt, v.Ext, "rewarded", moved) {
+			read(inExt, "rewarded", &Imp{Video: &Video{Ext: v.Ext}})
+		}
+	}
 }
 
-func (c *checker) legacyKey(at *place, ext []byte, key, message string) {
-	if mayMention(ext, key[:3]) && rawjson.LookupFold(ext, key) != nil {
-		c.report(ruleLegacyLocation, at.member("ext"), key, message)
+// legacy reports a key of an ext, and returns its value if that is to be checked.
+func (c *checker) legacy(at *place, ext []byte, key, message string) []byte {
+	if !c.wants(ruleLegacyLocation) && c.severities[ruleLegacyValue] == SeverityOff {
+		return nil
 	}
+	value := rawjson.LookupFold(ext, key)
+	if value == nil || rawjson.KindOf(value) == rawjson.Null {
+		return nil
+	}
+	c.report(ruleLegacyLocation, at, key, message)
+	if c.severities[ruleLegacyValue] == SeverityOff {
+		return nil
+	}
+	return value
+}
+
+// legacyFlag is legacy for a flag, which needs no check if it is plainly 0 or 1.
+func (c *checker) legacyFlag(at *place, ext []byte, key, message string) (check bool) {
+	value := c.legacy(at, ext, key, message)
+	return value != nil && string(value) != "0" && string(value) != "1"
+}
+
+func (c *checker) readable(at *place, key string, err error) bool {
+	if err != nil {
+		c.reportError(ruleLegacyValue, at, key, "can't be read", err)
+	}
+	return err == nil
 }
 
 // mayMention is false only if no key in text has the three given small letters

@@ -2,6 +2,7 @@ package openrtb
 
 import (
 	"strconv"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -170,6 +171,24 @@ func (c *checker) reportFloat(rule ruleKey, at *place, key string, x float64, co
 	if c.wants(rule) {
 		c.report(rule, at, key, shortFloat(x)+" "+complaint)
 	}
+}
+
+// reportError reports a complaint with the start of the error behind it.
+func (c *checker) reportError(rule ruleKey, at *place, key, complaint string, err error) {
+	const maxCause = 200
+	if !c.wants(rule) {
+		return
+	}
+	cause := strings.TrimPrefix(err.Error(), "openrtb: ")
+	if len(cause) > maxCause {
+		cause = strings.ToValidUTF8(cause[:maxCause], "") + "..."
+	}
+	c.report(rule, at, key, complaint+": "+strings.Map(func(r rune) rune {
+		if !strconv.IsPrint(r) {
+			return utf8.RuneError
+		}
+		return r
+	}, cause))
 }
 
 func shortFloat(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }

@@ -28,7 +28,7 @@ func (c *checker) allowedCurrency(at *place, t *terms) {
 func (c *checker) allowedSeat(at *place, seat string, t *terms) {
 	at = at.citing(secRequest)
 	switch r := t.request; {
-	case t.has(r.BSeat, seat):
+	case seat != "" && t.has(r.BSeat, seat):
 		c.reportText(ruleSeatNotAllowed, at, "seat", seat, "is in the request's bseat")
 	case len(r.WSeat) == 0 || t.has(r.WSeat, seat):
 	case seat == "":
