@@ -1,0 +1,80 @@
+package simd
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"testing"
+)
+
+// checkScan holds Scan and its twin to the definition, and to each other, with
+// all three slices starting align bytes into their arrays.
+func checkScan(t *testing.T, text []byte, align int) {
+	t.Helper()
+	const canary, margin = 0xA5, 64
+	want := make([]int, len(text)+1)
+	for i := len(text) - 1; i >= 0; i-- {
+		if c := text[i]; c >= ' ' && c < 0x80 && c != '"' && c != '\\' {
+			want[i] = want[i+1] + 1
+		}
+	}
+	src := append(make([]byte, align, align+len(text)), text...)[align:]
+	for name, scan := range map[string]func(dst, runs, src []byte){"Scan": Scan, "twin": scanPortable} {
+		dst := bytes.Repeat([]byte{canary}, align+len(src)+margin)
+		runs := bytes.Clone(dst)
+		scan(dst[align:], runs[align:], src)
+		if !bytes.Equal(dst[align:][:len(src)], text) {
+			t.Fatalf("%s, alignment %d: copied %q as %q", name, align, text, dst)
+		}
+		for i, run := range runs[align:][:len(src)] {
+			if got := int(run); got > want[i] || got < min(want[i], ExactRun) {
+				t.Fatalf("%s, alignment %d: run at %d of %q is %d, want %d", name, align, i, text, got, want[i])
+			}
+		}
+		for _, out := range [][]byte{dst, runs} {
+			if bytes.Count(out[:align], []byte{canary})+bytes.Count(out[align+len(src):], []byte{canary}) != align+margin {
+				t.Fatalf("%s, alignment %d: wrote outside %d bytes", name, align, len(src))
+			}
+		}
+	}
+}
+
+func TestScanEveryLengthAndAlignment(t *testing.T) {
+	t.Logf("vector kernel in use: %v", vectorized)
+	rng := rand.New(rand.NewPCG(1, 2))
+	for n := range 330 {
+		for align := range 64 {
+			text := bytes.Repeat([]byte{'a'}, n)
+			for range rng.IntN(n>>(align%8) + 1) {
+				text[rng.IntN(n)] = byte(rng.Uint32())
+			}
+			checkScan(t, text, align)
+		}
+	}
+}
+
+func TestScanEveryByteInEveryLane(t *testing.T) {
+	for c := range 256 {
+		for at := range 70 {
+			text := bytes.Repeat([]byte{'a'}, 70)
+			text[at] = byte(c)
+			checkScan(t, text, 0)
+		}
+	}
+}
+
+func TestScanLongRuns(t *testing.T) {
+	for at := range 700 {
+		text := bytes.Repeat([]byte{'a'}, 700)
+		text[at] = '"'
+		checkScan(t, text, at%32)
+	}
+}
+
+func BenchmarkScan(b *testing.B) {
+	src := bytes.Repeat([]byte(`{"domain":"example.com","w":300},`), 32)
+	dst, runs := make([]byte, len(src)), make([]byte, len(src))
+	b.SetBytes(int64(len(src)))
+	for b.Loop() {
+		Scan(dst, runs, src)
+	}
+}
