@@ -1,0 +1,113 @@
+package jsonrt
+
+import (
+	"bytes"
+	"errors"
+	"strconv"
+	"strings"
+)
+
+// Generated encoders write a comma before every member and element, and turn the
+// first one into the opening bracket afterwards: that needs no flag and no branch.
+
+// CloseObject ends the object whose members were appended from start on.
+func CloseObject(dst []byte, start int) []byte {
+	if start == len(dst) {
+		return append(dst, "{}"...)
+	}
+	dst[start] = '{'
+	return append(dst, '}')
+}
+
+// CloseArray ends the array whose elements were appended from start on.
+func CloseArray(dst []byte, start int) []byte {
+	if start == len(dst) {
+		return append(dst, "[]"...)
+	}
+	dst[start] = '['
+	return append(dst, ']')
+}
+
+// AppendRaw appends JSON text without its white space, or fails if it is not
+// one value. Empty text is null.
+func AppendRaw(dst, text []byte) ([]byte, error) {
+	switch i, v := check(text); {
+	case v == compact:
+		return append(dst, text...), nil
+	case v == spaced:
+		return appendCompact(dst, text), nil
+	case len(text) == 0:
+		return append(dst, "null"...), nil
+	default:
+		err := v.explain(string(text), nil, i, depthCeiling)
+		err.Offset = -1
+		return dst, err
+	}
+}
+
+// appendCompact appends well-formed text without the white space between tokens.
+func appendCompact(dst, text []byte) []byte {
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"':
+			start := i
+			for i++; text[i] != '"'; i++ {
+				if text[i] == '\\' {
+					i++
+				}
+			}
+			dst = append(dst, text[start:i+1]...)
+		case c > ' ':
+			dst = append(dst, c)
+		}
+	}
+	return dst
+}
+
+// AppendUnknown appends the members of a JSON object, each after a comma.
+func AppendUnknown(dst, object []byte) ([]byte, error) {
+	start := len(dst)
+	dst, err := AppendRaw(dst, object)
+	switch text := dst[start:]; {
+	case err != nil:
+		return dst, err
+	case bytes.Equal(text, []byte("{}")) || bytes.Equal(text, []byte("null")):
+		return dst[:start], nil
+	case text[0] != '{':
+		return dst, unencodable(ErrType, "an object of unknown members", describeValue(string(text)))
+	}
+	dst[start] = ','
+	return dst[:len(dst)-1], nil
+}
+
+func unencodable(sentinel error, want, found string) error {
+	return &Error{Offset: -1, Want: want, Found: found, Err: sentinel}
+}
+
+// CheckDepth fails if an encoder has recursed so deep that the value must be a cycle.
+func CheckDepth(depth int) error {
+	if depth > depthCeiling {
+		return unencodable(ErrTooDeep, "at most "+strconv.Itoa(depthCeiling)+" levels", "more, or a cycle")
+	}
+	return nil
+}
+
+// InMember adds a key to the front of the path of an error from encoding.
+func InMember(err error, key string) error { return within(err, appendKeyStep(nil, key)) }
+
+// InElement adds an index to the front of the path of an error from encoding.
+func InElement(err error, index int) error { return within(err, appendIndexStep(nil, index)) }
+
+func within(err error, step []byte) error {
+	const maxPath = 1024 // a cycle would make it as long as depthCeiling
+	if e, ok := errors.AsType[*Error](err); ok {
+		if e.Path != "" && e.Path[0] != '[' {
+			step = append(step, '.')
+		}
+		e.Path = strings.TrimPrefix(string(step), ".") + e.Path
+		if len(e.Path) > maxPath {
+			e.Path = strings.ToValidUTF8(e.Path[:maxPath], "") + "..."
+		}
+	}
+	return err
+}

@@ -1,0 +1,56 @@
+package jsonrt
+
+import "sync"
+
+// Check returns nil if text is one JSON value, and otherwise an [*Error]. It
+// accepts exactly what json.Valid does, and allocates nothing for it once warm.
+func Check(text []byte) error {
+	if i, v := check(text); !v.valid() {
+		return v.explain(string(text), nil, i, depthCeiling)
+	}
+	return nil
+}
+
+// checkBuffers serves the texts that are too long for the stack.
+var checkBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+func check(text []byte) (int, verdict) {
+	// Most ext values fit, and a larger array would cost more to clear than it saves.
+	const small = 256
+	if len(text)+padding <= small {
+		var bytes, runs [small]byte
+		return scan(bytes[:], runs[:], text).document(len(text))
+	}
+
+	half := len(text) + padding
+	buffer := checkBuffers.Get().(*[]byte)
+	if len(*buffer) < 2*half {
+		*buffer = make([]byte, doubled(2*half))
+	}
+	i, v := scan((*buffer)[:half], (*buffer)[half:], text).document(len(text))
+	if len(*buffer) <= keptMemory {
+		checkBuffers.Put(buffer)
+	}
+	return i, v
+}
+
+// document checks that the size bytes of the input are one value.
+func (in input) document(size int) (int, verdict) {
+	i, v := in.skip(0, depthCeiling)
+	if !v.valid() || i == size {
+		return i, v
+	}
+	if i = in.indent(i); i != size {
+		return i, wantEnd
+	}
+	return i, spaced
+}
+
+// isNumber reports whether text is a JSON number and nothing else.
+func isNumber(text string) bool {
+	if text == "" || (text[0] != '-' && !isDigit(text[0])) {
+		return false
+	}
+	_, v := check(asBytes(text))
+	return v == compact
+}

@@ -1,0 +1,194 @@
+package jsonrt
+
+import (
+	"encoding"
+	"encoding/json"
+	"strings"
+)
+
+// Batch hands out the values of one type for one copy, from one allocation.
+type Batch[T any] struct {
+	// Want counts the values that will be taken. If it is too low, Take allocates again.
+	Want int
+	free []T
+}
+
+// Take returns n values.
+func (b *Batch[T]) Take(n int) []T {
+	if n > len(b.free) || b.free == nil {
+		b.free = make([]T, max(n, b.Want))
+		b.Want = 0
+	}
+	taken := b.free[:n:n]
+	b.free = b.free[n:]
+	return taken
+}
+
+// Ptr returns a shallow copy of *p.
+func (b *Batch[T]) Ptr(p *T) *T {
+	copied := &b.Take(1)[0]
+	*copied = *p
+	return copied
+}
+
+// Slice returns a shallow copy of s.
+func (b *Batch[T]) Slice(s []T) []T {
+	if len(s) == 0 {
+		return []T{}
+	}
+	copied := b.Take(len(s))
+	copy(copied, s)
+	return copied
+}
+
+// Cloner holds the memory of a deep copy. Generated code first counts what the
+// copy needs, then calls [Cloner.Allocate], then copies.
+type Cloner struct {
+	Bytes   Batch[byte]
+	Strings Batch[string]
+	Ints    Batch[int]
+	Floats  Batch[float64]
+
+	// Text that lies in from is not copied: it is found at the same offset in to.
+	from, to []byte
+}
+
+// Allocate makes one allocation for all that holds no pointers.
+func (c *Cloner) Allocate() {
+	c.Floats.free, c.Ints.free, c.Bytes.free = carve(c.Floats.Want, c.Ints.Want, c.Bytes.Want)
+	c.Floats.Want, c.Ints.Want, c.Bytes.Want = 0, 0, 0
+}
+
+// Detach prepares to copy the value that r has just read from data; the slabs
+// have the counts. If share is set, the copy's text points into data where it can.
+func (c *Cloner) Detach(r *Reader, data []byte, share bool) {
+	c.Strings.Want, c.Ints.Want, c.Floats.Want = r.strings.used, r.ints.used, r.floats.used
+	c.Bytes.Want = r.text.used
+	c.from, c.to = r.buffer[:r.size], data
+	if share {
+		c.Allocate()
+		return
+	}
+	c.Bytes.Want += len(data)
+	c.Allocate()
+	c.to = c.Bytes.Slice(data)
+}
+
+// String copies s.
+func (c *Cloner) String(s string) string {
+	if at := offsetIn(c.from, s); at < uintptr(len(c.from)) {
+		return asString(c.to[at : at+uintptr(len(s))])
+	}
+	switch {
+	case s != "":
+		return asString(c.Bytes.Slice(asBytes(s)))
+	case IsMissing(s):
+		return s
+	default:
+		return ""
+	}
+}
+
+// Raw copies b, which is not nil.
+func (c *Cloner) Raw(b []byte) []byte {
+	if at := offsetIn(c.from, asString(b)); at < uintptr(len(c.from)) {
+		end := at + uintptr(len(b))
+		return c.to[at:end:end]
+	}
+	return c.Bytes.Slice(b)
+}
+
+// StringPtr copies *p.
+func (c *Cloner) StringPtr(p *string) *string {
+	copied := &c.Strings.Take(1)[0]
+	*copied = c.String(*p)
+	return copied
+}
+
+// CountStrings counts what [Cloner.StringSlice] needs.
+func (c *Cloner) CountStrings(values []string) {
+	c.Strings.Want += len(values)
+	for _, s := range values {
+		c.Bytes.Want += len(s)
+	}
+}
+
+// StringSlice copies values, which is not nil.
+func (c *Cloner) StringSlice(values []string) []string {
+	if len(values) == 0 {
+		return []string{}
+	}
+	copied := c.Strings.Take(len(values))
+	for i, s := range values {
+		copied[i] = c.String(s)
+	}
+	return copied
+}
+
+// CloneIntPtr copies *p.
+func CloneIntPtr[T ~int](c *Cloner, p *T) *T {
+	copied := &c.Ints.Take(1)[0]
+	*copied = int(*p)
+	return intAs[T](copied)
+}
+
+// CloneInts copies values, which is not nil.
+func CloneInts[T ~int](c *Cloner, values []T) []T {
+	if len(values) == 0 {
+		return []T{}
+	}
+	copied := intsAs[T](c.Ints.Take(len(values)))
+	copy(copied, values)
+	return copied
+}
+
+// CloneAny copies the kinds of value that [Reader.Any] makes, and shares any other.
+func CloneAny(v any) any {
+	switch v := v.(type) {
+	case string:
+		return strings.Clone(v)
+	case []any:
+		if v != nil {
+			copied := make([]any, len(v))
+			for i, element := range v {
+				copied[i] = CloneAny(element)
+			}
+			return copied
+		}
+	case map[string]any:
+		if v != nil {
+			copied := make(map[string]any, len(v))
+			for key, member := range v {
+				copied[strings.Clone(key)] = CloneAny(member)
+			}
+			return copied
+		}
+	}
+	return v
+}
+
+// CloneByJSON replaces *v by a copy made through its own JSON methods. It leaves
+// *v alone if the copy would differ.
+func CloneByJSON[T any, P interface {
+	*T
+	json.Marshaler
+	json.Unmarshaler
+}](v P) {
+	cloneBy(v, P.MarshalJSON, P.UnmarshalJSON)
+}
+
+// CloneByText is [CloneByJSON] with the text methods.
+func CloneByText[T any, P interface {
+	*T
+	encoding.TextMarshaler
+	encoding.TextUnmarshaler
+}](v P) {
+	cloneBy(v, P.MarshalText, P.UnmarshalText)
+}
+
+func cloneBy[T any, P ~*T](v P, marshal func(P) ([]byte, error), unmarshal func(P, []byte) error) {
+	copied := new(T)
+	if text, err := marshal(v); err == nil && unmarshal(copied, text) == nil && EqualAny((*T)(v), copied) {
+		*v = *copied
+	}
+}

@@ -1,0 +1,15 @@
+// Package jsonrt is the runtime of the code that "rtbench gen" writes.
+//
+// Programs use a small part of it: [Options] to configure a decoder, [Repair]
+// to learn what it mended, [Error] and its sentinels to learn why it refused,
+// [Check] to test JSON text, and the streams.
+//
+// The rest ([Reader], [Slab], [Cloner], the Append functions and their helpers)
+// is exported for generated code alone. It stays compatible, so that generated
+// files keep compiling, but it trusts its caller: a Reader does not check the
+// offsets that it is given.
+package jsonrt
+
+// SupportsGeneratedCodeV1 is named by every generated file of format 1, so that
+// the file fails to compile against a runtime that does not fit it.
+const SupportsGeneratedCodeV1 = true

@@ -1,0 +1,88 @@
+package jsonrt
+
+import (
+	"encoding"
+	"encoding/base64"
+	"encoding/json"
+	"strconv"
+	"time"
+)
+
+// A hookError is an error from a type's own marshaler or unmarshaler. It counts
+// as [ErrType] too.
+type hookError struct{ err error }
+
+// Error quotes the message, which may repeat the input.
+func (e hookError) Error() string {
+	const limit = 200
+	message := e.err.Error()
+	return ErrType.Error() + " (" + strconv.Quote(message[:min(len(message), limit)]) + ")"
+}
+
+func (e hookError) Unwrap() []error { return []error{ErrType, e.err} }
+
+// UnmarshalJSONInto hands the value at i, even a null, to v.
+func (r *Reader) UnmarshalJSONInto(v json.Unmarshaler, i int) int {
+	i = r.in.space(i)
+	end := r.Skip(i)
+	if err := v.UnmarshalJSON(r.buffer[i:end:end]); err != nil {
+		panic(r.mismatch(i, hookError{err}, "a value that its type accepts"))
+	}
+	return end
+}
+
+// UnmarshalTextInto hands the string at i to v. A null is skipped.
+func (r *Reader) UnmarshalTextInto(v encoding.TextUnmarshaler, i int) int {
+	text, next, present := r.stringSlow(i, 0)
+	if present {
+		if err := v.UnmarshalText(asBytes(text)); err != nil {
+			panic(r.mismatch(r.in.space(i), hookError{err}, "a string that its type accepts"))
+		}
+	}
+	return next
+}
+
+// Time reads a time in RFC 3339 form. Null is the zero time.
+func (r *Reader) Time(i int) (t time.Time, next int) {
+	text, next := r.String(i, Required)
+	if IsMissing(text) {
+		return t, next
+	}
+	if t.UnmarshalText(asBytes(text)) != nil {
+		panic(r.mismatch(r.in.space(i), ErrType, "a time in RFC 3339 form"))
+	}
+	return t, next
+}
+
+// Bytes reads a base64 string or an array of integers. Null is nil.
+func (r *Reader) Bytes(i int) ([]byte, int) {
+	i, absent := r.Absent(i, 0)
+	switch {
+	case absent:
+		return nil, i
+	case r.in.at(i) == '[':
+		return r.byteArray(i)
+	case r.in.at(i) == '"':
+		text, next := r.String(i, 0)
+		out := r.reserveText(i, base64.StdEncoding.DecodedLen(len(text))+1)
+		if out, err := base64.StdEncoding.AppendDecode(out, asBytes(text)); err == nil {
+			return r.keepText(out), next
+		}
+	}
+	panic(r.mismatch(i, ErrType, "a base64 string"))
+}
+
+func (r *Reader) byteArray(i int) ([]byte, int) {
+	out := []byte{} // on the heap, since an element may need the text slab
+	list, i := r.Array(i)
+	for ; list.More(); list, i = r.Next(list, i) {
+		var absent bool
+		if i, absent = r.Absent(i, Element|Numeric); !absent {
+			var b byte
+			b, i = Int[byte](r, i, 0)
+			out = append(out, b)
+		}
+	}
+	r.charge(i, cap(out))
+	return out[:len(out):len(out)], i
+}

@@ -1,0 +1,59 @@
+package jsonrt
+
+// The limits that apply where [Options] leaves them zero.
+const (
+	DefaultMaxBytes  = 4 << 20
+	DefaultMaxDepth  = 128
+	DefaultMaxMemory = 16 << 20
+)
+
+// depthCeiling bounds recursion whatever the options say. It is encoding/json's.
+const depthCeiling = 10000
+
+// Options configures a decoder. The zero value mends what it can, keeps unknown
+// keys and applies the default limits. A negative limit counts as zero.
+type Options struct {
+	// Strict refuses, with [ErrStrict], whatever would otherwise be repaired.
+	Strict bool
+	// DiscardUnknown drops the keys that a type lacks. Their grammar is still checked.
+	DiscardUnknown bool
+	// MaxBytes limits the length of the input.
+	MaxBytes int
+	// MaxDepth limits the nesting of objects and arrays, the outermost being
+	// level 1. Values above 10,000 count as 10,000.
+	MaxDepth int
+	// MaxMemory limits the bytes that the decoded value takes, not counting the
+	// copy of the input. Storage grows by doubling, and is counted as grown.
+	MaxMemory int
+}
+
+func (o *Options) maxBytes() int  { return orDefault(o.MaxBytes, DefaultMaxBytes) }
+func (o *Options) maxDepth() int  { return min(orDefault(o.MaxDepth, DefaultMaxDepth), depthCeiling) }
+func (o *Options) maxMemory() int { return orDefault(o.MaxMemory, DefaultMaxMemory) }
+
+func orDefault(limit, fallback int) int {
+	if limit <= 0 {
+		return fallback
+	}
+	return limit
+}
+
+// Flags tell a [Reader] what a field's tags and position allow.
+type Flags uint8
+
+const (
+	// Measure lets a fraction be truncated to an integer.
+	Measure Flags = 1 << iota
+	// CSV lets an array of strings be joined with commas.
+	CSV
+	// JSONText lets an object stand for the string of its text.
+	JSONText
+	// Required makes a null string [Missing].
+	Required
+	// Quoted expects the value inside a string, as the tag option "string" does.
+	Quoted
+	// Numeric tells [Reader.Absent] that "" is no value.
+	Numeric
+	// Element tells [Reader.Absent] that a null is a repair.
+	Element
+)

@@ -1,0 +1,175 @@
+package jsonrt
+
+import (
+	"bytes"
+	"strconv"
+)
+
+// Reader is the lexer and the memory behind a generated decoder.
+//
+// Its methods take the offset of a value, which may be preceded by white space,
+// and return the offset just after it: a cursor passed by value stays in a
+// register. On bad input they panic with a private value, which the deferred
+// [Reader.Recover] turns into an [Error]. A Reader must not be copied.
+type Reader struct {
+	in           input
+	levels       int // how many more objects and arrays may open
+	unknownLevel int // levels inside the innermost object with unknown members, or -1
+
+	strings Slab[string]
+	ints    Slab[int]
+	floats  Slab[float64]
+	text    Slab[byte] // strings that differ from their spelling, and unknown members
+
+	opts    Options
+	size    int    // of the input
+	buffer  []byte // the input's copy in the first half, its runs in the second
+	notes   []note
+	unknown unknownStack
+	budget
+}
+
+const byteOrderMark = "\xef\xbb\xbf"
+
+// source returns the copy of the input.
+func (r *Reader) source() string { return r.in.str(0, r.size) }
+
+// Begin forgets the last document, copies data, and returns the offset of its
+// value. That must start with opener, '{' or '['; zero allows all but null.
+func (r *Reader) Begin(data []byte, opts *Options, opener byte) int {
+	r.opts = *opts
+	r.levels, r.unknownLevel = opts.maxDepth(), -1
+	r.notes = r.notes[:0]
+	r.unknown.reset()
+	r.budget.reset()
+	if len(data) > opts.maxBytes() {
+		panic(bailout{tooLarge(len(data), opts.maxBytes())})
+	}
+
+	half := len(r.buffer) / 2
+	if len(data)+padding > half {
+		half = (max(len(data), min(2*half, opts.maxBytes())) + padding + 63) &^ 63
+		r.buffer = make([]byte, 2*half)
+	} else if offsetIn(r.buffer, asString(data)) < uintptr(half) {
+		data = bytes.Clone(data) // part of the last result, such as its ext
+	}
+	r.in, r.size = scan(r.buffer[:half], r.buffer[half:], data), len(data)
+
+	if r.in.at(0) == opener && opener != 0 {
+		return 0
+	}
+	return r.beginSlow(opener)
+}
+
+func (r *Reader) beginSlow(opener byte) int {
+	i := 0
+	if r.in.str(0, len(byteOrderMark)) == byteOrderMark {
+		i = len(byteOrderMark)
+	}
+	i = r.in.space(i)
+	switch c := r.in.at(i); {
+	case opener == '{' && c != opener:
+		panic(r.mismatch(i, ErrType, "an object"))
+	case opener == '[' && c != opener:
+		panic(r.mismatch(i, ErrType, "an array"))
+	case c == 'n':
+		panic(r.mismatch(i, ErrType, "a value"))
+	}
+	return i
+}
+
+func tooLarge(size, limit int) *Error {
+	return &Error{
+		Offset: limit,
+		Want:   "at most " + strconv.Itoa(limit) + " bytes",
+		Found:  strconv.Itoa(size),
+		Err:    ErrTooLarge,
+	}
+}
+
+// End checks that only white space follows the value that ended at i.
+func (r *Reader) End(i int) {
+	if i != r.size {
+		if i = r.in.space(i); i != r.size {
+			panic(r.malformed(i, wantEnd))
+		}
+	}
+	// Slabs that were large enough already have had no reason to check.
+	if r.held+r.charged > r.opts.maxMemory() {
+		r.afford(i, 0)
+	}
+}
+
+// Recover must be deferred before Begin. It stores the error, if there was one.
+func (r *Reader) Recover(err *error) {
+	switch p := recover().(type) {
+	case nil:
+	case bailout:
+		r.notes = r.notes[:0]
+		*err = p.err
+	default:
+		panic(p)
+	}
+}
+
+// Absent skips the value at i if it is null or, for a [Numeric] one, "".
+// Otherwise it skips only white space.
+func (r *Reader) Absent(i int, flags Flags) (next int, absent bool) {
+	i = r.in.space(i)
+	switch {
+	case r.in.quad(i) == nullQuad:
+		if flags&Element != 0 {
+			r.repair(i, RepairNullElement)
+		}
+		return i + len("null"), true
+	case flags&Numeric != 0 && r.in.pair(i) == '"'|'"'<<8:
+		r.repair(i, RepairEmptyNumber)
+		return i + len(`""`), true
+	}
+	return i, false
+}
+
+// Skip checks the grammar of the value at i and passes over it.
+func (r *Reader) Skip(i int) int {
+	i, v := r.in.skip(i, r.levels)
+	if !v.valid() {
+		panic(r.malformed(i, v))
+	}
+	return i
+}
+
+// Raw returns the text of the value at i, or nil for null.
+func (r *Reader) Raw(i int) ([]byte, int) {
+	if r.in.at(i) != '{' {
+		var absent bool
+		if i, absent = r.Absent(i, 0); absent {
+			return nil, i
+		}
+	}
+	end, v := r.in.skip(i, r.levels)
+	if !v.valid() {
+		panic(r.malformed(end, v))
+	}
+	return r.buffer[i:end:end], end
+}
+
+// Bool reads true or false. Null is false.
+func (r *Reader) Bool(i int, flags Flags) (bool, int) {
+	i, absent := r.Absent(i, 0)
+	switch {
+	case absent:
+		return false, i
+	case flags&Quoted != 0:
+		if r.in.at(i) == '"' {
+			if text, next := r.String(i, 0); text == "true" || text == "false" {
+				return text == "true", next
+			}
+		}
+		panic(r.mismatch(i, ErrType, `"true" or "false"`))
+	}
+	value, next, ok := r.in.boolean(i)
+	if !ok {
+		panic(r.mismatch(i, ErrType, "true or false"))
+	}
+	return value, next
+}

@@ -1,0 +1,173 @@
+package jsonrt
+
+import (
+	"encoding/json"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rtbench/rtbench/internal/simd"
+)
+
+// String reads a string. Null is "".
+func (r *Reader) String(i int, flags Flags) (string, int) {
+	in := r.in
+	if end := in.runEnd(i + 1); in.at(i) == '"' && in.at(end) == '"' && flags&Quoted == 0 {
+		return in.str(i+1, end), end + 1
+	}
+	s, next, present := r.stringSlow(i, flags)
+	if !present && flags&Required != 0 {
+		s = Missing()
+	}
+	return s, next
+}
+
+// StringPtr reads an optional string. It does not take the flag [Quoted].
+func (r *Reader) StringPtr(i int, flags Flags) (*string, int) {
+	in := r.in
+	if end := in.runEnd(i + 1); in.at(i) == '"' && in.at(end) == '"' && !r.strings.Full() {
+		p := r.strings.Next()
+		*p = in.str(i+1, end)
+		return p, end + 1
+	}
+	return r.stringPtrSlow(i, flags)
+}
+
+func (r *Reader) stringPtrSlow(i int, flags Flags) (*string, int) {
+	s, next, present := r.stringSlow(i, flags)
+	if !present {
+		return nil, next
+	}
+	return r.strings.Add(r, i, s), next
+}
+
+// Strings reads an array of strings.
+func (r *Reader) Strings(i int) ([]string, int) {
+	in, items, start := r.in, r.strings.items, r.strings.used
+	if in.at(i) == '[' && r.levels > 0 {
+		for at, n := i+1, start; in.at(at) == '"' && uint(n) < uint(len(items)); {
+			end := in.runEnd(at + 1)
+			items[n] = in.str(at+1, end)
+			n++
+			at = end + 2
+			if after := in.pair(end); after == '"'|']'<<8 {
+				r.strings.used = n
+				return items[start:n:n], at
+			} else if after != '"'|','<<8 {
+				break
+			}
+		}
+	}
+	return r.stringsSlow(i)
+}
+
+func (r *Reader) stringsSlow(i int) ([]string, int) {
+	start := r.strings.used
+	list, i := r.Array(i)
+	for ; list.More(); list, i = r.Next(list, i) {
+		var absent bool
+		if i, absent = r.Absent(i, Element); !absent {
+			_, i = r.StringPtr(i, 0)
+		}
+	}
+	return r.strings.Since(start, list), i
+}
+
+// stringSlow reads any value that can be a string.
+func (r *Reader) stringSlow(i int, flags Flags) (s string, next int, present bool) {
+	if r.in.at(i) != '"' {
+		var absent bool
+		if i, absent = r.Absent(i, 0); absent {
+			return "", i, false
+		}
+	}
+	var mended bool
+	switch c := r.in.at(i); {
+	case c == '"':
+		s, next, mended = r.unquote(i + 1)
+		if flags&Quoted != 0 {
+			s = r.innerString(i, s)
+		}
+	case flags&Quoted != 0:
+		panic(r.mismatch(i, ErrType, "a string in a string"))
+	case c == '-' || isDigit(c):
+		next = r.Skip(i)
+		r.repair(i, RepairNumberForString)
+		s = r.in.str(i, next)
+	case c == '[' && flags&CSV != 0:
+		s, next = r.joined(i)
+	case c == '{' && flags&JSONText != 0:
+		next = r.Skip(i)
+		r.repair(i, RepairObjectForString)
+		if s = r.in.str(i, next); !utf8.ValidString(s) {
+			s, mended = r.validText(i, s), true
+		}
+	default:
+		panic(r.mismatch(i, ErrType, "a string"))
+	}
+	if mended {
+		r.repair(i, RepairInvalidUnicode)
+	}
+	return s, next, true
+}
+
+// joined reads an array of strings as one string.
+func (r *Reader) joined(i int) (string, int) {
+	r.repair(i, RepairArrayForString)
+	start := r.strings.used
+	words, next := r.Strings(i)
+	r.strings.used = start
+
+	size := 0
+	for _, word := range words {
+		size += len(word) + len(",")
+	}
+	out := r.reserveText(i, size)
+	for n, word := range words {
+		if n > 0 {
+			out = append(out, ',')
+		}
+		out = append(out, word...)
+	}
+	return asString(r.keepText(out)), next
+}
+
+// validText copies s, the value at i, with U+FFFD for each invalid byte.
+func (r *Reader) validText(i int, s string) string {
+	size := 0
+	for _, c := range s {
+		size += utf8.RuneLen(c)
+	}
+	out := r.reserveText(i, size)
+	for _, c := range s {
+		out = utf8.AppendRune(out, c)
+	}
+	return asString(r.keepText(out))
+}
+
+// innerString returns the string whose JSON text is s, the value at i.
+func (r *Reader) innerString(i int, s string) string {
+	if len(s) >= 2 && s[0] == '"' && s[len(s)-1] == '"' {
+		inner := s[1 : len(s)-1]
+		if !strings.ContainsFunc(inner, func(c rune) bool { return c < utf8.RuneSelf && !simd.Plain(byte(c)) }) {
+			return inner
+		}
+		var decoded string
+		if json.Unmarshal([]byte(s), &decoded) == nil {
+			r.charge(i, len(decoded))
+			return decoded
+		}
+	}
+	panic(r.mismatch(i, ErrType, "a string in a string"))
+}
+
+// reserveText returns an empty slice with room for n bytes, which the value at i
+// needs. They stay free until keepText takes them.
+func (r *Reader) reserveText(i, n int) []byte {
+	r.text.reserve(r, i, n, 0)
+	return r.text.items[r.text.used:r.text.used]
+}
+
+func (r *Reader) keepText(b []byte) []byte {
+	r.text.used += len(b)
+	return b[:len(b):len(b)]
+}

@@ -1,0 +1,151 @@
+package jsonrt
+
+import (
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// unescaped maps the letter of a two-byte escape to its value, and others to 0.
+var unescaped = [256]byte{
+	'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t',
+}
+
+// hexValues maps hexadecimal digits to their values, and other bytes to -1.
+var hexValues = func() (table [256]int8) {
+	for c := range table {
+		switch lower := c | 0x20; {
+		case isDigit(byte(c)):
+			table[c] = int8(c - '0')
+		case 'a' <= lower && lower <= 'f':
+			table[c] = int8(lower - 'a' + 10)
+		default:
+			table[c] = -1
+		}
+	}
+	return table
+}()
+
+// hex4 returns the value of the four hexadecimal digits at i, or a negative number.
+func (in input) hex4(i int) rune {
+	q := in.quad(i)
+	return rune(hexValues[byte(q)])<<12 | rune(hexValues[byte(q>>8)])<<8 |
+		rune(hexValues[byte(q>>16)])<<4 | rune(hexValues[q>>24])
+}
+
+// runeSize returns the length of the non-ASCII character at i, or 1 if it is invalid.
+func (in input) runeSize(i int) int {
+	_, size := utf8.DecodeRuneInString(in.str(i, i+utf8.UTFMax))
+	return size
+}
+
+// unquote reads the string whose content starts at start, and reports whether
+// it had invalid Unicode. The result shares the input if it is spelled as it is.
+func (r *Reader) unquote(start int) (s string, next int, mended bool) {
+	in := r.in
+	for i := in.runEnd(start); ; i = in.runEnd(i) {
+		switch c := in.at(i); {
+		case c == '"':
+			return in.str(start, i), i + 1, false
+		case c == '\\' || c < ' ':
+			return r.unescape(start)
+		case c >= utf8.RuneSelf:
+			size := in.runeSize(i)
+			if size == 1 {
+				return r.unescape(start)
+			}
+			i += size
+		}
+	}
+}
+
+// unescape is unquote into the text slab.
+func (r *Reader) unescape(start int) (s string, next int, mended bool) {
+	// Only an invalid byte grows, so the rest of the input is room enough until one is met.
+	in, i := r.in, start
+	buffer := r.reserveText(start, r.size-i+padding)
+	for n := 0; ; {
+		i, n = in.unescapeASCII(outputOf(buffer), i, n)
+		buffer = buffer[:n]
+		switch c := in.at(i); {
+		case c == '"':
+			return asString(r.keepText(buffer)), i + 1, mended
+		case c == '\\':
+			c, size := in.unicodeEscape(i)
+			if size == 0 {
+				panic(r.malformed(i, wantEscape))
+			}
+			mended = mended || utf16.IsSurrogate(c)
+			buffer = utf8.AppendRune(buffer, c)
+			i += size
+		case c < ' ':
+			panic(r.malformed(i, wantStringEnd))
+		default:
+			size := in.runeSize(i)
+			if size > 1 {
+				buffer = append(buffer, in.str(i, i+size)...)
+			} else {
+				buffer = utf8.AppendRune(r.regrowText(start, buffer, r.size-i+2*padding), utf8.RuneError)
+				mended = true
+			}
+			i += size
+		}
+		n = len(buffer)
+	}
+}
+
+// regrowText makes room for n more bytes after b, which came from reserveText.
+func (r *Reader) regrowText(i int, b []byte, n int) []byte {
+	r.text.used += len(b)
+	r.text.reserve(r, i, n, 0)
+	r.text.used -= len(b)
+	return r.text.items[r.text.used:][:len(b)]
+}
+
+// unescapeASCII copies plain bytes and escaped ASCII from i to out at n, up to
+// the first thing that is neither. It may write padding bytes too many. It
+// calls nothing, which keeps its loop in registers.
+func (in input) unescapeASCII(out output, i, n int) (int, int) {
+	for {
+		end := in.runEnd(i)
+		wideCopy(out, n, in, i)
+		for k := 32; i+k < end; k += 32 {
+			wideCopy(out, n+k, in, i+k)
+		}
+		n += end - i
+		i = end
+
+		if c := in.at(i); c != '\\' {
+			if c == '"' || c-' ' >= utf8.RuneSelf-' ' {
+				return i, n
+			}
+			continue
+		}
+		if c := unescaped[in.at(i+1)]; c != 0 {
+			out.set(n, c)
+			i += len(`\n`)
+		} else if c := rune(hexValues[in.at(i+4)])<<4 | rune(hexValues[in.at(i+5)]); in.quad(i) == asciiEscapeQuad && uint32(c) < utf8.RuneSelf {
+			out.set(n, byte(c))
+			i += len(`\u0000`)
+		} else {
+			return i, n
+		}
+		n++
+	}
+}
+
+const asciiEscapeQuad = '\\' | 'u'<<8 | '0'<<16 | '0'<<24
+
+// unicodeEscape decodes the \u escape or surrogate pair at i. A lone surrogate
+// is returned as it is. The size is 0 if the escape is malformed.
+func (in input) unicodeEscape(i int) (c rune, size int) {
+	const escapeU = '\\' | 'u'<<8
+	if c = in.hex4(i + 2); c < 0 || in.pair(i) != escapeU {
+		return 0, 0
+	}
+	if utf16.IsSurrogate(c) && in.pair(i+6) == escapeU {
+		if both := utf16.DecodeRune(c, in.hex4(i+8)); both != utf8.RuneError {
+			return both, 12
+		}
+	}
+	return c, 6
+}

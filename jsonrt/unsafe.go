@@ -1,0 +1,161 @@
+package jsonrt
+
+// This file holds all the unsafe code of the package. It rests on three facts.
+//
+//  1. An input is followed by padding zero bytes, whose runs are zero too. No
+//     token continues through a zero, so a cursor never passes the end of the
+//     input, and nothing reads further than padding bytes ahead of a cursor.
+//     The rtbdebug tag checks this.
+//  2. Every pointer made here points into a live allocation, and is stored in
+//     memory whose type says so. Only pointer-free memory changes its type.
+//  3. Strings share memory that is rewritten when their arena is reused. That
+//     is the lifetime rule which the decoders document.
+
+import (
+	"encoding/binary"
+	"unsafe"
+
+	"github.com/rtbench/rtbench/internal/simd"
+)
+
+// padding is the widest load: the 32 bytes of a [wideCopy].
+const padding = 32
+
+// An input is a padded copy of a document with its table of runs: for each
+// byte, how many plain bytes start there (see [simd.Scan]).
+type input struct {
+	bounds      // empty but in debug builds
+	bytes, runs unsafe.Pointer
+}
+
+// scan fills bytes and runs, which need padding bytes more than data has.
+func scan(bytes, runs, data []byte) input {
+	*(*[padding]byte)(bytes[len(data):]) = [padding]byte{}
+	*(*[padding]byte)(runs[len(data):]) = [padding]byte{}
+	simd.Scan(bytes, runs, data)
+	return input{boundsOf(len(data)), unsafe.Pointer(&bytes[0]), unsafe.Pointer(&runs[0])}
+}
+
+func (in input) at(i int) byte {
+	if debug {
+		in.check(i, 1)
+	}
+	return *(*byte)(unsafe.Add(in.bytes, i))
+}
+
+func (in input) pair(i int) uint16 {
+	if debug {
+		in.check(i, 2)
+	}
+	return binary.LittleEndian.Uint16((*[2]byte)(unsafe.Add(in.bytes, i))[:])
+}
+
+func (in input) quad(i int) uint32 {
+	if debug {
+		in.check(i, 4)
+	}
+	return binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(in.bytes, i))[:])
+}
+
+func (in input) word(i int) uint64 {
+	if debug {
+		in.check(i, 8)
+	}
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(in.bytes, i))[:])
+}
+
+// runEnd returns where the plain bytes at i end. After a long run that may be
+// at another plain byte.
+func (in input) runEnd(i int) int {
+	if debug {
+		in.check(i, 1)
+	}
+	return i + int(*(*byte)(unsafe.Add(in.runs, i)))
+}
+
+// stringHeader is the layout of a string. Building one spares the two checks
+// that unsafe.String makes.
+type stringHeader struct {
+	data unsafe.Pointer
+	len  int
+}
+
+func (in input) str(i, j int) string {
+	if debug {
+		in.check(i, j-i)
+	}
+	return *(*string)(unsafe.Pointer(&stringHeader{unsafe.Add(in.bytes, i), j - i}))
+}
+
+// At returns the byte at i.
+func (r *Reader) At(i int) byte { return r.in.at(i) }
+
+// Key reads the separator at i and the key after it, if they have the usual
+// form: no white space and only plain bytes. Otherwise ok is false, and the
+// caller turns to [Reader.KeySlow]. It is written without helpers so that it inlines.
+func (r *Reader) Key(i int, sep Separator) (key string, value int, ok bool) {
+	p := unsafe.Add(r.in.bytes, i)
+	n := int(*(*byte)(unsafe.Add(r.in.runs, i+2)))
+	return *(*string)(unsafe.Pointer(&stringHeader{unsafe.Add(p, 2), n})), i + n + 4,
+		*(*[2]byte)(p) == [2]byte{byte(sep), '"'} && *(*[2]byte)(unsafe.Add(p, n+2)) == [2]byte{'"', ':'}
+}
+
+// An output is a buffer whose writer has reserved room in advance.
+type output struct{ bytes unsafe.Pointer }
+
+func outputOf(b []byte) output { return output{unsafe.Pointer(unsafe.SliceData(b))} }
+
+func (out output) set(n int, c byte) { *(*byte)(unsafe.Add(out.bytes, n)) = c }
+
+// wideCopy copies 32 bytes from in at i to out at n.
+func wideCopy(out output, n int, in input, i int) {
+	if debug {
+		in.check(i, 32)
+	}
+	to, from := (*[2][16]byte)(unsafe.Add(out.bytes, n)), (*[2][16]byte)(unsafe.Add(in.bytes, i))
+	to[0] = from[0]
+	to[1] = from[1]
+}
+
+// asString views b as a string, which is valid while b is not written.
+func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// asBytes views s as bytes, which must not be written.
+func asBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+// offsetIn returns how far into b the data of s starts. The result is len(b) or
+// more if it lies elsewhere.
+func offsetIn(b []byte, s string) uintptr {
+	return uintptr(unsafe.Pointer(unsafe.StringData(s))) - uintptr(unsafe.Pointer(unsafe.SliceData(b)))
+}
+
+func sizeOf[T any]() int {
+	var zero T
+	return int(unsafe.Sizeof(zero))
+}
+
+// Listed values share the slab of int, whose layout they have.
+
+func intAs[T ~int](p *int) *T { return (*T)(unsafe.Pointer(p)) }
+
+func intsAs[T ~int](s []int) []T { return *(*[]T)(unsafe.Pointer(&s)) }
+
+// carve cuts one pointer-free allocation into three slices.
+func carve(floats, ints, bytes int) ([]float64, []int, []byte) {
+	words := make([]float64, floats+(ints*sizeOf[int]()+bytes+7)/8)
+	rest := unsafe.Pointer(unsafe.SliceData(words[floats:]))
+	if bytes == 0 {
+		return words[:floats], unsafe.Slice((*int)(rest), ints), nil
+	}
+	return words[:floats], unsafe.Slice((*int)(rest), ints), unsafe.Slice((*byte)(unsafe.Add(rest, ints*sizeOf[int]())), bytes)
+}
+
+var missingMark byte
+
+// Missing returns the empty string that stands for a required string which the
+// input lacks. It equals "", but its address tells the encoder to leave the key
+// out again: a plain string has no other room for that bit.
+func Missing() string { return unsafe.String(&missingMark, 0) }
+
+// IsMissing reports whether s came from [Missing].
+func IsMissing(s string) bool { return unsafe.StringData(s) == &missingMark }
