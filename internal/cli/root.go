@@ -79,7 +79,9 @@ func newRootCommand() *cobra.Command {
 	})
 
 	// One line for each subcommand.
-	root.AddCommand()
+	root.AddCommand(
+		newGenCommand(),
+	)
 	return root
 }
 

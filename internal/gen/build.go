@@ -1,0 +1,289 @@
+package gen
+
+import (
+	"errors"
+	"fmt"
+	"go/token"
+	"go/types"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+// A builder makes the model, and gathers every reason to refuse it.
+type builder struct {
+	model
+	source   *packages.Package
+	known    typeutil.Map // types.Type -> *jsonType
+	names    map[string]bool
+	errs     []error
+	warnings io.Writer
+}
+
+func build(pkg *packages.Package, roots []*types.TypeName, warnings io.Writer) (*model, error) {
+	b := &builder{model: model{pkg: pkg.Types}, source: pkg, names: map[string]bool{}, warnings: warnings}
+	for _, obj := range roots {
+		b.addRoot(obj)
+	}
+	return &b.model, errors.Join(b.errs...)
+}
+
+func (b *builder) addRoot(obj *types.TypeName) {
+	named, _ := types.Unalias(obj.Type()).(*types.Named)
+	switch {
+	case named != nil && named.TypeParams().Len() > named.TypeArgs().Len():
+		b.refuse(obj, "it is generic: name an instance with an alias, and ask for that")
+		return
+	case types.IsInterface(obj.Type()):
+		b.refuse(obj, "it is an interface")
+		return
+	}
+	r := root{jsonType: b.typeOf(obj.Type(), obj), name: obj.Name()}
+	r.local = named != nil && named.Obj().Pkg() == b.pkg && named.TypeArgs().Len() == 0
+	for _, other := range b.roots {
+		if other.name == r.name || other.jsonType == r.jsonType {
+			b.refuse(obj, "it clashes with "+other.goType.String()+", which is asked for too: give one of them another name with an alias")
+		}
+	}
+	for _, name := range []string{"AppendJSON", "Clone", "Equal"} {
+		if own, index, _ := types.LookupFieldOrMethod(obj.Type(), true, b.pkg, name); r.local && len(index) == 1 {
+			b.refuse(own, obj.Name()+" needs that name for a generated method")
+		}
+	}
+	b.roots = append(b.roots, r)
+}
+
+// position returns where obj is declared, relative to the working folder if that is above it.
+func (b *builder) position(obj types.Object) token.Position {
+	pos := b.source.Fset.Position(obj.Pos())
+	if wd, err := os.Getwd(); err == nil {
+		if rel, err := filepath.Rel(wd, pos.Filename); err == nil && filepath.IsLocal(rel) {
+			pos.Filename = rel
+		}
+	}
+	return pos
+}
+
+func (b *builder) refuse(at types.Object, reason string) {
+	b.errs = append(b.errs, fmt.Errorf("%s: %s: %s", b.position(at), at.Name(), reason))
+}
+
+func (b *builder) warn(at types.Object, message string) {
+	if b.warnings != nil {
+		fmt.Fprintf(b.warnings, "%s: %s: warning: %s\n", b.position(at), at.Name(), message)
+	}
+}
+
+// typeOf returns the model of the type of at, which is blamed if it has none.
+func (b *builder) typeOf(goType types.Type, at types.Object) *jsonType {
+	if t, ok := b.known.At(goType).(*jsonType); ok {
+		return t
+	}
+	t := b.declare(goType, at)
+	b.known.Set(goType, t)
+	b.types = append(b.types, t)
+	if reason := b.classify(t, at); reason != "" {
+		b.refuse(at, reason)
+		b.known.Delete(goType) // so that each field of this type is named
+	}
+	return t
+}
+
+// declare gives a type its name, and checks that the output can spell it.
+func (b *builder) declare(goType types.Type, at types.Object) *jsonType {
+	if alias, ok := goType.(*types.Alias); ok && !b.accessible(alias.Obj()) {
+		goType = types.Unalias(alias)
+	}
+	if named, ok := goType.(*types.Named); ok && !b.accessible(named.Obj()) {
+		b.refuse(at, "type "+named.String()+" cannot be named from package "+b.pkg.Name())
+	}
+	name := identifierFor(goType)
+	for n := 2; b.names[name]; n++ {
+		name = identifierFor(goType) + strconv.Itoa(n)
+	}
+	b.names[name] = true
+	return &jsonType{goType: goType, name: name}
+}
+
+func (b *builder) accessible(obj types.Object) bool {
+	if obj.Pkg() == nil || obj.Pkg() == b.pkg {
+		return true
+	}
+	if _, isField := obj.(*types.Var); isField {
+		return obj.Exported()
+	}
+	path := "/" + obj.Pkg().Path() + "/"
+	internal := strings.LastIndex(path, "/internal/")
+	return obj.Exported() && (internal < 0 || strings.HasPrefix("/"+b.pkg.Path()+"/", path[:internal+1]))
+}
+
+func identifierFor(t types.Type) string {
+	switch t := t.(type) {
+	case interface{ Obj() *types.TypeName }:
+		return upperFirst(t.Obj().Name())
+	case *types.Basic:
+		return upperFirst(t.Name())
+	case *types.Pointer:
+		return identifierFor(t.Elem()) + "Ptr"
+	case *types.Slice:
+		return identifierFor(t.Elem()) + "Slice"
+	case *types.Array:
+		return identifierFor(t.Elem()) + "Array"
+	case *types.Map:
+		return identifierFor(t.Elem()) + "By" + identifierFor(t.Key())
+	case *types.Struct:
+		return "Struct"
+	default:
+		return "Any"
+	}
+}
+
+// wellKnown lists the types that the runtime handles itself.
+var wellKnown = map[string]kind{
+	"time.Time":                    kindTime,
+	"encoding/json.Number":         kindNumber,
+	"encoding/json.RawMessage":     kindRaw,
+	"encoding/json/jsontext.Value": kindRaw,
+}
+
+// classify fills in t, or says why it cannot.
+func (b *builder) classify(t *jsonType, at types.Object) (reason string) {
+	if k, ok := wellKnown[types.Unalias(t.goType).String()]; ok {
+		t.kind = k
+		return ""
+	}
+	if !types.IsInterface(t.goType) {
+		if _, isPointer := t.goType.Underlying().(*types.Pointer); !isPointer {
+			t.decodeHook, t.encodeHook = hooksOf(t.goType)
+		}
+	}
+	if t.decodeHook != noHook && t.encodeHook != noHook && !isSimple(t.goType.Underlying()) {
+		return ""
+	}
+
+	switch u := t.goType.Underlying().(type) {
+	case *types.Basic:
+		return b.classifyBasic(t, u, at)
+	case *types.Interface:
+		if t.kind = kindAny; !u.Empty() {
+			return "interface " + t.goType.String() + " has methods, so no JSON value fits it"
+		}
+	case *types.Pointer:
+		if _, named := types.Unalias(t.goType).(*types.Named); named {
+			return "named pointer type " + t.goType.String() + " is not supported"
+		}
+		t.kind, t.elem = kindPointer, b.typeOf(u.Elem(), at)
+	case *types.Slice:
+		if types.Identical(u.Elem(), types.Typ[types.Byte]) {
+			t.kind = kindBytes
+			return ""
+		}
+		t.kind = kindSlice
+		if t.elem = b.typeOf(u.Elem(), at); t.elem.basic() == types.Byte && t.elem.encodeHook == noHook && t.encodeHook == noHook {
+			return "a slice of " + u.Elem().String() + " is base64 in JSON: use []byte"
+		}
+	case *types.Array:
+		t.kind = kindArray
+		t.elem = b.typeOf(u.Elem(), at)
+	case *types.Map:
+		t.kind = kindMap
+		t.elem = b.typeOf(u.Elem(), at)
+		if t.key = keyOf(b.declare(u.Key(), at).goType); t.key == nil {
+			return "a map key must be a string, an integer, or have both text methods, unlike " + u.Key().String()
+		}
+	case *types.Struct:
+		t.kind = kindStruct
+		b.addMembers(t, u)
+	default:
+		return "JSON has no form for " + t.goType.String()
+	}
+	return ""
+}
+
+func (b *builder) classifyBasic(t *jsonType, basic *types.Basic, at types.Object) (reason string) {
+	switch info := basic.Info(); {
+	case info&types.IsBoolean != 0:
+		t.kind = kindBool
+	case info&types.IsInteger != 0:
+		t.kind = kindInt
+	case info&types.IsFloat != 0:
+		t.kind = kindFloat
+	case info&types.IsString != 0:
+		t.kind = kindString
+	case basic.Kind() == types.Invalid:
+		line := b.source.Fset.Position(at.Pos())
+		for _, e := range b.source.TypeErrors {
+			if pos := e.Fset.Position(e.Pos); pos.Filename == line.Filename && pos.Line == line.Line {
+				return "its type does not compile: " + e.Msg
+			}
+		}
+		return "its type does not compile"
+	default:
+		return "JSON has no form for " + t.goType.String()
+	}
+	return ""
+}
+
+// isSimple reports whether a type with marshalers of its own can still be copied
+// and compared by its structure: it is a scalar, or a slice or array of them.
+func isSimple(t types.Type) bool {
+	switch t := t.(type) {
+	case *types.Basic:
+		return t.Info()&(types.IsBoolean|types.IsInteger|types.IsFloat|types.IsString) != 0
+	case *types.Slice:
+		return isSimple(t.Elem())
+	case *types.Array:
+		return isSimple(t.Elem())
+	}
+	return false
+}
+
+var (
+	bytesType = types.NewSlice(types.Typ[types.Byte])
+	errorType = types.Universe.Lookup("error").Type()
+	boolType  = types.Typ[types.Bool]
+)
+
+func canUnmarshal(t types.Type, form string) bool {
+	return hasMethod(t, "Unmarshal"+form, []types.Type{bytesType}, []types.Type{errorType})
+}
+
+func canMarshal(t types.Type, form string) bool {
+	return hasMethod(t, "Marshal"+form, nil, []types.Type{bytesType, errorType})
+}
+
+func hooksOf(t types.Type) (decode, encode hook) {
+	best := func(can func(types.Type, string) bool) hook {
+		switch {
+		case can(t, "JSON"):
+			return jsonHook
+		case can(t, "Text"):
+			return textHook
+		}
+		return noHook
+	}
+	return best(canUnmarshal), best(canMarshal)
+}
+
+// keyOf follows encoding/json, which prefers the text method of a string type
+// when it decodes a key, but not when it encodes one.
+func keyOf(t types.Type) *mapKey {
+	var info types.BasicInfo
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		info = u.Info()
+	case *types.Pointer, *types.Interface:
+		return nil
+	}
+	key := &mapKey{goType: t, isString: info&types.IsString != 0, fromText: canUnmarshal(t, "Text")}
+	key.intoText = !key.isString && canMarshal(t, "Text")
+	if info&(types.IsString|types.IsInteger) == 0 && (!key.fromText || !key.intoText) {
+		return nil
+	}
+	return key
+}

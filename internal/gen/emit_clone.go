@@ -1,0 +1,270 @@
+package gen
+
+import (
+	"go/types"
+	"slices"
+)
+
+// A cloner writes the cloner type and its methods, in which c is the cloner. A
+// copy takes two passes: count adds up the memory that a value needs, so that each
+// type takes one allocation, and deepen turns a shallow copy into a deep one.
+type cloner struct {
+	*writer
+	name    string
+	batches stores
+	arena   *decoder // set if values are to be detached from it
+}
+
+func newCloner(w *writer) *cloner { return &cloner{writer: w, name: w.prefix + "Cloner"} }
+
+func (c *cloner) emit(roots []root) {
+	for _, r := range roots {
+		c.api(r)
+	}
+	methods := c.capture(c.flush)
+	c.line("\n// %s counts what a copy needs, then deepens a shallow copy with it.", c.name)
+	c.line("type %s struct {\njsonrt.Cloner\n", c.name)
+	for _, batch := range c.batches {
+		c.line("%s jsonrt.Batch[%s]", batch.name, c.spell(batch.of.goType))
+	}
+	c.line("}\n%s", methods)
+	if c.arena != nil {
+		c.detach(roots)
+	}
+}
+
+func (c *cloner) api(r root) {
+	name, typ := r.function("Clone"), c.spell(r.goType)
+	c.line("\n// %s returns a deep copy of v, which outlives v's decoder and input.", name)
+	if r.local {
+		c.line("func (v *%[1]s) %[2]s() *%[1]s {", typ, name)
+	} else {
+		c.line("func %[2]s(v *%[1]s) *%[1]s {", typ, name)
+	}
+	c.line("if v == nil {\nreturn nil\n}")
+	c.line("var c %s", c.name)
+	c.count(r.jsonType, "*v")
+	c.line("c.Allocate()\ncopied := *v")
+	c.deepen(r.jsonType, "copied")
+	c.line("return &copied\n}")
+}
+
+// detach writes a Clone for each root that takes its counts from the slabs.
+func (c *cloner) detach(roots []root) {
+	c.line("func (c *%s) countArena(a *%s) {", c.name, c.arena.arena)
+	for _, batch := range c.batches {
+		if slab := lowerFirst(batch.of.name) + "Slab"; slices.Contains(c.arena.slabs, store{slab, batch.of}) {
+			c.line("c.%s.Want = a.%s.Len()", batch.name, slab)
+		}
+	}
+	c.line("}")
+	for _, r := range roots {
+		c.line("\n// detach%s copies the value that a has just read from data out of the arena.", r.jsonType.name)
+		c.line("// If share is set, the copy's text points into data.")
+		c.line("func (a *%s) detach%s(data []byte, share bool) *%s {", c.arena.arena, r.jsonType.name, c.spell(r.goType))
+		c.line("var c %s\nc.countArena(a)\nc.Detach(&a.Reader, data, share)", c.name)
+		c.line("copied := a.root%s", r.jsonType.name)
+		c.deepen(r.jsonType, "copied")
+		c.line("return &copied\n}")
+	}
+}
+
+// flat reports whether assignment copies all of a t.
+func (t *jsonType) flat() bool {
+	switch t.kind {
+	case kindBool, kindInt, kindFloat, kindTime:
+		return true
+	case kindOpaque:
+		return !hasReferences(t.goType)
+	case kindArray:
+		return t.elem.flat()
+	}
+	return false
+}
+
+// hasReferences reports whether a t can share memory that may change.
+func hasReferences(t types.Type) bool {
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		return false
+	case *types.Array:
+		return hasReferences(u.Elem())
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return hasReferences(f.Type()) })
+	}
+	return true
+}
+
+// batch returns the field that hands out values of t.
+func (c *cloner) batch(t *jsonType) string {
+	switch {
+	case t.is(types.String):
+		return "Strings"
+	case t.basic() == types.Int:
+		return "Ints"
+	case t.is(types.Float64):
+		return "Floats"
+	}
+	return c.batches.field(t, "Batch")
+}
+
+// counted reports whether count writes anything for a t.
+func (t *jsonType) counted() bool {
+	return !t.flat() && t.kind != kindOpaque && t.kind != kindAny
+}
+
+func (c *cloner) count(t *jsonType, x string) {
+	switch {
+	case !t.counted():
+	case t.kind == kindString, t.kind == kindNumber, t.kind == kindBytes, t.kind == kindRaw:
+		c.line("c.Bytes.Want += len(%s)", x)
+	case t.kind == kindPointer:
+		c.line("if %s != nil {\nc.%s.Want++", x, c.batch(t.elem))
+		c.count(t.elem, deref(x))
+		c.line("}")
+	case t.kind == kindSlice && t.elem.is(types.String):
+		c.line("c.CountStrings(%s)", x)
+	case t.kind == kindSlice && !t.elem.counted():
+		c.line("c.%s.Want += len(%s)", c.batch(t.elem), x)
+	default:
+		c.line("c.%s(%s)", c.method("count", t, c.countInside), addr(x))
+	}
+}
+
+func (c *cloner) method(verb string, t *jsonType, body func(*jsonType)) string {
+	return c.want(verb+t.name, func(name string) {
+		c.line("func (c *%s) %s(v *%s) {", c.name, name, c.spell(t.goType))
+		body(t)
+		c.line("}")
+	})
+}
+
+func (c *cloner) countInside(t *jsonType) {
+	switch t.kind {
+	case kindStruct:
+		for _, e := range t.embeds {
+			c.when(func() { c.line("c.%s.Want++", c.batch(e.elem)) }, guard("v", &e.place), "v."+e.selector+" != nil")
+		}
+		for _, m := range t.members {
+			if m.typ.counted() {
+				c.when(func() { c.count(m.typ, "v."+m.selector) }, guard("v", &m.place))
+			}
+		}
+		if t.unknown != nil {
+			c.when(func() { c.line("c.Bytes.Want += len(v.%s)", t.unknown.selector) }, guard("v", t.unknown))
+		}
+	case kindMap:
+		if t.key.isString {
+			c.line("for key := range *v {\nc.Bytes.Want += len(key)\n}")
+		}
+		if t.elem.counted() {
+			c.line("for _, value := range *v {")
+			c.count(t.elem, "value")
+			c.line("}")
+		}
+	default:
+		if t.kind == kindSlice {
+			c.line("c.%s.Want += len(*v)", c.batch(t.elem))
+		}
+		if t.elem.counted() {
+			c.line("for i := range *v {")
+			c.count(t.elem, "(*v)[i]")
+			c.line("}")
+		}
+	}
+}
+
+// deepen writes statements after which x shares nothing with its original.
+func (c *cloner) deepen(t *jsonType, x string) {
+	replace := func(with string) { c.line("if %[1]s != nil {\n%[1]s = %[2]s(%[1]s)\n}", x, with) }
+	replaceInts := func(with string) { c.line("if %[1]s != nil {\n%[1]s = jsonrt.%[2]s(&c.Cloner, %[1]s)\n}", x, with) }
+
+	switch {
+	case t.flat():
+	case t.kind == kindOpaque:
+		c.deepenOpaque(t, x)
+	case t.kind == kindString, t.kind == kindNumber:
+		c.line("%s = %s", x, c.cloneString(x, t.goType))
+	case t.kind == kindBytes, t.kind == kindRaw:
+		replace("c.Raw")
+	case t.kind == kindAny:
+		replace("jsonrt.CloneAny")
+	case t.kind == kindPointer && t.elem.is(types.String):
+		replace("c.StringPtr")
+	case t.kind == kindSlice && t.elem.is(types.String):
+		replace("c.StringSlice")
+	case t.kind == kindPointer && t.elem.basic() == types.Int:
+		replaceInts("CloneIntPtr")
+	case t.kind == kindSlice && t.elem.basic() == types.Int:
+		replaceInts("CloneInts")
+	case t.kind == kindPointer:
+		c.line("if %[1]s != nil {\n%[1]s = c.%[2]s.Ptr(%[1]s)", x, c.batch(t.elem))
+		c.deepen(t.elem, deref(x))
+		c.line("}")
+	case t.kind == kindSlice, t.kind == kindMap:
+		c.line("if %s != nil {\nc.%s(%s)\n}", x, c.method("deepen", t, c.deepenInside), addr(x))
+	default:
+		c.line("c.%s(%s)", c.method("deepen", t, c.deepenInside), addr(x))
+	}
+}
+
+func (c *cloner) cloneString(x string, t types.Type) string {
+	str := types.Typ[types.String]
+	return c.convert("c.String("+c.convert(x, t, str)+")", str, t)
+}
+
+// deepenOpaque uses the type's Clone method, or else its marshalers.
+func (c *cloner) deepenOpaque(t *jsonType, x string) {
+	switch {
+	case hasMethod(t.goType, "Clone", nil, []types.Type{t.goType}):
+		c.line("%s = %s.Clone()", x, operand(x))
+	case hasMethod(t.goType, "Clone", nil, []types.Type{types.NewPointer(t.goType)}):
+		c.line("%s = *%s.Clone()", x, operand(x))
+	case t.decodeHook == t.encodeHook:
+		c.line("jsonrt.CloneBy%s(%s)", t.decodeHook.form(), addr(x))
+	}
+}
+
+func (c *cloner) deepenInside(t *jsonType) {
+	switch t.kind {
+	case kindStruct:
+		c.deepenStruct(t)
+	case kindMap:
+		key := "key"
+		if t.key.isString {
+			key = c.cloneString(key, t.key.goType)
+		}
+		c.line("copied := make(%s, len(*v))", c.spell(t.goType))
+		c.line("for key, value := range *v {")
+		c.deepen(t.elem, "value")
+		c.line("copied[%s] = value\n}\n*v = copied", key)
+	default:
+		if t.kind == kindSlice {
+			c.line("*v = c.%s.Slice(*v)", c.batch(t.elem))
+		}
+		if !t.elem.flat() {
+			c.line("for i := range *v {")
+			c.deepen(t.elem, "(*v)[i]")
+			c.line("}")
+		}
+	}
+}
+
+func (c *cloner) deepenStruct(t *jsonType) {
+	for _, e := range t.embeds {
+		x := "v." + e.selector
+		c.when(func() { c.line("%[1]s = c.%[2]s.Ptr(%[1]s)", x, c.batch(e.elem)) }, guard("v", &e.place), x+" != nil")
+	}
+	for _, m := range t.members {
+		if !m.typ.flat() {
+			c.when(func() { c.deepen(m.typ, "v."+m.selector) }, guard("v", &m.place))
+		}
+	}
+	if t.unknown != nil {
+		x := "v." + t.unknown.selector
+		c.when(func() { c.line("%[1]s = c.Raw(%[1]s)", x) }, guard("v", t.unknown), x+" != nil")
+	}
+	for _, p := range t.transient {
+		c.when(func() { c.line("v.%s = %s", p.selector, c.zero(p.field.Type())) }, guard("v", p))
+	}
+}

@@ -1,0 +1,355 @@
+package gen
+
+import (
+	"go/types"
+	"strconv"
+	"strings"
+)
+
+// A decoder writes the arena type and its methods. In that code a is the arena
+// and i the cursor.
+type decoder struct {
+	*writer
+	arena string
+	slabs stores
+}
+
+func newDecoder(w *writer) *decoder { return &decoder{writer: w, arena: w.prefix + "Arena"} }
+
+// flags lists names of jsonrt.Flags constants.
+type flags []string
+
+func flagsOf(o options) flags {
+	var f flags
+	for _, flag := range []struct {
+		name string
+		on   bool
+	}{{"Measure", o.measure}, {"CSV", o.csv}, {"JSONText", o.jsonText}, {"Required", o.required}, {"Quoted", o.quoted}} {
+		if flag.on {
+			f = append(f, flag.name)
+		}
+	}
+	return f
+}
+
+func (f flags) String() string {
+	if len(f) == 0 {
+		return "0"
+	}
+	return "jsonrt." + strings.Join(f, "|jsonrt.")
+}
+
+func (f flags) quoted() bool { return len(f) > 0 && f[len(f)-1] == "Quoted" }
+
+func (d *decoder) api(r root) {
+	d.line(`
+// %[1]sDecoder decodes JSON into %[2]s values, reusing its memory.
+// The zero value is ready. It serves one goroutine at a time.
+type %[1]sDecoder struct {
+	Options jsonrt.Options
+
+	arena *%[3]s
+}
+
+// Decode returns the value in data. The result, with its strings, is valid until
+// the next call; data is free at once. An error is a *jsonrt.Error.
+func (dec *%[1]sDecoder) Decode(data []byte) (*%[2]s, error) {
+	if dec.arena == nil || dec.arena.Retired(len(data)) {
+		dec.arena = new(%[3]s)
+	}
+	return dec.arena.read%[4]s(data, &dec.Options)
+}
+
+// Repairs lists what the last call of Decode mended.
+func (dec *%[1]sDecoder) Repairs() []jsonrt.Repair {
+	if dec.arena == nil {
+		return nil
+	}
+	return dec.arena.Repairs()
+}`, r.name, d.spell(r.goType), d.arena, r.jsonType.name)
+}
+
+func (d *decoder) emit(roots []root) {
+	methods := d.capture(func() {
+		for _, r := range roots {
+			d.read(r)
+		}
+		d.flush()
+	})
+	d.line("\n// %s holds the memory of one decoded value at a time.", d.arena)
+	d.line("type %s struct {\njsonrt.Reader\n", d.arena)
+	for _, r := range roots {
+		d.line("root%s %s", r.jsonType.name, d.spell(r.goType))
+	}
+	d.line("")
+	for _, slab := range d.slabs {
+		d.line("%s jsonrt.Slab[%s]", slab.name, d.spell(slab.of.goType))
+	}
+	d.line("}\n%s", methods)
+}
+
+func (d *decoder) read(r root) {
+	opener := "0"
+	switch {
+	case r.decodeHook != noHook:
+	case r.kind == kindStruct || r.kind == kindMap:
+		opener = "'{'"
+	case r.kind == kindSlice || r.kind == kindArray:
+		opener = "'['"
+	}
+	target := "a.root" + r.jsonType.name
+	d.line("\nfunc (a *%s) read%s(data []byte, opts *jsonrt.Options) (v *%s, err error) {", d.arena, r.jsonType.name, d.spell(r.goType))
+	d.line("defer a.Recover(&err)")
+	d.line("i := a.Begin(data, opts, %s)", opener)
+	d.value(r.jsonType, nil, target, "i")
+	d.line("a.End(i)")
+	d.line("return &%s, nil\n}", target)
+}
+
+// value writes statements that replace target by the value at the offset at, and
+// leave i after it.
+func (d *decoder) value(t *jsonType, f flags, target, at string) {
+	// call assigns the result of a function that returns a predeclared type.
+	call := func(result types.BasicKind, function string) {
+		if t.is(result) {
+			d.line("%s, i = a.%s(%s, %s)", target, function, at, f)
+			return
+		}
+		d.line("var value %s", types.Typ[result])
+		d.line("value, i = a.%s(%s, %s)", function, at, f)
+		d.line("%s = %s(value)", target, d.spell(t.goType))
+	}
+
+	if t.decodeHook != noHook {
+		d.line("%s = %s", target, d.zero(t.goType))
+		d.line("i = a.Unmarshal%sInto(%s, %s)", t.decodeHook.form(), addr(target), at)
+		return
+	}
+	switch t.kind {
+	case kindBool:
+		call(types.Bool, "Bool")
+	case kindString:
+		call(types.String, "String")
+	case kindNumber:
+		call(types.String, "Number")
+	case kindFloat:
+		call(t.basic(), upperFirst(types.Typ[t.basic()].Name()))
+	case kindInt:
+		d.line("%s, i = jsonrt.Int[%s](&a.Reader, %s, %s)", target, d.spell(t.goType), at, f)
+	case kindTime:
+		d.line("%s, i = a.Time(%s)", target, at)
+	case kindBytes:
+		d.line("%s, i = a.Bytes(%s)", target, at)
+	case kindRaw:
+		d.line("%s, i = a.Raw(%s)", target, at)
+	case kindAny:
+		d.line("%s, i = a.Any(%s)", target, at)
+	case kindPointer, kindSlice, kindMap:
+		d.line("%s, i = %s", target, d.reference(t, f, at))
+	case kindArray:
+		d.line("i = a.%s(%s, %s)", d.method(t, f, d.array), addr(target), at)
+	case kindStruct:
+		d.line("i = a.%s(%s, %s)", d.method(t, nil, d.object), addr(target), at)
+	}
+}
+
+func (h hook) form() string {
+	if h == jsonHook {
+		return "JSON"
+	}
+	return "Text"
+}
+
+// reference returns the call that reads a pointer, slice or map. The runtime has
+// slabs and fast paths for the commonest.
+func (d *decoder) reference(t *jsonType, f flags, at string) string {
+	elem := t.elem
+	builtIn := elem.decodeHook == noHook && !f.quoted()
+	switch {
+	case t.kind == kindMap:
+		return "a." + d.method(t, f, d.mapping) + "(" + at + ")"
+	case builtIn && elem.basic() == types.Int:
+		function := map[kind]string{kindPointer: "IntPtr", kindSlice: "Ints"}[t.kind]
+		return "jsonrt." + function + "[" + d.spell(elem.goType) + "](&a.Reader, " + at + ", " + f.String() + ")"
+	case t.kind == kindSlice && elem.is(types.String):
+		return "a.Strings(" + at + ")"
+	case t.kind == kindSlice:
+		return "a." + d.method(t, f, d.slice) + "(" + at + ")"
+	case builtIn && elem.is(types.String):
+		return "a.StringPtr(" + at + ", " + f.String() + ")"
+	case builtIn && elem.is(types.Float64):
+		return "a.FloatPtr(" + at + ")"
+	default:
+		return "a." + d.method(t, f, d.pointer) + "(" + at + ")"
+	}
+}
+
+func (d *decoder) method(t *jsonType, f flags, write func(name string, t *jsonType, f flags)) string {
+	return d.want("decode"+strings.Join(f, "")+t.name, func(name string) { write(name, t, f) })
+}
+
+// skipAbsent writes a test for a null, or "" for a number, with what to do then.
+func (d *decoder) skipAbsent(t *jsonType, f flags, action string) {
+	if t.numeric() {
+		f = append(f, "Numeric")
+	}
+	if t.kind == kindStruct {
+		d.line("if a.At(i) != '{' {")
+		defer d.line("}")
+	}
+	d.line("var absent bool")
+	d.line("if i, absent = a.Absent(i, %s); absent {\n%s\n}", f, action)
+}
+
+// take writes code that points p at a new item of a slab.
+func (d *decoder) take(p string, t *jsonType) {
+	d.line("if a.%[1]s.Full() {\na.%[1]s.Grow(&a.Reader, i)\n}", d.slabs.field(t, "Slab"))
+	d.line("%s := a.%s.Next()", p, d.slabs.field(t, "Slab"))
+}
+
+func (d *decoder) pointer(name string, t *jsonType, f flags) {
+	d.line("func (a *%s) %s(i int) (%s, int) {", d.arena, name, d.spell(t.goType))
+	d.skipAbsent(t.elem, nil, "return nil, i")
+	d.take("v", t.elem)
+	d.value(t.elem, f, "*v", "i")
+	d.line("return v, i\n}")
+}
+
+func (d *decoder) slice(name string, t *jsonType, f flags) {
+	slab := d.slabs.field(t.elem, "Slab")
+	gather := slab
+	if t.elem.recursive() {
+		gather = d.slabs.field(t.elem, "Stack")
+	}
+	d.line("func (a *%s) %s(i int) (%s, int) {", d.arena, name, d.spell(t.goType))
+	d.line("start := a.%s.Len()", gather)
+	d.line("list, i := a.Array(i)")
+	d.line("for ; list.More(); list, i = a.Next(list, i) {")
+	if !t.elem.nullable() {
+		d.skipAbsent(t.elem, flags{"Element"}, "continue")
+	}
+	if gather == slab {
+		d.take("v", t.elem)
+		d.value(t.elem, f, "*v", "i")
+		d.line("}\nreturn a.%s.Since(start, list), i\n}", slab)
+		return
+	}
+	d.line("var v %s", d.spell(t.elem.goType))
+	d.value(t.elem, f, "v", "i")
+	d.line("a.%s.Add(&a.Reader, i, v)", gather)
+	d.line("}\nreturn a.%s.Pop(&a.Reader, i, start, list, &a.%s), i\n}", gather, slab)
+}
+
+func (d *decoder) array(name string, t *jsonType, f flags) {
+	d.line("func (a *%s) %s(v *%s, i int) int {", d.arena, name, d.spell(t.goType))
+	d.line("*v = %s", d.zero(t.goType))
+	d.line("list, i := a.Array(i)")
+	d.line("for index := 0; list.More(); list, i = a.Next(list, i) {")
+	d.line("if index == len(v) {\na.TooMany(i)\n}")
+	d.value(t.elem, f, "v[index]", "i")
+	d.line("index++\n}\nreturn i\n}")
+}
+
+func (d *decoder) mapping(name string, t *jsonType, f flags) {
+	keyType := d.spell(t.key.goType)
+	d.line("func (a *%s) %s(i int) (%s, int) {", d.arena, name, d.spell(t.goType))
+	d.skipAbsent(t, nil, "return nil, i")
+	d.line("m := jsonrt.NewMap[%s](&a.Reader, i)", d.spell(t.goType))
+	d.line("for sep := jsonrt.Separator('{'); ; sep = ',' {")
+	d.line("text, at, ok := a.MapKey(i, sep)")
+	d.line("if !ok {\nreturn m, a.Leave(at)\n}")
+	switch {
+	case t.key.fromText:
+		d.line("var key %s\na.TextKey(&key, text, at)", keyType)
+	case t.key.isString:
+		d.line("key := %s", d.convert("text", types.Typ[types.String], t.key.goType))
+	default:
+		d.line("key := jsonrt.IntKey[%s](&a.Reader, text, at)", keyType)
+	}
+	d.line("i = at")
+	if !t.elem.nullable() {
+		d.skipAbsent(t.elem, nil, "delete(m, key)\ncontinue")
+	}
+	d.line("var v %s", d.spell(t.elem.goType))
+	d.value(t.elem, f, "v", "i")
+	d.line("jsonrt.Put(&a.Reader, m, key, v, i)\n}\n}")
+}
+
+func (d *decoder) object(name string, t *jsonType, _ flags) {
+	fields := d.prefix + t.name + "Fields"
+	d.fieldList(fields, t)
+
+	d.line("func (a *%s) %s(v *%s, i int) int {", d.arena, name, d.spell(t.goType))
+	d.line("*v = %s", d.zero(t.goType))
+	d.line("var seen [%d]jsonrt.Seen", len(t.members))
+	d.line(`a.Enter(i)
+		for sep := jsonrt.Separator('{'); ; sep = ',' {
+			key, at, ok := a.Key(i, sep)
+			if !ok {
+				if key, at, ok = a.KeySlow(i, sep); !ok {
+					i = at
+					break
+				}
+			}`)
+	if len(t.members) == 0 {
+		d.line("_, i = a.Other(%s, seen[:], key, i, at)", fields)
+	} else {
+		d.dispatch(fields, t)
+	}
+	d.line("}")
+
+	for i, m := range t.members {
+		if m.required {
+			d.line("if seen[%d] == 0 {\nv.%s = %s\n}", i, m.selector, d.convert("jsonrt.Missing()", types.Typ[types.String], m.typ.goType))
+		}
+	}
+	if t.unknown != nil {
+		d.line("if a.HasUnknown() {")
+		d.reach(t.unknown)
+		d.line("v.%s = a.Unknown(i)\n}", t.unknown.selector)
+	}
+	d.line("return a.Leave(i)\n}")
+}
+
+func (d *decoder) fieldList(name string, t *jsonType) {
+	const width = 90
+	list, column := "", width
+	for _, m := range t.members {
+		if column += len(m.key) + len(`"", `); column > width {
+			list, column = list+"\n", len(m.key)
+		}
+		list += strconv.Quote(m.key) + ", "
+	}
+	d.line("var %s = jsonrt.NewFields(%t, %s\n)\n", name, t.unknown != nil, list)
+}
+
+// dispatch writes the switch on the key, which the compiler turns into
+// comparisons of the length and of whole words.
+func (d *decoder) dispatch(fields string, t *jsonType) {
+	d.line("var field int\ndispatch:\nswitch key {")
+	for i, m := range t.members {
+		d.line("case %q:", m.key)
+		d.reach(&m.place)
+		d.value(m.typ, flagsOf(m.options), "v."+m.selector, "at")
+		d.line("field = %d", i)
+	}
+	d.line(`default:
+			if key, i = a.Other(%s, seen[:], key, i, at); key != "" {
+				at = i
+				goto dispatch
+			}
+			continue
+		}
+		a.Mark(&seen[field], i)
+		if a.At(i) == '}' {
+			break
+		}`, fields)
+}
+
+// reach writes code that allocates the embedded pointers on the way to a field.
+func (d *decoder) reach(p *place) {
+	for _, e := range p.through {
+		d.line("if v.%[1]s == nil {\nv.%[1]s = a.%[2]s.Add(&a.Reader, i, %[3]s)\n}",
+			e.selector, d.slabs.field(e.elem, "Slab"), d.zero(e.elem.goType))
+	}
+}

@@ -1,0 +1,121 @@
+package gen
+
+import (
+	"cmp"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A candidate is a field that has a JSON key, which another may take from it.
+type candidate struct {
+	place
+	tag   tag
+	depth int // how many embedded structs lie above it
+}
+
+// addMembers finds the members of a struct by encoding/json's rules.
+func (b *builder) addMembers(t *jsonType, s *types.Struct) {
+	var all []candidate
+	b.collect(&all, s, place{}, []types.Type{t.goType})
+
+	var unknown []candidate
+	for _, c := range all {
+		switch {
+		case c.tag.transient:
+			t.transient = append(t.transient, &c.place)
+		case c.tag.unknown:
+			unknown = append(unknown, c)
+		case b.dominates(c, all):
+			m := &member{place: c.place, key: c.tag.key, typ: b.typeOf(c.field.Type(), c.field), options: c.tag.options}
+			if reason := m.checkOptions(); reason != "" {
+				b.refuse(c.field, reason)
+			}
+			t.members = append(t.members, m)
+			t.addEmbeds(c.through)
+		}
+	}
+	if len(unknown) > 0 {
+		c := slices.MinFunc(unknown, func(a, b candidate) int { return cmp.Compare(a.depth, b.depth) })
+		if !types.Identical(c.field.Type().Underlying(), bytesType) {
+			b.refuse(c.field, "a field for unknown members must be a json.RawMessage")
+		}
+		t.unknown = &c.place
+		t.addEmbeds(c.through)
+	}
+}
+
+func (t *jsonType) addEmbeds(embeds []*embed) {
+	for _, e := range embeds {
+		if !slices.Contains(t.embeds, e) {
+			t.embeds = append(t.embeds, e)
+		}
+	}
+}
+
+// collect lists the fields of s in order, descending into embedded structs.
+func (b *builder) collect(all *[]candidate, s *types.Struct, parent place, open []types.Type) {
+	for i := range s.NumFields() {
+		field := s.Field(i)
+		tag, err := parseTag(field.Name(), s.Tag(i))
+		if err != nil {
+			b.refuse(field, err.Error())
+			continue
+		}
+		here := place{field, strings.TrimPrefix(parent.selector+"."+field.Name(), "."), parent.through}
+
+		target := field.Type()
+		pointer, isPointer := types.Unalias(target).(*types.Pointer)
+		if isPointer {
+			target = pointer.Elem()
+		}
+		inner, isStruct := target.Underlying().(*types.Struct)
+		embedsStruct := field.Embedded() && isStruct
+
+		switch {
+		case tag.transient || tag.unknown:
+			if b.accessible(field) {
+				*all = append(*all, candidate{here, tag, len(open)})
+			}
+		case tag.omitted:
+		case !field.Exported() && !embedsStruct:
+			if tag.named {
+				b.warn(field, "it has a JSON key but is not exported, so it is left out")
+			}
+		case embedsStruct && !b.accessible(field) && (isPointer || tag.named):
+			b.refuse(field, "this embedded field cannot be set from package "+b.pkg.Name())
+		case !embedsStruct || tag.named:
+			*all = append(*all, candidate{here, tag, len(open)})
+		case slices.ContainsFunc(open, func(t types.Type) bool { return types.Identical(t, target) }):
+			// It embeds itself, and its fields hide all the deeper ones.
+		default:
+			if isPointer {
+				here.through = append(slices.Clone(parent.through), &embed{here, b.declare(target, field)})
+			} else if !b.accessible(field) {
+				here.selector = parent.selector // its fields are reached by promotion
+			}
+			b.collect(all, inner, here, append(open, target))
+		}
+	}
+}
+
+// dominates reports whether c gets its key: the shallowest field does, and among
+// those the only one whose tag names the key.
+func (b *builder) dominates(c candidate, all []candidate) bool {
+	var tie *candidate
+	for _, rival := range all {
+		switch {
+		case rival.selector == c.selector && rival.field == c.field, rival.tag.key != c.tag.key:
+		case rival.tag.transient || rival.tag.unknown:
+		case rival.depth < c.depth, rival.depth == c.depth && rival.tag.named && !c.tag.named:
+			return false
+		case rival.depth == c.depth && rival.tag.named == c.tag.named:
+			tie = &rival
+		}
+	}
+	if tie != nil {
+		b.warn(c.field, tie.selector+" has the key "+strconv.Quote(c.tag.key)+" too, so both are left out")
+	}
+	return tie == nil
+}
