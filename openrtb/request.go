@@ -58,7 +58,7 @@ type BidRequest struct {
 	Unknown json.RawMessage `json:"-" rtb:"unknown"`
 
 	// arena owns the memory of a request from ParseFastArena.
-	arena *arena
+	arena *arena `rtb:"transient"`
 }
 
 // Source tells where a request came from before the exchange, and who picks the

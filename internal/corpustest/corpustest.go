@@ -31,3 +31,11 @@ func Lines(tb testing.TB, name string) [][]byte {
 	}
 	return bytes.Split(bytes.TrimSuffix(data, []byte("\n")), []byte("\n"))
 }
+
+// NeedsReuse skips a test of allocations in a build that does not reuse memory.
+func NeedsReuse(tb testing.TB) {
+	tb.Helper()
+	if !reusesMemory {
+		tb.Skip("memory is not reused under -race or the rtbdebug tag")
+	}
+}

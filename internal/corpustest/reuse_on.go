@@ -1,0 +1,5 @@
+//go:build !race && !rtbdebug
+
+package corpustest
+
+const reusesMemory = true
