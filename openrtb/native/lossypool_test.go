@@ -1,0 +1,5 @@
+//go:build race || rtbdebug
+
+package native_test
+
+func init() { lossyPool = true }

@@ -1,0 +1,136 @@
+package native
+
+import "encoding/json"
+
+// Response is a native ad. It travels in a bid's adm (section 5.1).
+type Response struct {
+	// Ver is the version of the Native spec. The default is "1.2".
+	Ver *string `json:"ver,omitempty" rtb:"default=1.2"`
+	// Assets holds the parts of the ad. Required unless AssetsURL is set.
+	Assets []AssetResponse `json:"assets,omitzero"`
+	// AssetsURL is where to fetch assets that take the place of Assets.
+	AssetsURL *string `json:"assetsurl,omitempty"`
+	// DCOURL is where to fetch a dynamic creative that takes the place of Assets.
+	DCOURL *string `json:"dcourl,omitempty"`
+	// Link is where a click leads, unless the asset has a link of its own. Required.
+	Link *Link `json:"link,omitempty"`
+	// ImpTrackers lists URLs to call when the ad is shown. EventTrackers supersedes it.
+	ImpTrackers []string `json:"imptrackers,omitzero"`
+	// JSTracker is a script to run when the ad is shown. EventTrackers supersedes it.
+	JSTracker *string `json:"jstracker,omitempty"`
+	// EventTrackers holds the trackers to run with the ad.
+	EventTrackers []EventTrackerResponse `json:"eventtrackers,omitzero"`
+	// Privacy is the URL of the buyer's privacy notice.
+	Privacy *string `json:"privacy,omitempty"`
+	// Ext holds extensions as JSON text.
+	Ext json.RawMessage `json:"ext,omitempty"`
+	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
+	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+	// Wrapper is empty unless the markup came inside {"native":...}. Then it is the
+	// outer object without that member, usually "{}", and Text writes it back.
+	// Equal ignores it.
+	Wrapper string `json:"-"`
+}
+
+// AssetResponse is one part of the ad. It has at most one of Title, Img, Video
+// and Data (section 5.2).
+type AssetResponse struct {
+	// ID is that of the AssetRequest that this answers. Only fetched assets may lack it.
+	ID *int `json:"id,omitempty"`
+	// Required is 1 if the bidder insists that the asset be shown.
+	Required *int `json:"required,omitempty" rtb:"default=0"`
+	// Title is a headline.
+	Title *TitleResponse `json:"title,omitempty"`
+	// Img is an image.
+	Img *ImageResponse `json:"img,omitempty"`
+	// Video is a video.
+	Video *VideoResponse `json:"video,omitempty"`
+	// Data is other text.
+	Data *DataResponse `json:"data,omitempty"`
+	// Link is where a click on this asset leads.
+	Link *Link `json:"link,omitempty"`
+	// Ext holds extensions as JSON text.
+	Ext json.RawMessage `json:"ext,omitempty"`
+	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
+	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+}
+
+// TitleResponse is a headline (section 5.3).
+type TitleResponse struct {
+	// Text is the headline itself. Required.
+	Text string `json:"text" rtb:"required"`
+	// Len is its length. Required in fetched assets.
+	Len *int `json:"len,omitempty" rtb:"measure"`
+	// Ext holds extensions as JSON text.
+	Ext json.RawMessage `json:"ext,omitempty"`
+	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
+	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+}
+
+// ImageResponse is an image (section 5.4).
+type ImageResponse struct {
+	// Type is the image's role. Required in fetched assets.
+	Type *ImageType `json:"type,omitempty"`
+	// URL is where the image is. Required.
+	URL string `json:"url" rtb:"required"`
+	// W is the width in pixels.
+	W *int `json:"w,omitempty" rtb:"measure"`
+	// H is the height in pixels.
+	H *int `json:"h,omitempty" rtb:"measure"`
+	// Ext holds extensions as JSON text.
+	Ext json.RawMessage `json:"ext,omitempty"`
+	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
+	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+}
+
+// DataResponse is a piece of text other than the headline (section 5.5).
+type DataResponse struct {
+	// Type is what the text says. Required in fetched assets.
+	Type *DataType `json:"type,omitempty"`
+	// Len is its length. Required in fetched assets.
+	Len *int `json:"len,omitempty" rtb:"measure"`
+	// Value is the text, ready to show. Required.
+	Value string `json:"value" rtb:"required"`
+	// Ext holds extensions as JSON text.
+	Ext json.RawMessage `json:"ext,omitempty"`
+	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
+	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+}
+
+// VideoResponse is a video (section 5.6). The spec gives it no ext.
+type VideoResponse struct {
+	// VASTTag is a VAST document. Required.
+	VASTTag string `json:"vasttag" rtb:"required"`
+	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
+	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+}
+
+// Link is where a click leads (section 5.7).
+type Link struct {
+	// URL is the landing page or deep link. Required.
+	URL string `json:"url" rtb:"required"`
+	// ClickTrackers lists URLs to call on a click.
+	ClickTrackers []string `json:"clicktrackers,omitzero"`
+	// Fallback is the URL to open if the device can't open URL.
+	Fallback *string `json:"fallback,omitempty"`
+	// Ext holds extensions as JSON text.
+	Ext json.RawMessage `json:"ext,omitempty"`
+	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
+	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+}
+
+// EventTrackerResponse is one tracker (section 5.8).
+type EventTrackerResponse struct {
+	// Event is what it tracks. Required.
+	Event *EventType `json:"event,omitempty"`
+	// Method is how, and must be one that the request offered. Required.
+	Method *TrackingMethod `json:"method,omitempty"`
+	// URL is the pixel or script. Only a private method can do without.
+	URL *string `json:"url,omitempty"`
+	// CustomData holds settings agreed with the exchange, as JSON text.
+	CustomData json.RawMessage `json:"customdata,omitempty"`
+	// Ext holds extensions as JSON text.
+	Ext json.RawMessage `json:"ext,omitempty"`
+	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
+	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+}
