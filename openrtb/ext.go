@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/rtbench/rtbench/internal/rawjson"
+	"github.com/rtbench/rtbench/jsonrt"
 )
 
 // GetExt returns the text of the value at path inside ext, or nil if there is
@@ -64,7 +65,7 @@ func DeleteExt(ext json.RawMessage, path string) (json.RawMessage, error) {
 func checkEdit(steps []pathStep, ext []byte, path string) ([]pathStep, error) {
 	steps, err := appendPathSteps(steps, path)
 	if err == nil && len(ext) > 0 {
-		err = checkRawJSON(ext)
+		err = jsonrt.Check(ext)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("openrtb: ext path %q: %w", path, err)
@@ -75,7 +76,7 @@ func checkEdit(steps []pathStep, ext []byte, path string) ([]pathStep, error) {
 func encodeExtValue(value any) ([]byte, error) {
 	switch v := value.(type) {
 	case json.RawMessage:
-		return v, checkRawJSON(v)
+		return v, jsonrt.Check(v)
 	case string:
 		return rawjson.AppendString(make([]byte, 0, len(v)+len(`""`)), v), nil
 	}
@@ -109,12 +110,12 @@ func withValueAt(text []byte, steps []pathStep, depth int, value []byte) ([]byte
 	case len(text) == 0, found == rawjson.Null, found == rawjson.Array && rawjson.Empty(text):
 		text = []byte(blank)
 	default:
-		return nil, fmt.Errorf("%w: %s is %v, not %v", errExtType, formatPath("ext", steps[:depth]), found, want)
+		return nil, fmt.Errorf("%w: %s is %v, not %v", ErrType, formatPath("ext", steps[:depth]), found, want)
 	}
 
 	old, target, count := step.find(text)
 	if step.isIndex && step.index > count {
-		return nil, fmt.Errorf("%w: %s has length %d", errExtRange, formatPath("ext", steps[:depth]), count)
+		return nil, fmt.Errorf("%w: %s has length %d", ErrRange, formatPath("ext", steps[:depth]), count)
 	}
 	inner, err := withValueAt(old, steps, depth+1, value)
 	if err != nil {

@@ -100,7 +100,7 @@ func (imp *Imp) Rewarded() (bool, error) {
 
 func checkFlag(name string, flag *int) error {
 	if v := valueOrZero(flag); v != 0 && v != 1 {
-		return fmt.Errorf("openrtb: %w: the %s flag is %d, not 0 or 1", errExtRange, name, v)
+		return fmt.Errorf("openrtb: %w: the %s flag is %d, not 0 or 1", ErrRange, name, v)
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package openrtb
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rtbench/rtbench/internal/rawjson"
+	"github.com/rtbench/rtbench/jsonrt"
 )
 
 // movedField describes a field of 2.6 that used to live in an ext. T is the
@@ -99,7 +99,7 @@ func (p legacyPlace) check(ext []byte) error {
 	if len(ext) == 0 {
 		return nil
 	}
-	if err := checkRawJSON(ext); err != nil {
+	if err := jsonrt.Check(ext); err != nil {
 		return fmt.Errorf("openrtb: %s: %w", p.ext, err)
 	}
 	return nil
@@ -134,10 +134,10 @@ func (f *movedField[T]) decode(place legacyPlace, text []byte) (v T, err error) 
 	}
 	start := len(carrier)
 	slices.Reverse(closers)
-	req, err := decodeCarrier(append(append(carrier, text...), closers...))
+	req, err := ParseFast(append(append(carrier, text...), closers...))
 	if err != nil {
-		if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			e.Field, e.Offset = f.relocate(e.Field, place), e.Offset-int64(start)
+		if e, ok := errors.AsType[*Error](err); ok {
+			e.Path, e.Offset = f.relocate(e.Path, place), max(e.Offset-start, 0)
 		}
 		return v, err
 	}
@@ -152,6 +152,6 @@ func (f *movedField[T]) relocate(path string, place legacyPlace) string {
 func (f *movedField[T]) encode(v T) ([]byte, error) {
 	var carrier BidRequest
 	*f.slot(&carrier) = v
-	text, err := json.Marshal(&carrier)
+	text, err := carrier.AppendJSON(nil)
 	return valueAt(text, f.path), err
 }

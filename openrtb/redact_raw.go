@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/rtbench/rtbench/internal/rawjson"
+	"github.com/rtbench/rtbench/jsonrt"
 )
 
 // redactRaw returns what the policy leaves of an Ext or Unknown: text itself if
@@ -15,7 +16,7 @@ func (r *redactor) redactRaw(text []byte, drop bool, about subject) []byte {
 		return nil
 	case !r.scrubs:
 		return text
-	case checkRawJSON(text) != nil:
+	case jsonrt.Check(text) != nil:
 		return nil
 	}
 	// A bare value has no key to judge it by, and a string may be more JSON.
