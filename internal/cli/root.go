@@ -7,9 +7,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"runtime/debug"
+	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/rtbench/rtbench/internal/termtext"
 )
 
 // Exit statuses.
@@ -42,6 +46,8 @@ func (e *exitError) Unwrap() error { return e.err }
 // Main runs the command on the process's arguments and standard streams, and
 // returns its exit status.
 func Main() int {
+	// A closed pipe then fails the write, and the command chooses its own status.
+	signal.Ignore(syscall.SIGPIPE)
 	return run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }
 
@@ -61,7 +67,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		status, err = exit.status, exit.err
 	}
 	if err != nil {
-		_, _ = fmt.Fprintf(stderr, "rtbench: %v\n", err)
+		_, _ = fmt.Fprintf(termtext.NewWriter(stderr), "rtbench: %v\n", err)
 	}
 	return status
 }
@@ -78,8 +84,11 @@ func newRootCommand() *cobra.Command {
 		return fmt.Errorf("%w (see %q)", err, cmd.CommandPath()+" --help")
 	})
 
-	// One line for each subcommand.
 	root.AddCommand(
+		newValidateCommand(),
+		newFmtCommand(),
+		newSelectCommand(),
+		newStatsCommand(),
 		newGenCommand(),
 	)
 	return root

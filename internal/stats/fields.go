@@ -1,0 +1,94 @@
+package stats
+
+import (
+	"encoding/json"
+	"reflect"
+	"strings"
+
+	"github.com/rtbench/rtbench/internal/rawjson"
+	"github.com/rtbench/rtbench/openrtb"
+)
+
+// A schema lists every path of a kind of document. It is read from the model's
+// structs, so a new field is counted without a change here.
+type schema struct {
+	root  *object
+	paths []string
+}
+
+type object struct {
+	prefix  string // such as "imp[].banner."
+	fields  []field
+	unknown int // the index of the struct field that keeps unknown keys
+}
+
+type field struct {
+	index  int // in the struct
+	path   int // in schema.paths
+	isExt  bool
+	object *object // of the value, or of its elements
+}
+
+func newSchema[T openrtb.BidRequest | openrtb.BidResponse]() *schema {
+	s := new(schema)
+	s.root = s.describe(reflect.TypeFor[T](), "")
+	return s
+}
+
+func (s *schema) describe(t reflect.Type, prefix string) *object {
+	o := &object{prefix: prefix}
+	for i := range t.NumField() {
+		sf := t.Field(i)
+		name, _, _ := strings.Cut(sf.Tag.Get("json"), ",")
+		if sf.Tag.Get("rtb") == "unknown" {
+			o.unknown = i
+		}
+		if name == "" || name == "-" {
+			continue
+		}
+		f := field{index: i, path: len(s.paths), isExt: sf.Type == reflect.TypeFor[json.RawMessage]()}
+		s.paths = append(s.paths, prefix+name)
+		if kind := sf.Type.Kind(); kind != reflect.String && sf.Type.Elem().Kind() == reflect.Struct {
+			if kind == reflect.Slice {
+				name += "[]"
+			}
+			f.object = s.describe(sf.Type.Elem(), prefix+name+".")
+		}
+		o.fields = append(o.fields, f)
+	}
+	return o
+}
+
+// walk notes the fields that v holds, and the keys in its ext and beyond the spec.
+func (t *tally) walk(o *object, v reflect.Value) {
+	for _, f := range o.fields {
+		value := v.Field(f.index)
+		if value.IsZero() {
+			continue
+		}
+		if t.lastSeenIn[f.path] != t.serial {
+			t.lastSeenIn[f.path] = t.serial
+			t.fields[f.path]++
+		}
+		switch {
+		case f.isExt:
+			t.noteKeys(extKeys, o.prefix, "ext.", value.Bytes())
+		case f.object == nil:
+		case value.Kind() == reflect.Slice:
+			for i := range value.Len() {
+				t.walk(f.object, value.Index(i))
+			}
+		default:
+			t.walk(f.object, value.Elem())
+		}
+	}
+	t.noteKeys(unknownKeys, o.prefix, "", v.Field(o.unknown).Bytes())
+}
+
+func (t *tally) noteKeys(in list, prefix, infix string, object []byte) {
+	for it := rawjson.Members(object); it.Next(); {
+		t.names = append(append(t.names, prefix...), infix...)
+		t.names = appendName(t.names, rawjson.Unescape(it.Key()))
+		t.note(in, 0)
+	}
+}

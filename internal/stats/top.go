@@ -1,0 +1,79 @@
+package stats
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"unicode/utf8"
+)
+
+const (
+	// topCapacity is how many distinct names a top counts exactly.
+	topCapacity = 10_000
+	// maxName is the length at which a name is cut.
+	maxName = 128
+)
+
+// A top counts names in bounded memory. When full it forgets the rarer half, as
+// in Manku and Motwani's lossy counting: a count is never too high, and is too
+// low by at most floor, which stays under 2/topCapacity of the total.
+type top struct {
+	entries map[string]*entry
+	floor   int64 // no forgotten name was seen more often
+	total   int64
+}
+
+type entry struct {
+	count  int64
+	missed int64 // at most this many came before the name was taken in
+}
+
+func (t *top) add(name []byte) {
+	t.total++
+	if e := t.entries[string(name)]; e != nil {
+		e.count++
+		return
+	}
+	if t.entries == nil {
+		t.entries = map[string]*entry{}
+	}
+	if len(t.entries) == topCapacity {
+		t.forget()
+	}
+	t.entries[string(name)] = &entry{count: 1, missed: t.floor}
+}
+
+func (t *top) forget() {
+	bounds := make([]int64, 0, len(t.entries))
+	for _, e := range t.entries {
+		bounds = append(bounds, e.count+e.missed)
+	}
+	slices.Sort(bounds)
+	t.floor = bounds[len(bounds)/2]
+	maps.DeleteFunc(t.entries, func(_ string, e *entry) bool { return e.count+e.missed <= t.floor })
+}
+
+// ranking returns the n commonest names, or all if n is 0.
+func (t *top) ranking(n int) Ranking {
+	counts := make([]Count, 0, len(t.entries))
+	for name, e := range t.entries {
+		counts = append(counts, Count{Name: name, Count: e.count, Percent: percent(e.count, t.total)})
+	}
+	slices.SortFunc(counts, func(a, b Count) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Name, b.Name)) })
+	if n > 0 {
+		counts = counts[:min(n, len(counts))]
+	}
+	return Ranking{Top: counts, Total: t.total, MaxUndercount: t.floor}
+}
+
+// appendName appends no more of a name than a top keeps.
+func appendName[S string | []byte](dst []byte, name S) []byte {
+	if len(name) <= maxName {
+		return append(dst, name...)
+	}
+	n := maxName
+	for n > 0 && !utf8.RuneStart(name[n]) {
+		n--
+	}
+	return append(append(dst, name[:n]...), "..."...)
+}

@@ -1,0 +1,87 @@
+#!/usr/bin/env bash
+# Measures the command on large logs made of copies of a JSON Lines sample:
+#
+#   - the peak resident memory of validate on a small and on a large log;
+#   - the time of select beside jq on the same job, whose outputs must agree.
+#
+# usage: scripts/measure-logs.sh SAMPLE.jsonl
+#
+# SMALL_MB (200), LARGE_MB (2000), SELECT_MB (200) and ROUNDS (3) set the sizes.
+# It needs Go, jq, GNU time, and LARGE_MB of room in TMPDIR.
+set -euo pipefail
+export LC_ALL=C
+
+small_mb=${SMALL_MB:-200} large_mb=${LARGE_MB:-2000} select_mb=${SELECT_MB:-200} rounds=${ROUNDS:-3}
+step_seconds=120
+
+die() { echo "measure-logs: $*" >&2; exit 2; }
+
+[[ $# -eq 1 && -f $1 && -s $1 ]] || die "usage: $0 SAMPLE.jsonl"
+sample=$1
+command -v jq >/dev/null || die "jq is not installed"
+gnu_time=$(type -P gtime || type -P time) || die "GNU time is not installed (Debian: apt-get install time)"
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+go -C "$(dirname "$0")/.." build -o "$work/rtbench" ./cmd/rtbench
+
+size_of() { echo $(($(wc -c <"$1"))); }
+
+# A block is whole copies of the sample, of a megabyte or more.
+awk 1 "$sample" >"$work/block"
+while (($(size_of "$work/block") < 1000000)); do
+	cat "$work/block" "$work/block" >"$work/double"
+	mv "$work/double" "$work/block"
+done
+block_bytes=$(size_of "$work/block")
+
+make_log() { # megabytes
+	for ((made = 0; made < $1 * 1000000; made += block_bytes)); do cat "$work/block"; done >"$work/log"
+	log_mb=$((made / 1000000))
+}
+
+# measure sets seconds, cpu_seconds and peak_kb. Status 1 only means findings.
+measure() { # output command...
+	local output=$1 status=0 start=$EPOCHREALTIME
+	shift
+	"$gnu_time" -q -o "$work/time" -f '%M %U %S' timeout --foreground "$step_seconds" "$@" >"$output" 2>"$work/errors" || status=$?
+	seconds=$(awk "BEGIN { printf \"%.3f\", $EPOCHREALTIME - $start }")
+	((status <= 1)) || die "$1 ended with status $status: $(tail -n 3 "$work/errors")"
+	read -r peak_kb cpu_seconds < <(awk '{ print $1, $2 + $3 }' "$work/time")
+}
+
+echo "$(basename "$sample"), $(getconf _NPROCESSORS_ONLN) cores, $(go env GOVERSION), $(jq --version)"
+echo
+echo "validate"
+for mb in "$small_mb" "$large_mb"; do
+	make_log "$mb"
+	measure /dev/null "$work/rtbench" validate "$work/log"
+	awk "BEGIN { printf \"  %5d MB: peak resident %.1f MB, %.2f s, %.0f MB/s\n\", $log_mb, $peak_kb * 1024 / 1e6, $seconds, $log_mb / $seconds }"
+done
+
+paths='id,domain=site.domain,country=device.geo.country,floor=imp[0].bidfloor'
+filter='{id, domain: .site.domain, country: .device.geo.country, floor: .imp[0].bidfloor}'
+make_log "$select_mb"
+for ((round = 0; round < rounds; round++)); do
+	measure "$work/ours" "$work/rtbench" select "$paths" "$work/log"
+	echo "$seconds $cpu_seconds" >>"$work/our-times"
+	measure "$work/theirs" jq -c "$filter" "$work/log"
+	echo "$seconds $cpu_seconds" >>"$work/their-times"
+done
+
+# select keeps the spelling of a number (1.50) where jq may not (1.5), so both
+# outputs pass through jq once more.
+respelled() { jq -c 'map_values(if type == "number" then . + 0 else . end)' "$1"; }
+[[ -s $work/ours ]] || die "select printed nothing"
+cmp <(respelled "$work/ours") <(respelled "$work/theirs") >&2 || die "the outputs of select and jq differ"
+
+median() { sort -n "$1" | sed -n "$(((rounds + 1) / 2))p"; }
+read -r ours our_cpu < <(median "$work/our-times")
+read -r theirs their_cpu < <(median "$work/their-times")
+echo
+echo "select $paths"
+echo "  $log_mb MB, median of $rounds rounds; the outputs agree on $(($(wc -l <"$work/ours"))) records"
+awk "BEGIN {
+	printf \"  rtbench: %.3f s (%.2f s of CPU)\n  jq:      %.3f s (%.2f s of CPU)\n\", $ours, $our_cpu, $theirs, $their_cpu
+	printf \"  select is %.1fx as fast\n\", $theirs / $ours
+}"
