@@ -90,6 +90,7 @@ func newRootCommand() *cobra.Command {
 		newSelectCommand(),
 		newStatsCommand(),
 		newGenCommand(),
+		newServeCommand(),
 	)
 	return root
 }

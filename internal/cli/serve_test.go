@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// serveArgs keeps a test off the default ports.
+func serveArgs(flags ...string) []string {
+	return append([]string{"serve", "--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0"}, flags...)
+}
+
+func TestServeRunsWithNoSetUp(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	logs, stderr := io.Pipe()
+	status := make(chan int, 1)
+	go func() {
+		status <- run(ctx, serveArgs(), nil, io.Discard, stderr)
+		stderr.Close()
+	}()
+	line, _ := bufio.NewReader(logs).ReadString('\n')
+	go func() { _, _ = io.Copy(io.Discard, logs) }()
+	address := regexp.MustCompile(`listen=(\S+)`).FindStringSubmatch(line)
+	if address == nil {
+		t.Fatalf("logged %q", line)
+	}
+
+	resp, err := http.Post("http://"+address[1], "", strings.NewReader(`{"id":"1","imp":[{"id":"1"}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer resp.Body.Close()
+	if body, _ := io.ReadAll(resp.Body); resp.StatusCode != http.StatusBadRequest || !bytes.Contains(body, []byte(`"path":"imp[0]"`)) {
+		t.Errorf("got %d %s", resp.StatusCode, body)
+	}
+	stop()
+	if got := <-status; got != exitOK {
+		t.Errorf("exit status %d", got)
+	}
+}
+
+func TestServeChecksItsSetUp(t *testing.T) {
+	badRules := filepath.Join(t.TempDir(), "rules.yaml")
+	if err := os.WriteFile(badRules, []byte("version: 1\nfloor: 1\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer taken.Close()
+	ended, cancel := context.WithCancel(t.Context())
+	cancel() // so that a server that starts by mistake stops again
+
+	for _, tt := range []struct {
+		flags  []string
+		status int
+		want   string
+	}{
+		{[]string{"--check", "--rules", "../../deploy/rules.yaml"}, exitOK, "ok\n"},
+		{[]string{"--rules", badRules}, exitTrouble, badRules + `:2: unknown key "floor"`},
+		{[]string{"--rules", ""}, exitTrouble, "rtbench: --rules: open"},
+		{[]string{"--upstream", "core.invalid:9000"}, exitTrouble, "the upstream must be a URL"},
+		{[]string{"--max-in-flight", "0"}, exitTrouble, "--max-in-flight must be above 0"},
+		{[]string{"--pprof", "--admin", ""}, exitTrouble, "--pprof needs"},
+		{[]string{"--admin", taken.Addr().String()}, exitTrouble, "--admin: listen"},
+	} {
+		var out bytes.Buffer
+		if got := run(ended, serveArgs(tt.flags...), nil, &out, &out); got != tt.status || !strings.Contains(out.String(), tt.want) {
+			t.Errorf("%q: status %d, output %q", tt.flags, got, &out)
+		}
+	}
+}
+
+func TestServeListensOnLoopbackByDefault(t *testing.T) {
+	for _, name := range []string{"listen", "admin"} {
+		if got := newServeCommand().Flag(name).DefValue; !strings.HasPrefix(got, "127.0.0.1:") {
+			t.Errorf("--%s is %s", name, got)
+		}
+	}
+}
+
+func TestServeFlagsAreInTheManual(t *testing.T) {
+	page, err := os.ReadFile("../../docs/serve.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, flag := range regexp.MustCompile(`(?m)^\s+(--[a-z-]+)`).FindAllStringSubmatch(newServeCommand().Flags().FlagUsages(), -1) {
+		if !bytes.Contains(page, []byte("| `"+flag[1]+"`")) {
+			t.Errorf("docs/serve.md has no row for %s", flag[1])
+		}
+	}
+}

@@ -1,0 +1,84 @@
+package serve
+
+import (
+	"bytes"
+	"crypto/tls"
+	"errors"
+	"log/slog"
+	"net"
+	"net/url"
+	"sync"
+	"time"
+
+	"github.com/rtbench/rtbench/rtbhttp"
+)
+
+// logInterval keeps a dead upstream from costing a line for every request.
+const logInterval = 10 * time.Second
+
+// A failureLog reports what an operator must act on, and no personal data. An
+// error's text may quote a request or an answer, so only errors of types that
+// can't are logged.
+type failureLog struct {
+	log *slog.Logger
+
+	mu   sync.Mutex
+	last map[string]time.Time
+}
+
+func (f *failureLog) observe(res rtbhttp.Result) {
+	switch res.Outcome {
+	case rtbhttp.OutcomeUpstreamDown, rtbhttp.OutcomeUpstreamError, rtbhttp.OutcomeUpstreamTimeout, rtbhttp.OutcomeInternalError:
+	default:
+		return
+	}
+	if !f.isDue(string(res.Outcome)) {
+		return
+	}
+	attrs := []any{"outcome", res.Outcome, "status", res.Status}
+	if network, ok := errors.AsType[*net.OpError](res.Err); ok {
+		attrs = append(attrs, "error", network)
+	} else if certificate, ok := errors.AsType[*tls.CertificateVerificationError](res.Err); ok {
+		attrs = append(attrs, "error", certificate)
+	}
+	f.log.Warn("requests are failing", attrs...)
+}
+
+func (f *failureLog) isDue(kind string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if last, ok := f.last[kind]; ok && time.Since(last) < logInterval {
+		return false
+	}
+	if f.last == nil {
+		f.last = make(map[string]time.Time)
+	}
+	f.last[kind] = time.Now()
+	return true
+}
+
+// serverErrors takes net/http's own log lines, most of which name the client.
+type serverErrors struct{ failures *failureLog }
+
+func (s serverErrors) Write(line []byte) (int, error) {
+	if !s.failures.isDue("server") {
+		return len(line), nil
+	}
+	var attrs []any
+	if bytes.HasPrefix(line, []byte("http: Accept error")) { // such as too many open files
+		attrs = []any{"error", string(bytes.TrimSpace(line))}
+	} else if _, stack, ok := bytes.Cut(line, []byte("\ngoroutine ")); ok {
+		attrs = []any{"panic", "goroutine " + string(stack)}
+	}
+	s.failures.log.Error("the HTTP server met an error", attrs...)
+	return len(line), nil
+}
+
+// describeUpstream leaves out the parts of the URL that may hold a secret.
+func describeUpstream(upstream string) string {
+	u, err := url.Parse(upstream)
+	if upstream == "" || err != nil {
+		return "none (answering with findings)"
+	}
+	return u.Scheme + "://" + u.Host + u.EscapedPath()
+}

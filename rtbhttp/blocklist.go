@@ -1,0 +1,103 @@
+package rtbhttp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rtbench/rtbench/openrtb"
+)
+
+// A blockList is an ordered set.
+type blockList struct {
+	entries []string
+	index   map[string]int
+}
+
+func newBlockList(lists ...[]string) blockList {
+	b := blockList{index: make(map[string]int)}
+	for _, entry := range slices.Concat(lists...) {
+		if !b.has(entry) {
+			b.index[entry] = len(b.entries)
+			b.entries = append(b.entries, entry)
+		}
+	}
+	return b
+}
+
+func (b blockList) has(entry string) bool {
+	_, ok := b.index[entry]
+	return ok
+}
+
+// addTo appends the entries that list lacks, in linear time.
+func (b blockList) addTo(list []string) []string {
+	if len(b.entries) == 0 {
+		return list
+	}
+	present := make([]bool, len(b.entries))
+	for _, entry := range list {
+		if i, ok := b.index[entry]; ok {
+			present[i] = true
+		}
+	}
+	list = slices.Grow(list, len(b.entries))
+	for i, entry := range b.entries {
+		if !present[i] {
+			list = append(list, entry)
+		}
+	}
+	return list
+}
+
+// defaultTaxonomy is IAB Content 1.0, where "IAB7-3" is a child of "IAB7".
+const defaultTaxonomy = openrtb.CatTaxIABContent10
+
+type categoryList struct {
+	taxonomy openrtb.CategoryTaxonomy
+	blockList
+}
+
+// blockCategories applies the list that suits req's taxonomy, and reports
+// whether there was one, or nothing to block.
+func blockCategories(req *openrtb.BidRequest, lists []categoryList) bool {
+	if len(lists) == 0 {
+		return true
+	}
+	i := slices.IndexFunc(lists, func(l categoryList) bool { return l.taxonomy == req.GetCatTax() })
+	if i < 0 {
+		if len(req.BCat) > 0 || len(req.ACat) > 0 {
+			return false
+		}
+		// Nothing is listed in the request's taxonomy, so it can be the rule's.
+		i, req.CatTax = 0, new(lists[0].taxonomy)
+	}
+
+	list := lists[i]
+	if len(req.ACat) > 0 {
+		req.ACat = slices.DeleteFunc(req.ACat, list.covers)
+		if !list.reachableFrom(req.ACat) {
+			return true // a request should not have both lists where one will do
+		}
+	}
+	req.BCat = list.addTo(req.BCat)
+	return true
+}
+
+// covers reports whether a category is blocked, by name or through its parent.
+func (l categoryList) covers(category string) bool {
+	parent, _, _ := strings.Cut(category, "-")
+	return l.has(category) || l.taxonomy == defaultTaxonomy && l.has(parent)
+}
+
+// reachableFrom reports whether a blocked category may lie below an allowed
+// one. Only the default taxonomy's IDs show their ancestry.
+func (l categoryList) reachableFrom(allowed []string) bool {
+	if l.taxonomy != defaultTaxonomy {
+		return true
+	}
+	parents := newBlockList(allowed)
+	return slices.ContainsFunc(l.entries, func(blocked string) bool {
+		parent, _, _ := strings.Cut(blocked, "-")
+		return parents.has(parent)
+	})
+}

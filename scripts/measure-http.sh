@@ -1,0 +1,137 @@
+#!/usr/bin/env bash
+# Measures the HTTP tier with wrk on loopback, and prints a Markdown table.
+#
+#   scripts/measure-http.sh [compare [ROUNDS [SECONDS]]]
+#       One bidder on rtbhttp, goccy, encoding/json and no JSON at all, taking
+#       turns. The default, 5 rounds of 3 seconds each, takes about a minute.
+#   scripts/measure-http.sh soak [SECONDS]
+#       Resident memory of rtbench serve under load, for 300 seconds by default.
+#       Fails if the last third's mean is over 10% above the middle third's.
+#
+# REQUESTS names a JSON Lines file to send in place of 1,000 generated requests.
+# CONNECTIONS is how many connections wrk keeps busy (32).
+set -euo pipefail
+# shellcheck source=scripts/http-lib.sh
+source "$(dirname "$0")/http-lib.sh"
+
+connections=${CONNECTIONS:-32}
+requests=${REQUESTS:-$work/requests.jsonl}
+
+usage() {
+	sed -n '2,/^set /s/^# \{0,1\}//p' "$0" >&2
+	exit 2
+}
+
+prepare() {
+	local number
+	for number in "$@" "$connections"; do
+		[[ $number =~ ^[1-9][0-9]*$ ]] || usage
+	done
+	need wrk curl
+	(cd "$root/bench" && go build -o "$work/httpcompare" ./httpcompare)
+	[[ -n ${REQUESTS:-} ]] || "$work/httpcompare" -requests 1000 >"$requests"
+	[[ -s $requests ]] || fail "$requests is missing or empty"
+	awk -v c="$connections" '{ n += length } END { printf "%d requests of %d bytes on average, %d connections\n", NR, n / NR, c }' "$requests"
+	echo "$(nproc) cores, shared with wrk:$(sed -n '/^model name/{s/.*://p;q}' /proc/cpuinfo), $(go env GOVERSION)"
+	echo
+}
+
+# start_bidder CODEC sets pid and url.
+start_bidder() {
+	local out=$work/${1//\//-}.log
+	"$work/httpcompare" -codec "$1" >"$out" 2>&1 &
+	pid=$!
+	await "the $1 bidder to start" grep -qs '^http' "$out"
+	url=$(head -n 1 "$out")
+}
+
+# start_load URL SECONDS sets load_pid.
+start_load() {
+	wrk --threads 1 --connections "$connections" --duration "$2s" --timeout 10s \
+		--script "$root/scripts/post.lua" "$1" -- "$requests" >"$work/wrk.log" 2>&1 &
+	load_pid=$!
+}
+
+# finish_load sets answers, elapsed, failures, p50 and p99.
+finish_load() {
+	wait "$load_pid" || fail "wrk failed"
+	read -r _ answers elapsed failures p50 p99 < <(grep '^result ' "$work/wrk.log") || fail "wrk gave no result"
+	((answers > 0)) || fail "no request was answered"
+}
+
+cpu_ticks() { awk '{ print $14 + $15 }' "/proc/$1/stat"; }
+
+# median CODEC COLUMN
+median() {
+	awk -v codec="$1" -v column="$2" '$1 == codec { print $column }' "$work/rounds" | sort -g |
+		awk '{ v[NR] = $1 } END { print (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2 }'
+}
+
+compare() {
+	local rounds=${1:-5} seconds=${2:-3} codecs=(rtbench goccy encoding/json none)
+	local codec round turn before
+	local -A urls pids
+	prepare "$rounds" "$seconds"
+	for codec in "${codecs[@]}"; do
+		start_bidder "$codec"
+		urls[$codec]=$url pids[$codec]=$pid
+		start_load "$url" 1 # to warm up
+		finish_load
+	done
+
+	for ((round = 0; round < rounds; round++)); do
+		for turn in "${!codecs[@]}"; do
+			codec=${codecs[(round + turn) % ${#codecs[@]}]}
+			before=$(cpu_ticks "${pids[$codec]}")
+			start_load "${urls[$codec]}" "$seconds"
+			finish_load
+			((failures == 0)) || fail "$codec: $failures of $answers requests failed"
+			echo "$codec $answers $elapsed $p50 $p99 $(($(cpu_ticks "${pids[$codec]}") - before))" |
+				awk -v hz="$(getconf CLK_TCK)" '{ print $1, $2 / $3, $4 / 1e3, $5 / 1e3, $6 / hz / $2 * 1e6 }' >>"$work/rounds"
+		done
+	done
+
+	echo "| Codec (median of $rounds rounds of $seconds s) | Requests/s | Against encoding/json | P50, ms | P99, ms | Server CPU per request, µs |"
+	echo "|---|--:|--:|--:|--:|--:|"
+	for codec in "${codecs[@]}"; do
+		echo "$codec $(median "$codec" 2) $(median encoding/json 2) $(median "$codec" 3) $(median "$codec" 4) $(median "$codec" 5)" |
+			awk '{ printf "| %s | %.0f | %.2fx | %.2f | %.2f | %.1f |\n", $1, $2, $2 / $3, $4, $5, $6 }'
+	done
+}
+
+soak() {
+	local seconds=${1:-300} samples sample
+	prepare "$seconds"
+	((seconds >= 3)) || usage
+	samples=$((seconds < 30 ? seconds : 30))
+	(cd "$root" && go build -o "$work/rtbench" ./cmd/rtbench)
+	start_bidder rtbench
+	start_serve serve --upstream "$url" --rules "$root/deploy/rules.yaml"
+
+	echo "| Seconds | Resident, MiB |"
+	echo "|--:|--:|"
+	start_load "http://$listen/" "$seconds"
+	for ((sample = 1; sample <= samples; sample++)); do
+		sleep "$(awk "BEGIN { print $seconds / $samples }")"
+		awk -v t=$((sample * seconds / samples)) '/^VmRSS/ { printf "| %d | %.1f |\n", t, $2 / 1024 }' "/proc/$pid/status" | tee -a "$work/samples"
+	done
+	finish_load
+
+	echo
+	echo "$answers requests in $elapsed s, $failures failed; P50 $p50 µs, P99 $p99 µs"
+	get "http://$admin/metrics" | awk '/^rtbench_requests_total/ && $2 > 0'
+	((failures * 100 <= answers)) || fail "over 1% of the requests failed"
+	awk -v n="$samples" '
+		{ third = int((NR - 1) * 3 / n); sum[third] += $4; count[third]++ }
+		END {
+			for (i = 0; i < 3; i++) mean[i] = sum[i] / count[i]
+			printf "mean resident memory by third: %.1f, %.1f, %.1f MiB\n", mean[0], mean[1], mean[2]
+			exit mean[2] > 1.1 * mean[1]
+		}' "$work/samples" || fail "resident memory grew"
+}
+
+case ${1:-compare} in
+compare) compare "${@:2}" ;;
+soak) soak "${@:2}" ;;
+*) usage ;;
+esac
