@@ -1,5 +1,7 @@
 package openrtb
 
+import "github.com/rtbench/rtbench/openrtb/native"
+
 // slotBanner checks an impression's own banner. A companion needs no size.
 func (c *checker) slotBanner(at *place, b *Banner) {
 	c.banner(at, b)
@@ -162,6 +164,11 @@ func (c *checker) companions(at *place, banners []Banner) {
 func (c *checker) native(at *place, n *Native) {
 	c.object(at, secNative, n.Ext, n.Unknown)
 	c.require(at, "request", n.Request != "")
+	if n.Request != "" && c.wants(ruleNativeRequest) {
+		if err := native.CheckRequest(n.Request); err != nil {
+			c.reportError(ruleNativeRequest, at, "request", "is not a native request", err)
+		}
+	}
 	c.recommend(at, "ver", n.Ver != nil)
 	apiFrameworkList.checkEach(c, at, "api", n.API)
 	creativeAttributeList.checkEach(c, at, "battr", n.BAttr)

@@ -1,0 +1,173 @@
+package openrtb
+
+import (
+	"encoding/json"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// attributeSite is one attribute at one of the paths at which its object can occur.
+type attributeSite struct {
+	object string
+	field  reflect.StructField
+	path   string
+	// validate makes a document that leads to the object, lets edit change that,
+	// and returns all findings with every rule on.
+	validate func(edit func(object reflect.Value)) []Finding
+}
+
+// eachAttributeSite walks the model, so that validation can't overlook a part of it.
+func eachAttributeSite(t *testing.T, visit func(attributeSite)) {
+	validator := validatorWith(t, SeverityWarning, "recommended")
+	var walk func(root, typ reflect.Type, prefix string, route []int)
+	walk = func(root, typ reflect.Type, prefix string, route []int) {
+		validate := func(edit func(reflect.Value)) []Finding {
+			doc := reflect.New(root)
+			object := doc.Elem()
+			for _, i := range route {
+				object = fillField(object.Field(i))
+			}
+			edit(object)
+			if req, ok := reflect.TypeAssert[*BidRequest](doc); ok {
+				return validator.Validate(req)
+			}
+			return validator.ValidateResponse(doc.Interface().(*BidResponse), nil)
+		}
+		for _, f := range specFields(typ) {
+			path := prefix + attributeName(f)
+			visit(attributeSite{typ.Name(), f, path, validate})
+			if child := valueType(f.Type); child.Kind() == reflect.Struct {
+				if f.Type.Kind() == reflect.Slice {
+					path += "[0]"
+				}
+				walk(root, child, path+".", append(slices.Clone(route), f.Index[0]))
+			}
+		}
+	}
+	for _, root := range []reflect.Type{reflect.TypeFor[BidRequest](), reflect.TypeFor[BidResponse]()} {
+		walk(root, root, "", nil)
+	}
+}
+
+// fillField gives a pointer or slice one zero value, and returns that.
+func fillField(field reflect.Value) reflect.Value {
+	switch field.Kind() {
+	case reflect.Pointer:
+		field.Set(reflect.New(field.Type().Elem()))
+		return field.Elem()
+	case reflect.Slice:
+		field.Set(reflect.MakeSlice(field.Type(), 1, 1))
+		return field.Index(0)
+	}
+	return field
+}
+
+// own keeps the findings at the attribute or its first element.
+func (s attributeSite) own(findings []Finding) []Finding {
+	return slices.DeleteFunc(findings, func(f Finding) bool { return f.Path != s.path && f.Path != s.path+"[0]" })
+}
+
+func (s attributeSite) findingsWith(value any) []Finding {
+	return s.own(s.validate(func(object reflect.Value) {
+		v := fillField(object.Field(s.field.Index[0]))
+		if value != nil {
+			v.Set(reflect.ValueOf(value).Convert(v.Type()))
+		}
+	}))
+}
+
+func hasRule(findings []Finding, ids ...string) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool { return slices.Contains(ids, f.Rule) })
+}
+
+func TestValidationReachesEveryNumber(t *testing.T) {
+	// Any integer is fine for these, or another test has their range.
+	free := []string{"GPPSID", "Episode", "Yob", "Sequence", "UTCOffset"}
+	signed := []string{"Value", "Lat", "Lon"}
+	eachAttributeSite(t, func(s attributeSite) {
+		expect := func(value any, rule string) {
+			if findings := s.findingsWith(value); !hasRule(findings, rule) {
+				t.Errorf("%s = %v: got %v, want %s", s.path, value, findings, rule)
+			}
+		}
+		switch typ := valueType(s.field.Type); {
+		case slices.Contains(free, s.field.Name):
+			return
+		case typ.Kind() == reflect.Float64:
+			expect(math.NaN(), "not-finite")
+			expect(math.Inf(1), "not-finite")
+			if !slices.Contains(signed, s.field.Name) {
+				expect(-0.5, "negative")
+			}
+		case typ.Kind() != reflect.Int:
+			return
+		case typ != reflect.TypeFor[int]():
+			expect(-9, "unlisted-value")
+			return
+		case hasOption(s.field, "measure") || strings.HasSuffix(s.field.Name, "Ratio"):
+			expect(-9, "negative")
+		default:
+			expect(2, "flag")
+			expect(-1, "flag")
+		}
+		if findings := append(s.findingsWith(0), s.findingsWith(1)...); HasErrors(findings) {
+			t.Errorf("%s: 0 or 1 gives %v", s.path, findings)
+		}
+	})
+}
+
+func TestValidationReachesEveryObject(t *testing.T) {
+	eachAttributeSite(t, func(s attributeSite) {
+		if s.field.Name != "Ext" {
+			return
+		}
+		got := rulesAndPaths(s.validate(func(object reflect.Value) {
+			object.FieldByName("Ext").Set(reflect.ValueOf(json.RawMessage(`7`)))
+			object.FieldByName("Unknown").Set(reflect.ValueOf(json.RawMessage(`{"extra":1}`)))
+		}))
+		if want := "ext-not-object " + s.path + ", unknown-key " + s.path + "ra"; !strings.Contains(got, want) {
+			t.Errorf("got %s\nwant %s", got, want)
+		}
+	})
+}
+
+func TestValidationReachesEveryForm(t *testing.T) {
+	rules := map[string]string{
+		"Cat": "category-form", "SectionCat": "category-form", "PageCat": "category-form", "ACat": "category-form", "BCat": "category-form",
+		"Language": "language-form", "LangB": "language-form", "WLang": "language-form", "WLangB": "language-form",
+		"Cur": "currency-form", "BidFloorCur": "currency-form", "Country": "country-form",
+	}
+	eachAttributeSite(t, func(s attributeSite) {
+		if rule, ok := rules[s.field.Name]; ok && !hasRule(s.findingsWith("?"), rule) {
+			t.Errorf("%s = ?: want %s", s.path, rule)
+		}
+	})
+}
+
+func TestValidationFollowsSpecScopes(t *testing.T) {
+	// The table's "recommended" holds for these only under a condition, and the text recommends atype.
+	conditional := []string{"App", "MaxSeq", "PodDur", "Format", "AType"}
+	objects := specObjects(t)
+	eachAttributeSite(t, func(s attributeSite) {
+		a := objects[s.object][s.field.Index[0]]
+		absent := s.own(s.validate(func(reflect.Value) {}))
+		if hasRule(absent, "required", "schain-incomplete") != (a.scope == "required") ||
+			hasRule(absent, "recommended") != (a.scope == "recommended") && !slices.Contains(conditional, s.field.Name) {
+			t.Errorf("%s is %s, and its absence gives %v", s.path, a.scope, absent)
+		}
+		if hasRule(s.findingsWith(nil), "deprecated") != (a.scope == "deprecated") {
+			t.Errorf("%s is %s, and its presence gives %v", s.path, a.scope, s.findingsWith(nil))
+		}
+		if a.kind == "ext" {
+			absent = append(absent, s.findingsWith('7')...)
+		}
+		for _, f := range absent {
+			if f.Section != a.section {
+				t.Errorf("%v: want section %s", f, a.section)
+			}
+		}
+	})
+}
