@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"os"
+	"os/signal"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rtbench/rtbench/bench/internal/publish"
+)
+
+func publishCommand() *cobra.Command {
+	var job publish.Job
+	var redraw bool
+	cmd := &cobra.Command{
+		Use:   "publish",
+		Short: "Run every suite, and rewrite the figures and charts of docs/benchmarks.md",
+		Long: "Run every suite on the built-in corpora and on each --input, decode under purego too\n" +
+			"and stdlib with and without GOEXPERIMENT=jsonv2. Then rewrite the charts and the\n" +
+			"marked blocks of docs/benchmarks.md. It takes about seven minutes, and wants a quiet machine.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			// Find out now, not after the measurements, if an input or the page is unfit.
+			if _, err := (&options{inputs: job.Inputs}).load(cmd, nil); err != nil {
+				return err
+			}
+			if err := job.CheckPage(); err != nil {
+				return err
+			}
+			for i, path := range job.Inputs {
+				job.Inputs[i] = locate(path)
+			}
+			job.Log = cmd.ErrOrStderr()
+			if !redraw {
+				ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
+				defer stop()
+				if err := job.Measure(ctx); err != nil {
+					return err
+				}
+			}
+			return job.Write()
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&job.Inputs, "input", nil, "a JSON Lines `file` to measure on beside the built-in corpora; may be repeated")
+	flags.BoolVar(&job.Quick, "quick", false, "take rough measurements, in about half the time")
+	flags.StringSliceVar(&job.Only, "only", nil, "measure only these runs, by `name`, and keep the others' reports in --out")
+	flags.BoolVar(&redraw, "redraw", false, "measure nothing, and use the reports in --out")
+	flags.StringVar(&job.ReportDir, "out", "out", "`directory` for the JSON reports")
+	flags.StringVar(&job.DocsDir, "docs", filepath.Join("..", "docs"), "`directory` of benchmarks.md")
+	return cmd
+}

@@ -1,0 +1,81 @@
+package contender
+
+import (
+	"bytes"
+	"sync"
+
+	json "github.com/goccy/go-json"
+	"github.com/prebid/openrtb/v20/openrtb2"
+
+	"github.com/rtbench/rtbench/bench/internal/schema"
+	"github.com/rtbench/rtbench/bench/internal/schema/records"
+	"github.com/rtbench/rtbench/bench/internal/schema/subset"
+	"github.com/rtbench/rtbench/openrtb"
+)
+
+func goccy() []*Contender {
+	const module = "github.com/goccy/go-json"
+	return []*Contender{{
+		Name:     "goccy",
+		Module:   module,
+		Settings: "Unmarshal and Marshal",
+		Memory:   Copying,
+		Decoders: intoNew(schema.Shared, json.Unmarshal),
+		Encoders: encoders(schema.Shared, marshalling(json.Marshal)),
+	}, {
+		Name:        "goccy-pooled",
+		Module:      module,
+		Settings:    "Unmarshal into a top-level struct from a sync.Pool",
+		Memory:      Copying,
+		Decoders:    decoders(schema.Shared, goccyPooled),
+		EncodesWith: "goccy",
+	}, {
+		Name:     "goccy-fastest",
+		Module:   module,
+		Settings: "UnmarshalOf with DecodeNoCopyString; OptimizeFieldOrder, UnorderedMap, no HTML escaping or UTF-8 repair; struct and output buffer reused",
+		Memory:   ZeroCopy,
+		Decoders: []Decoder{
+			goccyNoCopy[openrtb.BidRequest](schema.RtbenchRequest),
+			goccyNoCopy[openrtb.BidResponse](schema.RtbenchResponse),
+			goccyNoCopy[openrtb2.BidRequest](schema.PrebidRequest),
+			goccyNoCopy[openrtb2.BidResponse](schema.PrebidResponse),
+			goccyNoCopy[subset.Request](schema.SubsetRequest),
+			goccyNoCopy[records.Users](schema.UserRecords),
+			goccyNoCopy[records.LogEntry](schema.LogRecord),
+		},
+		Encoders: encoders(schema.Shared, goccyFastestEncoder),
+	}}
+}
+
+func goccyPooled(t *schema.Target) DecodeFunc {
+	pool := sync.Pool{New: t.New}
+	v := pool.Get()
+	return func(doc []byte) (any, error) {
+		t.Reset(v)
+		pool.Put(v)
+		v = pool.Get()
+		return v, json.Unmarshal(doc, v)
+	}
+}
+
+func goccyNoCopy[T any](t *schema.Target) Decoder {
+	options := []json.DecodeOptionFunc{json.DecodeNoCopyString()}
+	return Decoder{t, func() DecodeFunc {
+		var v, zero T
+		return func(doc []byte) (any, error) {
+			v = zero
+			return &v, json.UnmarshalOf(doc, &v, options...)
+		}
+	}}
+}
+
+func goccyFastestEncoder() EncodeFunc {
+	options := []json.EncodeOptionFunc{json.OptimizeFieldOrder(), json.UnorderedMap(), json.DisableHTMLEscape(), json.DisableNormalizeUTF8()}
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	return func(v any) ([]byte, error) {
+		buf.Reset()
+		err := enc.EncodeWithOption(v, options...)
+		return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), err
+	}
+}

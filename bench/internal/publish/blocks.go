@@ -1,0 +1,189 @@
+package publish
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rtbench/rtbench/bench/internal/contender"
+	"github.com/rtbench/rtbench/bench/internal/corpus"
+	"github.com/rtbench/rtbench/bench/internal/report"
+)
+
+// blocks holds the Markdown of each marked part of the page.
+var blocks = map[string]func(results) string{
+	"machine": func(all results) string {
+		return "Measured on " + report.EscapeMarkdown(all["decode"].Environment.String()) + ".\n"
+	},
+	"decode": func(all results) string {
+		r := all["decode"]
+		table := tableOf(r, corpus.Requests)
+		return summary(r) + folded("All figures on "+table.Caption(), table.Grid().Markdown()) + everyTime(r)
+	},
+	"purego":      func(all results) string { return summary(all["purego"]) },
+	"published":   publishedOrder,
+	"encode":      summaryAndTimes("encode"),
+	"subset":      summaryAndTimes("subset"),
+	"parallel":    func(all results) string { return scaling(&all["parallel"].Tables[0]) },
+	"latency":     func(all results) string { return whole(&all["latency"].Tables[0], "memory", "types") },
+	"conformance": func(all results) string { return all["conformance"].Tables[0].Grid().Without("memory").Markdown() },
+	"stdlib":      standardLibrary,
+	"generated":   summaryAndTimes("stdlib"),
+	"corpora":     corpora,
+	"contenders":  contenders,
+}
+
+func summary(r *report.Report) string { return report.Summary(r.Tables).Markdown() }
+
+func summaryAndTimes(run string) func(results) string {
+	return func(all results) string { return summary(all[run]) + everyTime(all[run]) }
+}
+
+func folded(title, content string) string {
+	return fmt.Sprintf("\n<details><summary>%s</summary>\n\n%s\n</details>\n", title, content)
+}
+
+func whole(t *report.Table, without ...string) string {
+	text := strings.Join(append([]string{t.Caption() + "."}, t.Notes...), " ")
+	return folded(report.EscapeMarkdown(text), t.Grid().Without(without...).Markdown())
+}
+
+// everyTime tabulates every contender on every input, and names what went wrong.
+func everyTime(r *report.Report) string {
+	g := report.Grid{Header: []string{"contender"}, Words: 1}
+	var problems string
+	for col, t := range r.Tables {
+		g.Header = append(g.Header, t.Title)
+		for _, row := range t.Rows {
+			name := (&report.Row{Contender: row.Contender, Scope: row.Scope, Status: report.OK}).Label()
+			i := slices.IndexFunc(g.Rows, func(line []string) bool { return line[0] == name })
+			if row.Status == report.Skipped && slices.ContainsFunc(r.Tables, ran(row.Contender)) {
+				continue
+			}
+			if i < 0 {
+				i, g.Rows = len(g.Rows), append(g.Rows, make([]string, 1+len(r.Tables)))
+				g.Rows[i][0] = name
+			}
+			g.Rows[i][1+col] = timeCell(row)
+			if row.Status != report.OK {
+				problems += "- " + report.EscapeMarkdown(fmt.Sprintf("%s on %s: %s", row.Label(), t.Title, row.Problem)) + "\n"
+			}
+		}
+	}
+	if problems != "" {
+		problems = "\n" + problems
+	}
+	return folded("ns/op (allocs/op) of every contender on every input", g.Markdown()+problems)
+}
+
+func ran(name string) func(report.Table) bool {
+	return func(t report.Table) bool { return t.Row(name) != nil && t.Row(name).Timing != nil }
+}
+
+func timeCell(row report.Row) string {
+	if row.Timing == nil {
+		return string(row.Status)
+	}
+	cell := fmt.Sprintf("%s (%s)", report.Whole(row.NsPerOp), report.Count(row.AllocsPerOp))
+	if row.Status != report.OK {
+		cell += " " + string(row.Status)
+	}
+	return cell
+}
+
+func scaling(t *report.Table) string {
+	var ratios []string
+	for _, row := range t.Rows {
+		if row.Ours && len(row.Scaling) > 1 {
+			ratios = append(ratios, row.Contender+" "+report.Ratio(row.Scaling[1].Speedup))
+		}
+	}
+	return "Two goroutines against one: " + strings.Join(ratios, ", ") + ".\n" + whole(t, "memory", "types")
+}
+
+// publishedOrder sets the times that nsmkhn/rtbench published beside ours.
+func publishedOrder(all results) string {
+	published := []struct {
+		name string
+		ns   float64
+	}{{contender.Std, 7685}, {"json-iterator", 2185}, {"goccy", 1590}, {"goccy-pooled", 1514}}
+
+	t := tableOf(all["decode"], "banner-804.jsonl", corpus.Banner)
+	g := report.Grid{Header: []string{"ns/op", "published, Apple M2 Pro", "here, " + t.Title}, Words: 1}
+	var swaps []string
+	var previous *report.Row
+	for _, p := range published {
+		row := t.Row(p.name)
+		if row == nil || row.Status != report.OK {
+			return p.name + " gave no figure to compare with the published one.\n"
+		}
+		g.Rows = append(g.Rows, []string{p.name, report.Whole(p.ns), fmt.Sprintf("%s ±%.0f%%", report.Whole(row.NsPerOp), 100*row.Spread)})
+		if previous != nil && row.NsPerOp > previous.NsPerOp {
+			swap := fmt.Sprintf("%s is %.0f%% slower than %s", row.Contender, 100*(row.NsPerOp/previous.NsPerOp-1), previous.Contender)
+			if row.NsPerOp*(1-row.Spread) < previous.NsPerOp*(1+previous.Spread) {
+				swap += ", which is within the spread"
+			}
+			swaps = append(swaps, swap)
+		}
+		previous = row
+	}
+	if swaps == nil {
+		return g.Markdown() + "\nThe order holds here.\n"
+	}
+	return g.Markdown() + "\nThe order does not hold throughout: " + strings.Join(swaps, "; ") + ".\n"
+}
+
+// standardLibrary compares json/v2 with encoding/json within each of the two builds.
+func standardLibrary(all results) string {
+	g := report.Grid{Words: 1, Header: []string{
+		"json/v2 against encoding/json", "speed, nojsonv2", "allocs/op, nojsonv2", "speed, jsonv2", "allocs/op, jsonv2",
+	}}
+	for _, t := range all["stdlib"].Tables {
+		line := []string{t.Title}
+		for _, t := range []*report.Table{&t, tableOf(all["stdlib-jsonv2"], t.Title)} {
+			if !ran(contender.Std)(*t) || !ran(contender.StdV2)(*t) {
+				line = append(line, "failed", "")
+				continue
+			}
+			v1, v2 := t.Row(contender.Std), t.Row(contender.StdV2)
+			line = append(line, report.Ratio(v2.VsStd), report.Count(v2.AllocsPerOp)+" against "+report.Count(v1.AllocsPerOp))
+		}
+		g.Rows = append(g.Rows, line)
+	}
+	finding := func(verb string) string {
+		var ratios []float64
+		for _, t := range all["stdlib"].Tables {
+			if strings.HasPrefix(t.Title, verb) && ran(contender.StdV2)(t) {
+				ratios = append(ratios, t.Row(contender.StdV2).VsStd)
+			}
+		}
+		if ratios == nil {
+			return "fails to " + verb
+		}
+		return fmt.Sprintf("%ss at %s to %s", verb, report.Ratio(slices.Min(ratios)), report.Ratio(slices.Max(ratios)))
+	}
+	return fmt.Sprintf("Here v2 %s the speed of the original encoding/json, and %s.\n\n%s", finding("unmarshal"), finding("marshal"), g.Markdown())
+}
+
+func corpora(all results) string {
+	r := all["decode"]
+	g := report.Grid{Header: []string{"input", "what it holds", "documents", "mean bytes"}, Words: 2}
+	for _, t := range r.Tables {
+		about := "a file, given with --input"
+		if i := slices.IndexFunc(corpus.Recipes, func(r corpus.Recipe) bool { return r.Name == t.Title }); i >= 0 {
+			about = corpus.Recipes[i].About
+		}
+		g.Rows = append(g.Rows, []string{t.Title, about, report.Whole(float64(t.Documents)), report.Whole(t.MeanBytes)})
+	}
+	return g.Markdown()
+}
+
+func contenders(all results) string {
+	list := all["decode"].Contenders
+	for _, c := range all["encode"].Contenders {
+		if !slices.Contains(list, c) {
+			list = append(list, c)
+		}
+	}
+	return folded("Libraries, versions and settings", report.ContenderGrid(list).Markdown())
+}

@@ -1,0 +1,146 @@
+// Package publish runs every suite, and writes the results into the project's
+// benchmarks page.
+package publish
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rtbench/rtbench/bench/internal/corpus"
+	"github.com/rtbench/rtbench/bench/internal/suite"
+)
+
+// A Job is one renewal of the page. It must run in the lab's directory.
+type Job struct {
+	Inputs    []string // files to measure on beside the built-in corpora
+	Quick     bool
+	Only      []string // the runs to measure; none means all
+	ReportDir string
+	DocsDir   string
+	Log       io.Writer
+}
+
+// A build is one way to compile the lab.
+type build struct{ name, tags, experiment string }
+
+// Each names its side of the experiment, whose default depends on the Go version.
+var (
+	plain  = build{name: "plain"}
+	pureGo = build{name: "purego", tags: "purego"}
+	withV2 = build{name: "jsonv2", experiment: "jsonv2"}
+	onlyV1 = build{name: "nojsonv2", experiment: "nojsonv2"}
+)
+
+// A run is one suite in a process of its own, so that none inherits a heap.
+type run struct {
+	name    string
+	suite   *suite.Suite
+	build   build
+	seconds int
+	corpora []string // nil means the suite's own
+	inputs  bool     // whether it takes the Job's inputs too
+}
+
+var runs = []run{
+	{"decode", suite.Decode, plain, 65, nil, true},
+	{"purego", suite.Decode, pureGo, 30, []string{corpus.Banner, corpus.Requests}, true},
+	{"encode", suite.Encode, plain, 35, nil, true},
+	{"subset", suite.Subset, plain, 15, nil, true},
+	{"parallel", suite.Parallel, plain, 20, nil, false},
+	{"latency", suite.Latency, plain, 75, nil, false},
+	{"conformance", suite.Conformance, plain, 4, nil, false},
+	{"stdlib", suite.Stdlib, onlyV1, 25, nil, false},
+	{"stdlib-jsonv2", suite.Stdlib, withV2, 25, nil, false},
+}
+
+// Measure does the runs, and saves their reports.
+func (j *Job) Measure(ctx context.Context) error {
+	chosen, err := j.chosenRuns()
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(j.ReportDir, 0o755); err != nil {
+		return err
+	}
+	binDir, err := os.MkdirTemp("", "rtbench-lab")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(binDir)
+	binary := func(b build) string { return filepath.Join(binDir, b.name+".exe") }
+
+	// Compile everything first, so that no compiler runs beside a measurement.
+	start := time.Now()
+	var built []build
+	for _, r := range chosen {
+		if slices.Contains(built, r.build) {
+			continue
+		}
+		built = append(built, r.build)
+		fmt.Fprintf(j.Log, "%4.0fs building %s\n", time.Since(start).Seconds(), r.build.name)
+		cmd := exec.CommandContext(ctx, "go", "build", "-tags", r.build.tags, "-o", binary(r.build), ".")
+		cmd.Env = append(os.Environ(), "GOEXPERIMENT="+cmp.Or(r.build.experiment, os.Getenv("GOEXPERIMENT")))
+		cmd.Stderr = j.Log
+		if err := cmd.Run(); err != nil {
+			return fmt.Errorf("building %s: %w", r.build.name, err)
+		}
+	}
+	for _, r := range chosen {
+		fmt.Fprintf(j.Log, "%4.0fs running %s\n", time.Since(start).Seconds(), r.name)
+		cmd := exec.CommandContext(ctx, binary(r.build), j.arguments(r)...)
+		cmd.Stderr = j.Log
+		text, err := cmd.Output()
+		if err != nil {
+			return fmt.Errorf("running %s: %w", r.name, err)
+		}
+		if err := os.WriteFile(j.reportPath(r.name), text, 0o644); err != nil {
+			return err
+		}
+	}
+	fmt.Fprintf(j.Log, "%4.0fs done\n", time.Since(start).Seconds())
+	return nil
+}
+
+func (j *Job) chosenRuns() ([]run, error) {
+	var names []string
+	for _, r := range runs {
+		names = append(names, r.name)
+	}
+	for _, name := range j.Only {
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("no run %q: choose from %s", name, strings.Join(names, ", "))
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(runs), func(r run) bool { return len(j.Only) > 0 && !slices.Contains(j.Only, r.name) }), nil
+}
+
+func (j *Job) arguments(r run) []string {
+	args := []string{r.suite.Name, "--format", "json"}
+	if j.Quick {
+		args = append(args, "--quick")
+	} else {
+		args = append(args, fmt.Sprintf("--time=%ds", r.seconds))
+	}
+	if !r.inputs {
+		return args
+	}
+	corpora := r.corpora
+	if corpora == nil {
+		corpora = r.suite.Corpora
+	}
+	args = append(args, "--corpus", strings.Join(corpora, ","), "--max-input", "4")
+	for _, path := range j.Inputs {
+		args = append(args, "--input", path)
+	}
+	return args
+}
+
+func (j *Job) reportPath(run string) string { return filepath.Join(j.ReportDir, run+".json") }

@@ -1,0 +1,109 @@
+package publish
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rtbench/rtbench/bench/internal/chart"
+	"github.com/rtbench/rtbench/bench/internal/corpus"
+	"github.com/rtbench/rtbench/bench/internal/report"
+)
+
+// results holds the report of each run, by its name.
+type results map[string]*report.Report
+
+// images lists the page's charts. Each is of a built-in corpus, which any reader
+// can measure again.
+var images = []struct {
+	file, run, corpus, title string
+	chart                    *chart.Chart
+}{
+	{"decode.svg", "decode", corpus.Requests, "Decoding mixed bid requests", chart.Time},
+	{"allocs.svg", "decode", corpus.Requests, "Decoding mixed bid requests", chart.Allocations},
+	{"encode.svg", "encode", corpus.Requests, "Encoding mixed bid requests", chart.Time},
+	{"latency.svg", "latency", corpus.Banner, "A banner request", chart.Percentiles},
+}
+
+func (j *Job) pagePath() string { return filepath.Join(j.DocsDir, "benchmarks.md") }
+
+// CheckPage reports whether the page exists, and has a place for every block.
+func (j *Job) CheckPage() error {
+	_, err := j.fillPage(func(string) string { return "" })
+	return err
+}
+
+// Write renews the charts and the page from the saved reports.
+func (j *Job) Write() error {
+	all := results{}
+	for _, r := range runs {
+		text, err := os.ReadFile(j.reportPath(r.name))
+		if err != nil {
+			return err
+		}
+		all[r.name] = new(report.Report)
+		if err := json.Unmarshal(text, all[r.name]); err != nil {
+			return fmt.Errorf("%s: %w", j.reportPath(r.name), err)
+		}
+	}
+	page, err := j.fillPage(func(name string) string { return blocks[name](all) })
+	if err != nil {
+		return err
+	}
+	imageDir := filepath.Join(j.DocsDir, "img")
+	if err := os.MkdirAll(imageDir, 0o755); err != nil {
+		return err
+	}
+	for _, image := range images {
+		table := *tableOf(all[image.run], image.corpus)
+		table.Title = fmt.Sprintf("%s of %.1f KB", image.title, table.MeanBytes/1000)
+		svg, err := image.chart.SVG(&table)
+		if err != nil {
+			return fmt.Errorf("drawing %s: %w", image.file, err)
+		}
+		if err := os.WriteFile(filepath.Join(imageDir, image.file), svg, 0o644); err != nil {
+			return err
+		}
+	}
+	return os.WriteFile(j.pagePath(), []byte(page), 0o644)
+}
+
+// tableOf returns the table with the first of the titles that r has, or else
+// its first table.
+func tableOf(r *report.Report, titles ...string) *report.Table {
+	for _, title := range titles {
+		if i := slices.IndexFunc(r.Tables, func(t report.Table) bool { return t.Title == title }); i >= 0 {
+			return &r.Tables[i]
+		}
+	}
+	return &r.Tables[0]
+}
+
+func (j *Job) fillPage(content func(block string) string) (string, error) {
+	text, err := os.ReadFile(j.pagePath())
+	if err != nil {
+		return "", err
+	}
+	page := string(text)
+	for _, name := range slices.Sorted(maps.Keys(blocks)) {
+		if page, err = replaceBlock(page, name, content(name)); err != nil {
+			return "", fmt.Errorf("%s: %w", j.pagePath(), err)
+		}
+	}
+	return page, nil
+}
+
+// replaceBlock replaces what stands between a block's two markers.
+func replaceBlock(page, name, content string) (string, error) {
+	begin, end := "<!-- generated: "+name+" -->", "<!-- end: "+name+" -->"
+	before, rest, hasBegin := strings.Cut(page, begin)
+	_, after, hasEnd := strings.Cut(rest, end)
+	if !hasBegin || !hasEnd {
+		return "", fmt.Errorf("it lacks %s followed by %s", begin, end)
+	}
+	return before + begin + "\n\n" + content + "\n" + end + after, nil
+}
