@@ -16,10 +16,11 @@ import (
 
 var input = flag.String("input", "", "benchmark on this JSON Lines `file`, not on the built-in corpora")
 
-func BenchmarkDecode(b *testing.B) { benchmark(b, suite.Decode) }
-func BenchmarkEncode(b *testing.B) { benchmark(b, suite.Encode) }
-func BenchmarkSubset(b *testing.B) { benchmark(b, suite.Subset) }
-func BenchmarkStdlib(b *testing.B) { benchmark(b, suite.Stdlib) }
+func BenchmarkDecode(b *testing.B)   { benchmark(b, suite.Decode) }
+func BenchmarkEncode(b *testing.B)   { benchmark(b, suite.Encode) }
+func BenchmarkSubset(b *testing.B)   { benchmark(b, suite.Subset) }
+func BenchmarkStdlib(b *testing.B)   { benchmark(b, suite.Stdlib) }
+func BenchmarkExchange(b *testing.B) { benchmark(b, suite.Exchange) }
 
 // benchmark names its results input=…/impl=…/types=…, so that benchstat's -col
 // and -row can pick them apart.

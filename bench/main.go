@@ -3,7 +3,7 @@
 //
 //	go -C bench run . decode --input traffic.jsonl
 //
-// docs/benchmarks.md describes the suites and the method.
+// docs/lab.md describes the suites, and docs/benchmarks.md the method.
 package main
 
 import (

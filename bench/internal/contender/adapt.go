@@ -1,6 +1,11 @@
 package contender
 
-import "github.com/rtbench/rtbench/bench/internal/schema"
+import (
+	"errors"
+	"io"
+
+	"github.com/rtbench/rtbench/bench/internal/schema"
+)
 
 type unmarshalFunc = func(doc []byte, v any) error
 
@@ -56,4 +61,41 @@ func appending[T any](appendJSON func(dst []byte, v T) ([]byte, error)) func() E
 			return buf, err
 		}
 	}
+}
+
+// appendingMethod is appending for a method of the value.
+func appendingMethod[T any](appendJSON func(v T, dst []byte) ([]byte, error)) func() EncodeFunc {
+	return appending(func(dst []byte, v T) ([]byte, error) { return appendJSON(v, dst) })
+}
+
+// parsing adapts a function that returns its result.
+func parsing[T any](t *schema.Target, parse func([]byte) (*T, error)) Decoder {
+	return Decoder{t, func() DecodeFunc {
+		return func(doc []byte) (any, error) { return parse(doc) }
+	}}
+}
+
+// reusing adapts a method of a decoder whose zero value is ready.
+func reusing[D, T any](t *schema.Target, decode func(*D, []byte) (*T, error)) Decoder {
+	return Decoder{t, func() DecodeFunc {
+		dec := new(D)
+		return func(doc []byte) (any, error) { return decode(dec, doc) }
+	}}
+}
+
+// streaming adapts a stream decoder that fills one value after another, and
+// then returns io.EOF.
+func streaming(open func(io.Reader) (next func(v any) error)) func() LogReader {
+	read := func(r io.Reader, visit func(any)) error {
+		for next := open(r); ; {
+			entry := schema.LogRecord.New()
+			if err := next(entry); errors.Is(err, io.EOF) {
+				return nil
+			} else if err != nil {
+				return err
+			}
+			visit(entry)
+		}
+	}
+	return func() LogReader { return read }
 }

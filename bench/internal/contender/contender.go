@@ -46,7 +46,7 @@ type Contender struct {
 
 	// The library's own streams of JSON values. Where they are nil, the lab splits
 	// and joins lines itself.
-	StreamDecoder func(io.Reader) (next func(v any) error)
+	NewLogReader  func() LogReader
 	StreamEncoder func(io.Writer) (write func(v any) error)
 }
 
@@ -55,6 +55,8 @@ type (
 	DecodeFunc func(doc []byte) (any, error)
 	// An EncodeFunc takes a pointer and returns JSON text, valid until its next call.
 	EncodeFunc func(v any) ([]byte, error)
+	// A LogReader calls visit for each entry of a JSON Lines log.
+	LogReader func(r io.Reader, visit func(entry any)) error
 )
 
 // A Decoder decodes into one type. Each goroutine needs its own result of New.
@@ -73,7 +75,7 @@ type Encoder struct {
 var All = sync.OnceValue(func() []*Contender {
 	return slices.Concat(
 		encodingJSON(), jsonV2(), jsonIterator(), goccy(), easyJSON(), sonicJSON(), segmentio(),
-		jsonParser(), simdJSON(),
+		jsonParser(), simdJSON(), rtbench(), generated(),
 	)
 })
 

@@ -18,7 +18,7 @@ func encodingJSON() []*Contender {
 		Memory:        Copying,
 		Decoders:      intoNew(schema.Shared, json.Unmarshal),
 		Encoders:      encoders(schema.Shared, marshalling(json.Marshal)),
-		StreamDecoder: func(r io.Reader) func(any) error { return json.NewDecoder(r).Decode },
+		NewLogReader:  streaming(func(r io.Reader) func(any) error { return json.NewDecoder(r).Decode }),
 		StreamEncoder: func(w io.Writer) func(any) error { return json.NewEncoder(w).Encode },
 	}}
 }

@@ -28,10 +28,10 @@ func jsonV2() []*Contender {
 		Memory:   Copying,
 		Decoders: intoNew(schema.Shared, func(doc []byte, v any) error { return json.Unmarshal(doc, v) }),
 		Encoders: encoders(schema.Shared, marshalling(func(v any) ([]byte, error) { return json.Marshal(v, v1Tags) })),
-		StreamDecoder: func(r io.Reader) func(any) error {
+		NewLogReader: streaming(func(r io.Reader) func(any) error {
 			dec := jsontext.NewDecoder(r)
 			return func(v any) error { return json.UnmarshalDecode(dec, v) }
-		},
+		}),
 		StreamEncoder: func(w io.Writer) func(any) error {
 			enc := jsontext.NewEncoder(w)
 			return func(v any) error { return json.MarshalEncode(enc, v, v1Tags) }

@@ -24,6 +24,7 @@ var blocks = map[string]func(results) string{
 	"published":   publishedOrder,
 	"encode":      summaryAndTimes("encode"),
 	"subset":      summaryAndTimes("subset"),
+	"exchange":    summaryAndTimes("exchange"),
 	"parallel":    func(all results) string { return scaling(&all["parallel"].Tables[0]) },
 	"latency":     func(all results) string { return whole(&all["latency"].Tables[0], "memory", "types") },
 	"conformance": func(all results) string { return all["conformance"].Tables[0].Grid().Without("memory").Markdown() },

@@ -54,6 +54,7 @@ var runs = []run{
 	{"purego", suite.Decode, pureGo, 30, []string{corpus.Banner, corpus.Requests}, true},
 	{"encode", suite.Encode, plain, 35, nil, true},
 	{"subset", suite.Subset, plain, 15, nil, true},
+	{"exchange", suite.Exchange, plain, 30, nil, true},
 	{"parallel", suite.Parallel, plain, 20, nil, false},
 	{"latency", suite.Latency, plain, 75, nil, false},
 	{"conformance", suite.Conformance, plain, 4, nil, false},

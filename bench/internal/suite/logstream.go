@@ -3,7 +3,6 @@ package suite
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 
@@ -31,22 +30,9 @@ func newLogRace(log []records.LogEntry) *logRace {
 	return &logRace{newRace(&corpus.Corpus{Docs: [][]byte{text}}), newRace(lines), text}
 }
 
-// A logReader calls visit for each entry of a stream.
-type logReader func(r io.Reader, visit func(entry any)) error
-
-func newLogReader(c *contender.Contender, d contender.Decoder) logReader {
-	if c.StreamDecoder != nil {
-		return func(r io.Reader, visit func(any)) error {
-			for next := c.StreamDecoder(r); ; {
-				entry := d.Target.New()
-				if err := next(entry); errors.Is(err, io.EOF) {
-					return nil
-				} else if err != nil {
-					return err
-				}
-				visit(entry)
-			}
-		}
+func newLogReader(c *contender.Contender, d contender.Decoder) contender.LogReader {
+	if c.NewLogReader != nil {
+		return c.NewLogReader()
 	}
 	decode, buf := d.New(), make([]byte, bufio.MaxScanTokenSize)
 	return func(r io.Reader, visit func(any)) error {
@@ -77,7 +63,7 @@ func (r *logRace) enterReader(c *contender.Contender) {
 }
 
 // checkLog reads text, and compares its entries with the reference.
-func (r *logRace) checkLog(read logReader, text []byte) (difference, failure error) {
+func (r *logRace) checkLog(read contender.LogReader, text []byte) (difference, failure error) {
 	want := r.entries.reference(schema.LogRecord)
 	n := 0
 	failure = read(bytes.NewReader(text), func(entry any) {

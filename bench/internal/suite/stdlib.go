@@ -26,7 +26,7 @@ var Stdlib = &Suite{
 		return []string{
 			build,
 			"encoding/json sorts map keys and escapes HTML; json/v2 does neither by default.",
-			"For the log, one operation is the whole stream. encoding/json and json/v2 use their stream decoders and encoders; the others take a line at a time.",
+			"For the log, one operation is the whole stream. encoding/json and json/v2 use their stream decoders and encoders, and generated reads through jsonrt.Stream; the others take a line at a time.",
 			columnsNote,
 		}
 	},

@@ -47,7 +47,7 @@ func chosen(t *testing.T, names ...string) []*contender.Contender {
 }
 
 func TestEveryContenderIsRightOnTheBuiltInData(t *testing.T) {
-	for _, s := range []*Suite{Decode, Encode, Subset, Stdlib} {
+	for _, s := range []*Suite{Decode, Encode, Subset, Stdlib, Exchange} {
 		for _, heat := range s.Heats(brief(t, contender.All(), s.Corpora...)) {
 			if strings.Contains(heat.Title, "10,000") {
 				continue // slow, and like the heat of 100
@@ -57,7 +57,7 @@ func TestEveryContenderIsRightOnTheBuiltInData(t *testing.T) {
 				t.Errorf("%s, %s: only %d entrants", s.Name, heat.Title, len(race.Entrants))
 			}
 			for _, e := range race.Entrants {
-				if e.Status != report.OK && e.Contender.Unavailable == "" {
+				if e.Status != report.OK && e.Status != report.Skipped {
 					t.Errorf("%s, %s: %s on %q types is %s: %s", s.Name, heat.Title, e.Contender.Name, e.Types, e.Status, e.Problem)
 				}
 			}

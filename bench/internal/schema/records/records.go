@@ -4,6 +4,8 @@ package records
 
 import "time"
 
+//go:generate go tool rtbench gen --type Users,LogEntry --output records_gen.go
+
 // Users is a page of user records.
 type Users struct {
 	Users []User `json:"users"`

@@ -2,6 +2,8 @@
 // tier reads.
 package subset
 
+//go:generate go tool rtbench gen --type Request
+
 // Request is the part of a bid request that the tier reads.
 type Request struct {
 	ID     string   `json:"id"`

@@ -1,0 +1,104 @@
+package suite
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/rtbench/rtbench/bench/internal/contender"
+	"github.com/rtbench/rtbench/bench/internal/corpus"
+	"github.com/rtbench/rtbench/bench/internal/exchange"
+	"github.com/rtbench/rtbench/bench/internal/measure"
+	"github.com/rtbench/rtbench/bench/internal/schema"
+)
+
+// Exchange times the whole of what an exchange does with a request.
+var Exchange = &Suite{
+	Name:         "exchange",
+	About:        "Time one decode, then a clone, new floor, redaction and encode for each of 10 bidders",
+	Corpora:      []string{corpus.Banner, corpus.Requests},
+	requestsOnly: true,
+	time:         20 * time.Second,
+	quickTime:    8 * time.Second,
+	notes: fixedNotes(
+		fmt.Sprintf("One operation decodes a request and, for each of %d bidders, makes a deep copy, sets its floors, redacts it and encodes it.", exchange.Bidders),
+		"On rtbench's types that is Clone, Redact with the default policy, and AppendJSON. On prebid's it is code written for the lab, which borrows rtbench's redaction of ext.",
+		"The first and last bidder's output is read back into prebid's types, and must equal that of encoding/json.",
+		columnsNote,
+	),
+	heats: perCorpus(exchangeRace),
+	judge: oursAgainstPeers,
+}
+
+// An auction decodes doc, and sends each bidder its version.
+type auction func(doc []byte, send func(bidder int, body []byte)) error
+
+func newAuction(d contender.Decoder, e contender.Encoder) auction {
+	decode, tailor, encode := d.New(), exchange.Tailors[d.Target](), e.New()
+	return func(doc []byte, send func(int, []byte)) error {
+		req, err := decode(doc)
+		if err != nil {
+			return err
+		}
+		for bidder := range exchange.Bidders {
+			body, err := encode(tailor(req, bidder))
+			if err != nil {
+				return err
+			}
+			send(bidder, body)
+		}
+		return nil
+	}
+}
+
+func exchangeRace(cfg *Config, c *corpus.Corpus) *Race {
+	race := newRace(c)
+	want := expectedVersions(race.reference(schema.PrebidRequest))
+	for _, con := range cfg.Contenders {
+		for _, d := range con.DecodersOf(schema.Request) {
+			switch {
+			case !con.Ours && d.Target.Types != schema.PrebidTypes:
+				// The rival is what a team runs without rtbench.
+			case exchange.Tailors[d.Target] == nil:
+				race.skip(con, "it works on its own copy of prebid's types, for which the lab has no clone or redaction")
+			default:
+				race.enterAuction(con, d, want)
+			}
+		}
+	}
+	return race
+}
+
+// expectedVersions returns, for each request, what the first and the last bidder
+// must read. To check the others too would take longer than the measurement.
+func expectedVersions(requests []any) []map[int]any {
+	tailor := exchange.Tailors[schema.PrebidRequest]()
+	versions := make([]map[int]any, len(requests))
+	for i, req := range requests {
+		versions[i] = map[int]any{0: tailor(req, 0), exchange.Bidders - 1: tailor(req, exchange.Bidders-1)}
+	}
+	return versions
+}
+
+func (r *Race) enterAuction(c *contender.Contender, d contender.Decoder, want []map[int]any) {
+	e, ok := c.EncoderFor(d.Target)
+	if !ok {
+		r.skip(c, "it has no encoder")
+		return
+	}
+	docs := r.corpus.Docs
+	newOp := func() measure.Op {
+		hold := newAuction(d, e)
+		return func(i int) { _ = hold(docs[i], func(int, []byte) {}) }
+	}
+	r.enter(&Entrant{Contender: c, Types: d.Target.Types, New: newOp}, func() trial {
+		hold := newAuction(d, e)
+		return func(i int) (difference, failure error) {
+			failure = hold(docs[i], func(bidder int, body []byte) {
+				if version, checked := want[i][bidder]; checked && difference == nil {
+					difference = diffText(body, schema.PrebidRequest, version)
+				}
+			})
+			return difference, failure
+		}
+	})
+}
