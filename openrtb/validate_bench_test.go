@@ -1,6 +1,8 @@
 package openrtb
 
 import (
+	"bytes"
+	"slices"
 	"testing"
 	"time"
 
@@ -18,9 +20,16 @@ func BenchmarkValidate(b *testing.B) {
 	}
 	run("banner", func(*testing.B) [][]byte { return [][]byte{sample.Banner()} })
 	run("built-in", func(*testing.B) [][]byte { return sample.Requests(1, 500) })
+	run("native", func(*testing.B) [][]byte { return withNative(sample.Requests(1, 500)) })
+	run("requests-native", func(b *testing.B) [][]byte { return withNative(corpustest.Lines(b, "corpus/requests.jsonl")) })
 	for _, name := range []string{"banner-804", "requests", "synthetic-large"} {
 		run(name, func(b *testing.B) [][]byte { return corpustest.Lines(b, "corpus/"+name+".jsonl") })
 	}
+}
+
+// withNative keeps the requests that cost most to validate: their markup is parsed.
+func withNative(docs [][]byte) [][]byte {
+	return slices.DeleteFunc(docs, func(doc []byte) bool { return !bytes.Contains(doc, []byte(`"native":`)) })
 }
 
 func benchmarkValidate(b *testing.B, corpus [][]byte, clean bool) {

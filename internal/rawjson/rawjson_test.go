@@ -3,6 +3,7 @@ package rawjson
 import (
 	"bytes"
 	"encoding/json"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -64,6 +65,39 @@ func TestStringEndAtEveryOffset(t *testing.T) {
 			if got := StringEnd([]byte(s[:len(s)-1]), 0); got != -1 {
 				t.Errorf("%s without its last quote ends at %d", s, got)
 			}
+		}
+	}
+}
+
+func TestContainerEndAgreesWithABytewiseWalk(t *testing.T) {
+	bytewise := func(text []byte) int {
+		depth, quoted := 0, false
+		for i := 0; i < len(text); i++ {
+			switch c := text[i]; {
+			case c == '"':
+				quoted = !quoted
+			case quoted && c == '\\':
+				i++
+			case quoted:
+			case c == '{' || c == '[':
+				depth++
+			case c == '}' || c == ']':
+				if depth--; depth == 0 {
+					return i + 1
+				}
+			}
+		}
+		return -1
+	}
+	const alphabet = `""\\{}[]]aZz|;` + "\x00\xa2\xdc\xfb\xfd"
+	random := rand.New(rand.NewPCG(1, 0))
+	for range 100_000 {
+		text := []byte("[{")
+		for range random.IntN(48) {
+			text = append(text, alphabet[random.IntN(len(alphabet))])
+		}
+		if got, want := ValueEnd(text, 0), bytewise(text); got != want {
+			t.Fatalf("%q ends at %d, want %d", text, got, want)
 		}
 	}
 }

@@ -6,11 +6,6 @@
 // grammar: jsonrt.Check does.
 package rawjson
 
-import (
-	"encoding/binary"
-	"math/bits"
-)
-
 // Kind is the type of a JSON value.
 type Kind uint8
 
@@ -197,74 +192,6 @@ func LookupFold(object []byte, name string) []byte {
 		return exact
 	}
 	return folded
-}
-
-// ValueEnd returns the offset just past the value that starts at text[i], or -1
-// if there is none or it does not end.
-func ValueEnd(text []byte, i int) int {
-	if i >= len(text) {
-		return -1
-	}
-	switch text[i] {
-	case '"':
-		return StringEnd(text, i)
-	case '{', '[':
-		return containerEnd(text, i)
-	}
-	start := i
-	for i < len(text) && isScalarByte(text[i]) {
-		i++
-	}
-	if i == start {
-		return -1
-	}
-	return i
-}
-
-func containerEnd(text []byte, i int) int {
-	for depth := 0; i < len(text); {
-		switch text[i] {
-		case '"':
-			if i = StringEnd(text, i); i < 0 {
-				return -1
-			}
-			continue
-		case '{', '[':
-			depth++
-		case '}', ']':
-			if depth--; depth == 0 {
-				return i + 1
-			}
-		}
-		i++
-	}
-	return -1
-}
-
-// StringEnd returns the offset just past the string whose opening quote is
-// text[i], or -1 if it does not end.
-func StringEnd(text []byte, i int) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for i++; i < len(text); {
-		if len(text)-i >= 8 {
-			word := binary.LittleEndian.Uint64(text[i:])
-			quotes, backslashes := word^(ones*'"'), word^(ones*'\\')
-			found := ((quotes-ones)&^quotes | (backslashes-ones)&^backslashes) & highs
-			if found == 0 {
-				i += 8
-				continue
-			}
-			i += bits.TrailingZeros64(found) / 8
-		}
-		switch text[i] {
-		case '"':
-			return i + 1
-		case '\\':
-			i++
-		}
-		i++
-	}
-	return -1
 }
 
 func at(text []byte, i int, c byte) bool { return i < len(text) && text[i] == c }

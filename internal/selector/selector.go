@@ -25,15 +25,6 @@ type cell struct {
 	text       []byte // compact JSON values, with commas between them
 }
 
-// The paths form a tree, so that an object is read once for all of them.
-type node struct {
-	step
-	cells    []*cell // of the paths that end here
-	members  []*node
-	elements []*node
-	found    []byte
-}
-
 // New returns a Selector of the columns.
 func New(columns []Column) *Selector {
 	s := &Selector{cells: make([]cell, len(columns))}
@@ -45,6 +36,7 @@ func New(columns []Column) *Selector {
 		separator = ','
 		for _, step := range column.steps {
 			n = n.child(step)
+			n.marks = append(n.marks, mark{cell: c})
 			c.alwaysList = c.alwaysList || step.kind == everyElement
 		}
 		n.cells = append(n.cells, c)
@@ -52,88 +44,19 @@ func New(columns []Column) *Selector {
 	return s
 }
 
-func (n *node) child(s step) *node {
-	children := &n.elements
-	if s.kind == member {
-		children = &n.members
-	}
-	for _, child := range *children {
-		if child.step == s {
-			return child
-		}
-	}
-	child := &node{step: s}
-	*children = append(*children, child)
-	return child
-}
-
-// fill selects from a record, which must be valid JSON.
+// fill selects from a record, which must be a valid JSON object.
 func (s *Selector) fill(record []byte) {
 	for i := range s.cells {
 		c := &s.cells[i]
 		c.text, c.list = c.text[:0], c.alwaysList
 	}
-	s.root.visit(record, false)
-}
-
-// visit takes the value at a node, which is nil if there is none.
-func (n *node) visit(value []byte, inList bool) {
-	for _, c := range n.cells {
-		c.add(value, inList)
-	}
-	if n.members != nil {
-		n.visitMembers(value, inList)
-	}
-	for _, child := range n.elements {
-		if child.kind == element {
-			child.visit(elementAt(value, child.index), inList)
-			continue
-		}
-		for it := rawjson.Elements(value); it.Next(); {
-			child.visit(it.Value(), true)
-		}
-	}
-}
-
-func (n *node) visitMembers(value []byte, inList bool) {
-	if rawjson.KindOf(value) == rawjson.Array { // imp.id stands for imp[].id
-		for it := rawjson.Elements(value); it.Next(); {
-			n.visitMembers(it.Value(), true)
-		}
-		return
-	}
-	for it := rawjson.Members(value); it.Next(); {
-		key := rawjson.Unescape(it.Key())
-		for _, child := range n.members {
-			if string(key) == child.key {
-				child.found = it.Value() // of a repeated key, the last counts
-			}
-		}
-	}
-	for _, child := range n.members {
-		found := child.found
-		child.found = nil
-		child.visit(found, inList)
-	}
-}
-
-func elementAt(array []byte, index int) []byte {
-	for it := rawjson.Elements(array); it.Next(); index-- {
-		if index == 0 {
-			return it.Value()
-		}
-	}
-	return nil
+	s.root.visit(record, bytes.IndexByte(record, '{'), false)
 }
 
 func (c *cell) add(value []byte, inList bool) {
 	c.list = c.list || inList
 	if len(c.text) > 0 {
 		c.text = append(c.text, ',')
-	}
-	if value == nil {
-		c.text = append(c.text, "null"...)
-		return
 	}
 	if !utf8.Valid(value) {
 		value = bytes.ToValidUTF8(value, []byte("\uFFFD"))
@@ -167,7 +90,7 @@ func (c *cell) appendJSON(dst []byte) []byte {
 }
 
 // AppendJSON appends one line, an object with a member for each column. The
-// record must be valid JSON.
+// record must be a valid JSON object.
 func (s *Selector) AppendJSON(dst, record []byte) []byte {
 	s.fill(record)
 	for i := range s.cells {

@@ -3,8 +3,11 @@ package selector
 import (
 	"encoding/csv"
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rtbench/rtbench/internal/sample"
 )
 
 const record = `{"id":"old", "imp":[ {"id":"1","bidfloor":0.50,"w":[1, 2]}, {"id":"2","w":[3]} ], "i\u0064":"r",
@@ -38,6 +41,14 @@ func TestJSON(t *testing.T) {
 		if got := string(s.AppendJSON(nil, []byte(record))); got != want+"\n" {
 			t.Errorf("%s: got %s, want %s", list, got, want)
 		}
+	}
+}
+
+func TestLastOfARepeatedKeyCounts(t *testing.T) {
+	const record = `{"a":[{"b":1},{"b":2}],"c":[{"d":1},{"d":[2],"e":0,"d":3},{}],"a":{"b":4},"f":{"g":5},"f":{}}`
+	const want = `{"a.b":4,"c[].d":[1,3,null],"c[1].d[]":[],"f.g":null,"f":{}}` + "\n"
+	if got := string(mustNew(t, "a.b,c[].d,c[1].d[],f.g,f").AppendJSON(nil, []byte(record))); got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
@@ -82,6 +93,21 @@ func TestCSVCellsStayText(t *testing.T) {
 			if got, err := r.Read(); err != nil || len(got) != 1 || got[0] != want {
 				t.Errorf("%q split at %c: got %q, %v; want %q", value, separator, got, err, want)
 			}
+		}
+	}
+}
+
+func BenchmarkAppendJSON(b *testing.B) {
+	columns, err := Parse("id,site.domain,device.geo.country,imp[0].bidfloor")
+	if err != nil {
+		b.Fatal(err)
+	}
+	s, records := New(columns), sample.Requests(1, 200)
+	b.SetBytes(int64(len(slices.Concat(records...))))
+	var line []byte
+	for b.Loop() {
+		for _, record := range records {
+			line = s.AppendJSON(line[:0], record)
 		}
 	}
 }
