@@ -58,7 +58,7 @@ func Stream[T any](r io.Reader, decode func([]byte) (*T, error), opts Options) i
 		for {
 			rec, err := records.Next()
 			if err != nil {
-				if err != io.EOF {
+				if err != io.EOF { //nolint:errorlint // an error that wraps EOF is a failure
 					yield(Record[T]{Line: records.Line()}, fmt.Errorf("reading line %d: %w", records.Line(), err))
 				}
 				return

@@ -71,7 +71,10 @@ func TestStreamErrors(t *testing.T) {
 
 func TestStreamStopsWithinALine(t *testing.T) {
 	var got []string
-	for rec := range jsonrt.Stream(strings.NewReader(`{"name":"a"}{"name":"b"}{"name":"c"}`+"\n{}"), decodeStreamEvent, jsonrt.Options{}) {
+	for rec, err := range jsonrt.Stream(strings.NewReader(`{"name":"a"}{"name":"b"}{"name":"c"}`+"\n{}"), decodeStreamEvent, jsonrt.Options{}) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		if got = append(got, string(rec.Text)); len(got) == 2 {
 			break
 		}

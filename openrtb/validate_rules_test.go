@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rtbench/rtbench/internal/corpustest"
 )
 
 // ruleCase gives a document and all its findings, each as "rule path", joined by ", ".
@@ -318,6 +320,7 @@ func TestEveryRuleCanBeRegraded(t *testing.T) {
 }
 
 func TestValidationAllocatesOnlyForFindings(t *testing.T) {
+	corpustest.NeedsReuse(t)
 	var ids []string
 	for _, rule := range Rules() {
 		ids = append(ids, rule.ID)
@@ -327,9 +330,6 @@ func TestValidationAllocatesOnlyForFindings(t *testing.T) {
 		v := allOff
 		if c.want == "" {
 			v = nil
-		}
-		if strings.Contains(c.doc, `"native":{"request"`) && poolsDropItems() {
-			return
 		}
 		if allocs := testing.AllocsPerRun(5, func() { validate(v) }); allocs != 0 {
 			t.Errorf("%s: %v allocations without a finding", c.doc, allocs)

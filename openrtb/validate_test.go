@@ -17,17 +17,18 @@ import (
 	"github.com/rtbench/rtbench/internal/sample"
 )
 
-// poolsDropItems reports whether sync.Pool forgets at random, as under the race detector.
-var poolsDropItems = sync.OnceValue(func() bool {
-	var pool sync.Pool
-	dropped := 0
-	for range 200 {
-		if pool.Put(&pool); pool.Get() == nil {
-			dropped++
+// wantNoAllocations is a subtest, so that a build that must skip it runs the rest.
+func wantNoAllocations(t *testing.T, clean ...*BidRequest) {
+	t.Helper()
+	t.Run("allocations", func(t *testing.T) {
+		corpustest.NeedsReuse(t)
+		for _, req := range clean {
+			if allocs := testing.AllocsPerRun(3, func() { Validate(req) }); allocs != 0 {
+				t.Fatalf("request %s: %v allocations", req.ID, allocs)
+			}
 		}
-	}
-	return dropped > 10
-})
+	})
+}
 
 func TestRuleTable(t *testing.T) {
 	seen := map[string]bool{}
@@ -172,9 +173,7 @@ func TestValidateAtEverySize(t *testing.T) {
 		if findings := append(Validate(req), ValidateResponse(resp, req)...); findings != nil {
 			t.Fatalf("n=%d: %v", n, findings[0])
 		}
-		if allocs := testing.AllocsPerRun(3, func() { Validate(req) }); allocs != 0 && !poolsDropItems() {
-			t.Errorf("n=%d: %v allocations", n, allocs)
-		}
+		wantNoAllocations(t, req)
 
 		seat := &resp.SeatBid[n-1]
 		seat.Seat = new("stranger")
@@ -246,21 +245,19 @@ func TestValidateSurvivesBrokenRawText(t *testing.T) {
 
 func TestValidRequestsHaveNoError(t *testing.T) {
 	check := func(t *testing.T, docs [][]byte) {
-		clean := 0
+		var clean []*BidRequest
 		for i, doc := range docs {
 			req := requestToValidate(t, string(doc))
 			findings := Validate(req)
 			if HasErrors(findings) {
 				t.Fatalf("document %d: %v", i, findings)
 			}
-			if findings == nil && !poolsDropItems() {
-				clean++
-				if allocs := testing.AllocsPerRun(2, func() { Validate(req) }); allocs != 0 {
-					t.Fatalf("document %d: %v allocations", i, allocs)
-				}
+			if findings == nil {
+				clean = append(clean, req)
 			}
 		}
-		t.Logf("%d of %d are clean", clean, len(docs))
+		t.Logf("%d of %d are clean", len(clean), len(docs))
+		wantNoAllocations(t, clean...)
 	}
 	t.Run("built-in", func(t *testing.T) { check(t, append(sample.Requests(1, 300), sample.Banner())) })
 	for _, name := range []string{"banner-804", "synthetic-large"} {

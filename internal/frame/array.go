@@ -94,7 +94,7 @@ func (r *Reader) opensArray() bool {
 
 // end returns what Next does once the input has run out.
 func (r *Reader) end(lastLine int) (Record, error) {
-	if r.err != io.EOF || !r.array.inside() {
+	if r.err != io.EOF || !r.array.inside() { //nolint:errorlint // an error that wraps EOF is a failure
 		return Record{}, r.err
 	}
 	r.array.state = outside

@@ -148,7 +148,7 @@ func (r *Reader) object() (Record, error) {
 		if !r.fill() {
 			end := len(r.unread())
 			rec, ended := r.damaged(end, end)
-			if !ended && r.err != io.EOF {
+			if !ended && r.err != io.EOF { //nolint:errorlint // an error that wraps EOF is a failure
 				return Record{}, r.err
 			}
 			return rec, nil

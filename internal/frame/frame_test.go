@@ -29,7 +29,7 @@ func outcomes(src io.Reader, limits Limits) []string {
 	for r := NewReader(src, limits); ; {
 		rec, err := r.Next()
 		if err != nil {
-			if err != io.EOF {
+			if err != io.EOF { //nolint:errorlint // an error that wraps EOF is a failure
 				got = append(got, err.Error())
 			}
 			return got

@@ -64,7 +64,8 @@ func (in *input) makeRoom() {
 		// Double, but not far past the longest record.
 		buf = make([]byte, 0, len(unread)+readSize+max(0, min(len(unread), in.maxBytes-len(unread))))
 	}
-	in.buf, in.pos = append(buf, unread...), 0
+	buf = append(buf, unread...)
+	in.buf, in.pos = buf, 0
 }
 
 // peekLine waits for up to n bytes of the line from an offset of the unread

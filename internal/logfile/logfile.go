@@ -70,7 +70,7 @@ type archive struct {
 
 func (a *archive) Read(p []byte) (int, error) {
 	n, err := a.ReadCloser.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && err != io.EOF { //nolint:errorlint // an error that wraps EOF is a failure
 		err = archiveError(a.format, err)
 	}
 	return n, err

@@ -122,7 +122,7 @@ func (d *dispatcher) dispatch() error {
 		}
 		d.send()
 		<-d.lastDone
-		if err == io.EOF {
+		if err == io.EOF { //nolint:errorlint // an error that wraps EOF is a failure
 			return nil
 		}
 		return &ReadError{Line: records.Line(), Err: err}

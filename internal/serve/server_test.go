@@ -3,6 +3,7 @@ package serve
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -81,11 +82,11 @@ func (in *instance) read(resp *http.Response, err error) reply {
 }
 
 func (in *instance) post(body string) reply {
-	return in.read(in.client.Post(fmt.Sprintf("http://%s/", in.trafficAddr), "", strings.NewReader(body))) //nolint:bodyclose // read closes it
+	return in.read(in.client.Post(fmt.Sprintf("http://%s/", in.trafficAddr), "", strings.NewReader(body)))
 }
 
 func (in *instance) get(addr net.Addr, path string) reply {
-	return in.read(in.client.Get(fmt.Sprintf("http://%s%s", addr, path))) //nolint:bodyclose // read closes it
+	return in.read(in.client.Get(fmt.Sprintf("http://%s%s", addr, path)))
 }
 
 func (in *instance) await(what string, holds func() bool) {
@@ -235,7 +236,9 @@ func TestDrainFinishesRequestsInFlight(t *testing.T) {
 	go func() { held <- in.post(request) }()
 	in.wantMetrics(`requests_in_flight 1`)
 	go func() { drained <- in.Drain(context.Background(), 0) }()
-	<-in.Failed() // the listener has closed
+	if err := <-in.Failed(); !errors.Is(err, http.ErrServerClosed) {
+		t.Errorf("the listener ended with %v", err)
+	}
 	release()
 	if got, err := <-held, <-drained; got.status != http.StatusNoContent || err != nil {
 		t.Errorf("got %+v, and Drain %v", got, err)

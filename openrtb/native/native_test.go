@@ -13,9 +13,6 @@ import (
 	"github.com/rtbench/rtbench/openrtb/native"
 )
 
-// lossyPool is set in builds that drop pooled memory on purpose.
-var lossyPool bool
-
 // These two hold every attribute of the spec.
 const (
 	fullRequest = `{"ver":"1.2","context":1,"contextsubtype":11,"plcmttype":501,"plcmtcnt":2,"seq":0,"assets":[` +
@@ -150,9 +147,7 @@ func TestResultIsTheCallers(t *testing.T) {
 }
 
 func TestCheckRequestDoesNotAllocate(t *testing.T) {
-	if lossyPool {
-		t.Skip("this build does not reuse pooled memory")
-	}
+	corpustest.NeedsReuse(t)
 	for _, text := range []string{fullRequest, `{"native":` + fullRequest + `}`} {
 		if n := testing.AllocsPerRun(100, func() { _ = native.CheckRequest(text) }); n != 0 {
 			t.Errorf("%v allocations for %s", n, text)

@@ -1,5 +1,0 @@
-//go:build race || rtbdebug
-
-package native_test
-
-func init() { lossyPool = true }
