@@ -7,6 +7,7 @@ import (
 	"io"
 	"log"
 	"log/slog"
+	"net"
 	"os"
 	"os/signal"
 	"syscall"
@@ -76,7 +77,8 @@ func (f *serveFlags) validate() error {
 		holds bool
 		text  string
 	}{
-		{c.Listen != "", "--listen needs an address, such as 127.0.0.1:8080"},
+		{isAddress(c.Listen), "--listen needs an address with a port, such as 127.0.0.1:8080"},
+		{c.Admin == "" || isAddress(c.Admin), "--admin needs an address with a port, such as 127.0.0.1:8081"},
 		{c.Admin != "" || !c.Pprof, "--pprof needs an --admin address"},
 		{c.Options.Decode.MaxBytes > 0, "--max-bytes must be above 0"},
 		{c.MaxInFlight > 0, "--max-in-flight must be above 0"},
@@ -93,6 +95,15 @@ func (f *serveFlags) validate() error {
 		}
 	}
 	return nil
+}
+
+// isAddress goes by form alone, since --check runs beside a server that holds the port.
+func isAddress(address string) bool {
+	_, port, err := net.SplitHostPort(address)
+	if err == nil {
+		_, err = net.LookupPort("tcp", port)
+	}
+	return err == nil && port != ""
 }
 
 func (f *serveFlags) run(cmd *cobra.Command) error {

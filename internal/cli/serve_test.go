@@ -71,6 +71,8 @@ func TestServeChecksItsSetUp(t *testing.T) {
 		{[]string{"--rules", badRules}, exitTrouble, badRules + `:2: unknown key "floor"`},
 		{[]string{"--rules", ""}, exitTrouble, "rtbench: --rules: open"},
 		{[]string{"--upstream", "core.invalid:9000"}, exitTrouble, "the upstream must be a URL"},
+		{[]string{"--check", "--listen", "8080"}, exitTrouble, "--listen needs an address with a port"},
+		{[]string{"--check", "--admin", "127.0.0.1:80801"}, exitTrouble, "--admin needs an address with a port"},
 		{[]string{"--max-in-flight", "0"}, exitTrouble, "--max-in-flight must be above 0"},
 		{[]string{"--pprof", "--admin", ""}, exitTrouble, "--pprof needs"},
 		{[]string{"--admin", taken.Addr().String()}, exitTrouble, "--admin: listen"},

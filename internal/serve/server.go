@@ -168,6 +168,7 @@ func (s *Server) serveTraffic(w http.ResponseWriter, r *http.Request) {
 	}
 	if !s.enter() {
 		s.metrics.shed.Inc()
+		w.Header().Set("X-Openrtb-Version", "2.6")
 		w.Header().Set("X-Rtbench-Outcome", outcomeShed)
 		w.WriteHeader(http.StatusServiceUnavailable)
 		return

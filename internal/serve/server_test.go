@@ -67,9 +67,10 @@ func start(t *testing.T, adjust func(*Config)) *instance {
 }
 
 type reply struct {
-	status int
-	body   string
-	closed bool
+	status  int
+	body    string
+	closed  bool
+	version string
 }
 
 func (in *instance) read(resp *http.Response, err error) reply {
@@ -78,7 +79,7 @@ func (in *instance) read(resp *http.Response, err error) reply {
 	}
 	defer resp.Body.Close()
 	body, _ := io.ReadAll(resp.Body)
-	return reply{resp.StatusCode, string(body), resp.Close}
+	return reply{resp.StatusCode, string(body), resp.Close, resp.Header.Get("X-Openrtb-Version")}
 }
 
 func (in *instance) post(body string) reply {
@@ -185,7 +186,7 @@ func TestLoadIsShed(t *testing.T) {
 		go func() { held <- in.post(request) }()
 	}
 	in.wantMetrics(`requests_in_flight 2`)
-	if got := in.post(request); got.status != http.StatusServiceUnavailable {
+	if got := in.post(request); got.status != http.StatusServiceUnavailable || got.version != "2.6" {
 		t.Errorf("past the bound: %+v", got)
 	}
 	release()
