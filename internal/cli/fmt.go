@@ -99,14 +99,14 @@ func (*fmtWorker) Commit() {}
 // --drop-ext spares what has a 2.6 field, and lowering last so that it spares
 // what that puts in ext.
 func (w *fmtWorker) edit(req *openrtb.BidRequest) (err error) {
-	if w.version == "2.6" {
+	if w.version == "2.6" || w.version == "2.5" && w.policy.DropExt {
 		err = openrtb.ConvertTo26(req)
 	}
 	if w.policy != (openrtb.RedactPolicy{}) {
 		openrtb.Redact(req, w.policy)
 	}
 	if w.version == "2.5" {
-		err = openrtb.ConvertTo25(req)
+		err = errors.Join(err, openrtb.ConvertTo25(req))
 	}
 	return err
 }

@@ -256,6 +256,7 @@ func TestFmt(t *testing.T) {
 		{old, "", `{"id":"r","tmax":5,"regs":{"ext":{"gdpr":1}},"ext":{"n":9007199254740993},"x":1}`},
 		{old, "--to 2.6 --drop-unknown", `{"id":"r","tmax":5,"regs":{"gdpr":1},"ext":{"n":9007199254740993}}`},
 		{old, "--drop-ext", `{"id":"r","tmax":5,"regs":{"gdpr":1},"x":1}`},
+		{`{"id":"r","user":{"ext":{"eids":[],"x":1}}}`, "--drop-ext --to 2.5", `{"id":"r","user":{"ext":{"eids":[]}}}`},
 		{personal, "--redact --to 2.5", `{"id":"r","device":{"ip":"192.0.2.0"},"user":{},"regs":{"ext":{"gdpr":1}}}`},
 		{goodResponse, "--redact --to 2.5", goodResponse},
 	} {
