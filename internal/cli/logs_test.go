@@ -151,6 +151,7 @@ func TestOutputThatFails(t *testing.T) {
 func TestMisuse(t *testing.T) {
 	for args, want := range map[string]string{
 		"nonsense":                      "unknown command",
+		"completion nonsense":           "needs one of bash",
 		"fmt --nonsense":                "rtbench fmt --help",
 		"fmt --to 3.0":                  "want one of 2.5, 2.6",
 		"fmt --max-bytes 0":             "--max-bytes",
@@ -172,6 +173,8 @@ func TestHelpCompletionAndVersion(t *testing.T) {
 	}
 	runOn(t, "", "--version").expect(t, exitOK, "rtbench version ", "")
 	runOn(t, "", "completion", "bash").expect(t, exitOK, "__start_rtbench", "")
+	runOn(t, "", "__complete", "select", "id,x=imp.bidf").expect(t, exitOK, "id,x=imp.bidfloor\nid,x=imp.bidfloorcur\n:", "\n")
+	runOn(t, "", "__complete", "select", "seatb").expect(t, exitOK, "seatbid\n:", "\n")
 	runOn(t, "", "__complete", "fmt", "--to", "").expect(t, exitOK, "2.5\n2.6\n", "\n")
 	runOn(t, "", "__complete", "validate", "--rule", "flag=off,re").expect(t, exitOK, "flag=off,required=\n", "\n")
 	runOn(t, "", "__complete", "validate", "--rule", "flag=").expect(t, exitOK, "flag=warning\n", "\n")

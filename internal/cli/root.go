@@ -57,6 +57,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	addCompletionCommand(root)
 
 	err := root.ExecuteContext(ctx)
 	if err == nil {
@@ -93,6 +94,18 @@ func newRootCommand() *cobra.Command {
 		newServeCommand(),
 	)
 	return root
+}
+
+// addCompletionCommand adds cobra's own, which takes root's output as it is now.
+// Left alone, it would answer an unknown shell with its help and status 0.
+func addCompletionCommand(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	if cmd, _, err := root.Find([]string{"completion"}); err == nil {
+		cmd.Args = cobra.ArbitraryArgs
+		cmd.RunE = func(*cobra.Command, []string) error {
+			return errors.New("completion needs one of bash, zsh, fish and powershell")
+		}
+	}
 }
 
 func buildVersion() string {

@@ -3,6 +3,7 @@ package stats
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/rtbench/rtbench/internal/rawjson"
@@ -33,6 +34,13 @@ func newSchema[T openrtb.BidRequest | openrtb.BidResponse]() *schema {
 	s := new(schema)
 	s.root = s.describe(reflect.TypeFor[T](), "")
 	return s
+}
+
+// Paths lists the fields of requests and responses, such as "imp[].banner.w".
+func Paths() []string {
+	paths := slices.Concat(requestSchema().paths, responseSchema().paths)
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 func (s *schema) describe(t reflect.Type, prefix string) *object {
