@@ -108,26 +108,28 @@ soak() {
 	start_bidder rtbench
 	start_serve serve --upstream "$url" --rules "$root/deploy/rules.yaml"
 
-	echo "| Seconds | Resident, MiB |"
-	echo "|--:|--:|"
 	start_load "http://$listen/" "$seconds"
 	for ((sample = 1; sample <= samples; sample++)); do
 		sleep "$(awk "BEGIN { print $seconds / $samples }")"
-		awk -v t=$((sample * seconds / samples)) '/^VmRSS/ { printf "| %d | %.1f |\n", t, $2 / 1024 }' "/proc/$pid/status" | tee -a "$work/samples"
+		awk '/^VmRSS/ { print $2 / 1024 }' "/proc/$pid/status" >>"$work/samples"
 	done
 	finish_load
 
-	echo
-	echo "$answers requests in $elapsed s, $failures failed; P50 $p50 µs, P99 $p99 µs"
-	get "http://$admin/metrics" | awk '/^rtbench_requests_total/ && $2 > 0'
-	((failures * 100 <= answers)) || fail "over 1% of the requests failed"
-	awk -v n="$samples" '
-		{ third = int((NR - 1) * 3 / n); sum[third] += $4; count[third]++ }
+	get "http://$admin/metrics" | awk '/^rtbench_requests_total/ && $2 > 0' >&2
+	echo "$answers $elapsed $failures $p50 $p99" |
+		awk '{ printf "%d requests in %.0f s (%.0f a second), of which %d failed; P50 %.2f ms, P99 %.2f ms\n\n", $1, $2, $1 / $2, $3, $4 / 1e3, $5 / 1e3 }'
+	echo "| Seconds under load | Mean resident, MiB | Highest sample, MiB |"
+	echo "|---|--:|--:|"
+	awk -v n="$samples" -v seconds="$seconds" '
+		{ third = int((NR - 1) * 3 / n); sum[third] += $1; count[third]++; if ($1 > most[third]) most[third] = $1 }
 		END {
-			for (i = 0; i < 3; i++) mean[i] = sum[i] / count[i]
-			printf "mean resident memory by third: %.1f, %.1f, %.1f MiB\n", mean[0], mean[1], mean[2]
+			for (i = 0; i < 3; i++) {
+				mean[i] = sum[i] / count[i]
+				printf "| %d to %d | %.1f | %.1f |\n", i * seconds / 3, (i + 1) * seconds / 3, mean[i], most[i]
+			}
 			exit mean[2] > 1.1 * mean[1]
 		}' "$work/samples" || fail "resident memory grew"
+	((failures * 100 <= answers)) || fail "over 1% of the requests failed"
 }
 
 case ${1:-compare} in

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Measures the command on large logs made of copies of a JSON Lines sample:
+# Measures the command on large logs made of copies of a JSON Lines sample, and
+# prints Markdown tables:
 #
 #   - the peak resident memory of validate on a small and on a large log;
 #   - the time of select beside jq on the same job, whose outputs must agree.
@@ -52,11 +53,12 @@ measure() { # output command...
 
 echo "$(basename "$sample"), $(getconf _NPROCESSORS_ONLN) cores, $(go env GOVERSION), $(jq --version)"
 echo
-echo "validate"
+echo '| Log for `validate`, MB | Peak resident, MB | Seconds | MB/s |'
+echo '|--:|--:|--:|--:|'
 for mb in "$small_mb" "$large_mb"; do
 	make_log "$mb"
 	measure /dev/null "$work/rtbench" validate "$work/log"
-	awk "BEGIN { printf \"  %5d MB: peak resident %.1f MB, %.2f s, %.0f MB/s\n\", $log_mb, $peak_kb * 1024 / 1e6, $seconds, $log_mb / $seconds }"
+	awk "BEGIN { printf \"| %d | %.1f | %.2f | %.0f |\n\", $log_mb, $peak_kb * 1024 / 1e6, $seconds, $log_mb / $seconds }"
 done
 
 paths='id,domain=site.domain,country=device.geo.country,floor=imp[0].bidfloor'
@@ -79,9 +81,12 @@ median() { sort -n "$1" | sed -n "$(((rounds + 1) / 2))p"; }
 read -r ours our_cpu < <(median "$work/our-times")
 read -r theirs their_cpu < <(median "$work/their-times")
 echo
-echo "select $paths"
-echo "  $log_mb MB, median of $rounds rounds; the outputs agree on $(($(wc -l <"$work/ours"))) records"
-awk "BEGIN {
-	printf \"  rtbench: %.3f s (%.2f s of CPU)\n  jq:      %.3f s (%.2f s of CPU)\n\", $ours, $our_cpu, $theirs, $their_cpu
-	printf \"  select is %.1fx as fast\n\", $theirs / $ours
-}"
+echo "\`$paths\` from $log_mb MB, median of $rounds rounds. The outputs agree on all $(($(wc -l <"$work/ours"))) records."
+echo
+echo '| Tool | Seconds | CPU seconds | MB/s | Speed against jq |'
+echo '|---|--:|--:|--:|--:|'
+row() { # tool seconds cpu_seconds
+	awk "BEGIN { printf \"| $1 | %.3f | %.2f | %.0f | %.1fx |\n\", $2, $3, $log_mb / $2, $theirs / $2 }"
+}
+row 'rtbench select' "$ours" "$our_cpu"
+row jq "$theirs" "$their_cpu"
