@@ -27,7 +27,6 @@ type rates map[string]float64
 
 // convert returns f's amount in another currency, rounded up to a millionth.
 func (r rates) convert(f Floor, currency string) (cpm float64, ok bool) {
-	currency = strings.ToUpper(cmp.Or(currency, usd))
 	if currency == f.Currency {
 		return f.CPM, true
 	}
@@ -45,28 +44,49 @@ func (r rates) raiseFloors(req *openrtb.BidRequest, minFloor, minDealFloor Floor
 	for i := range req.Imp {
 		imp := &req.Imp[i]
 		video, audio := imp.GetVideo(), imp.GetAudio()
-		ok = r.raise(minFloor, prices{
+		open := prices{
 			floor:        &imp.BidFloor,
 			currency:     &imp.BidFloorCur,
 			byDuration:   [2][]openrtb.DurFloors{video.GetDurFloors(), audio.GetDurFloors()},
 			hasPerSecond: video.GetMinCPMPerSec() > 0 || audio.GetMinCPMPerSec() > 0,
-		}) && ok
+		}
+		ok = r.raise(minFloor, open) && ok
 
 		deals := imp.GetPMP().GetDeals()
 		for j := range deals {
-			deal := &deals[j]
-			if deal.GetAT() == openrtb.AuctionFixedPrice || deal.GetGuar() == 1 {
-				continue
-			}
-			ok = r.raise(minDealFloor, prices{
-				floor:        &deal.BidFloor,
-				currency:     &deal.BidFloorCur,
-				byDuration:   [2][]openrtb.DurFloors{deal.DurFloors},
-				hasPerSecond: deal.GetMinCPMPerSec() > 0,
-			}) && ok
+			ok = r.raiseDeal(minDealFloor, &deals[j], open) && ok
 		}
 	}
 	return ok
+}
+
+// raiseDeal is raise for a deal of an impression with the open prices. Those hold
+// for a deal that has no bidfloor (section 7.11.2), so giving it one could lower them.
+func (r rates) raiseDeal(minimum Floor, deal *openrtb.Deal, open prices) bool {
+	if minimum.CPM == 0 || deal.GetAT() == openrtb.AuctionFixedPrice || deal.GetGuar() == 1 {
+		return true
+	}
+	p := prices{
+		floor:        &deal.BidFloor,
+		currency:     &deal.BidFloorCur,
+		byDuration:   [2][]openrtb.DurFloors{deal.DurFloors},
+		hasPerSecond: deal.GetMinCPMPerSec() > 0,
+	}
+	lowest, highest := open.span()
+	if deal.BidFloor != nil || highest == 0 {
+		return r.raise(minimum, p)
+	}
+	cpm, ok := r.convert(minimum, open.code())
+	switch {
+	case !ok:
+		return false
+	case lowest >= cpm:
+		p.floor = new(*float64) // so that it stays absent
+		return r.raise(minimum, p)
+	case highest <= cpm:
+		return r.raise(minimum, p)
+	}
+	return r.raise(minimum, p) && r.raise(Floor{highest, open.code()}, prices{floor: p.floor, currency: p.currency})
 }
 
 // prices points at the floors of an impression or a deal, which share one currency.
@@ -91,13 +111,25 @@ func (p prices) floors(yield func(**float64) bool) {
 	}
 }
 
-func (p prices) hasAmount() bool {
+// span returns the lowest and the highest floor, counting an absent one as zero.
+func (p prices) span() (lowest, highest float64) {
+	lowest = math.Inf(1)
 	for floor := range p.floors {
-		if *floor != nil && **floor > 0 {
-			return true
+		cpm := 0.0
+		if *floor != nil {
+			cpm = **floor
 		}
+		lowest, highest = min(lowest, cpm), max(highest, cpm)
 	}
-	return p.hasPerSecond
+	return lowest, highest
+}
+
+// code returns the currency in upper case.
+func (p prices) code() string {
+	if *p.currency == nil || **p.currency == "" {
+		return usd
+	}
+	return strings.ToUpper(**p.currency)
 }
 
 // raise lifts p to the minimum, and reports whether the two could be compared.
@@ -105,13 +137,9 @@ func (r rates) raise(minimum Floor, p prices) bool {
 	if minimum.CPM == 0 {
 		return true
 	}
-	var currency string
-	if *p.currency != nil {
-		currency = **p.currency
-	}
-	cpm, ok := r.convert(minimum, currency)
+	cpm, ok := r.convert(minimum, p.code())
 	if !ok {
-		if p.hasAmount() {
+		if _, highest := p.span(); highest > 0 || p.hasPerSecond {
 			return false
 		}
 		// Nothing is priced in the request's currency, so it can be the rule's.

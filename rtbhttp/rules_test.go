@@ -59,6 +59,13 @@ func TestFloors(t *testing.T) {
 		{"deals have their own currency", withDeals,
 			`"bidfloor":1,"bidfloorcur":"EUR","pmp":{"deals":[{"id":"a","bidfloor":1},{"id":"b","bidfloorcur":"PLN"}]}`,
 			`"bidfloor":1,"bidfloorcur":"EUR","pmp":{"deals":[{"id":"a","bidfloor":2},{"id":"b","bidfloorcur":"PLN","bidfloor":6}]}`, false},
+		{"a deal goes on under the impression's higher floor", withDeals,
+			`"bidfloor":5,"pmp":{"deals":[{"id":"a"},{"id":"b","durfloors":[{"maxdur":15,"bidfloor":1}]}]}`,
+			`"bidfloor":5,"pmp":{"deals":[{"id":"a"},{"id":"b","durfloors":[{"maxdur":15,"bidfloor":2}]}]}`, false},
+		{"a deal is never made cheaper than a duration floor", withDeals,
+			`"bidfloor":1,` + video + `"durfloors":[{"mindur":30,"bidfloor":5}]},"pmp":{"deals":[{"id":"a","bidfloorcur":"PLN"}]}`,
+			`"bidfloor":1,` + video + `"durfloors":[{"mindur":30,"bidfloor":5}]},"pmp":{"deals":[{"id":"a","bidfloorcur":"PLN","bidfloor":15}]}`, false},
+		{"a deal under a floor that has no rate", withDeals, `"bidfloor":900,"bidfloorcur":"JPY","pmp":{"deals":[{"id":"a"}]}`, "", true},
 		{"agreed prices never change", withDeals,
 			`"bidfloor":1,"pmp":{"deals":[{"id":"a","bidfloor":1,"at":3},{"id":"b","bidfloor":1,"guar":1}]}`, "", false},
 	} {
