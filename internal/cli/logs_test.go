@@ -173,7 +173,12 @@ func TestHelpCompletionAndVersion(t *testing.T) {
 	}
 	runOn(t, "", "--version").expect(t, exitOK, "rtbench version ", "")
 	runOn(t, "", "completion", "bash").expect(t, exitOK, "__start_rtbench", "")
-	runOn(t, "", "__complete", "select", "id,x=imp.bidf").expect(t, exitOK, "id,x=imp.bidfloor\nid,x=imp.bidfloorcur\n:", "\n")
+	runOn(t, "", "__complete", "select", "x=id,imp.bidf").expect(t, exitOK, "x=id,imp.bidfloor\nx=id,imp.bidfloorcur\n:", "\n")
+	for _, args := range []string{"select id,x=imp.bidf", "validate --rule flag=off,required=e"} {
+		if got := runOn(t, "", strings.Fields("__complete "+args)...).stdout; !strings.HasPrefix(got, ":") {
+			t.Errorf("%s: offered %q, which bash would garble", args, got)
+		}
+	}
 	runOn(t, "", "__complete", "select", "seatb").expect(t, exitOK, "seatbid\n:", "\n")
 	runOn(t, "", "__complete", "fmt", "--to", "").expect(t, exitOK, "2.5\n2.6\n", "\n")
 	runOn(t, "", "__complete", "validate", "--rule", "flag=off,re").expect(t, exitOK, "flag=off,required=\n", "\n")

@@ -96,18 +96,6 @@ func newRootCommand() *cobra.Command {
 	return root
 }
 
-// addCompletionCommand adds cobra's own, which takes root's output as it is now.
-// Left alone, it would answer an unknown shell with its help and status 0.
-func addCompletionCommand(root *cobra.Command) {
-	root.InitDefaultCompletionCmd()
-	if cmd, _, err := root.Find([]string{"completion"}); err == nil {
-		cmd.Args = cobra.ArbitraryArgs
-		cmd.RunE = func(*cobra.Command, []string) error {
-			return errors.New("completion needs one of bash, zsh, fish and powershell")
-		}
-	}
-}
-
 func buildVersion() string {
 	if version != "" {
 		return version

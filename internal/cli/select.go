@@ -3,14 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rtbench/rtbench/internal/frame"
 	"github.com/rtbench/rtbench/internal/pipeline"
 	"github.com/rtbench/rtbench/internal/selector"
-	"github.com/rtbench/rtbench/internal/stats"
 	"github.com/rtbench/rtbench/jsonrt"
 )
 
@@ -51,23 +49,6 @@ In CSV, text that a spreadsheet would run as a formula gets a ' before it.` + in
 	cmd.Flags().BoolVar(&f.noHeader, "no-header", false, "leave out the CSV header")
 	f.addTo(cmd)
 	return cmd
-}
-
-// completePaths offers the spec's fields, a level at a time, and after them files.
-// It leaves out the [], which is optional and would need quoting.
-func completePaths(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	if len(args) > 0 {
-		return nil, cobra.ShellCompDirectiveDefault
-	}
-	last := strings.LastIndexAny(typed, ",=") + 1
-	var offers []cobra.Completion
-	for _, path := range stats.Paths() {
-		rest, ok := strings.CutPrefix(strings.ReplaceAll(path, "[]", ""), typed[last:])
-		if ok && !strings.Contains(rest, ".") {
-			offers = append(offers, typed+rest)
-		}
-	}
-	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 }
 
 func (f *selectFlags) run(cmd *cobra.Command, list string, paths []string) error {

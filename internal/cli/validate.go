@@ -61,18 +61,6 @@ that can't be read or written.`,
 	return cmd
 }
 
-func completeRule(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	if i := strings.LastIndexAny(typed, "=,"); i >= 0 && typed[i] == '=' {
-		id := typed[:i+1]
-		return []cobra.Completion{id + "off", id + "warning", id + "error"}, cobra.ShellCompDirectiveNoFileComp
-	}
-	var ids []cobra.Completion
-	for _, rule := range openrtb.Rules() {
-		ids = append(ids, typed[:strings.LastIndexByte(typed, ',')+1]+rule.ID+"=")
-	}
-	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
-}
-
 // severities returns the grade of every rule.
 func (f *validateFlags) severities() (map[string]openrtb.Severity, error) {
 	severities := map[string]openrtb.Severity{}
