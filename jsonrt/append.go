@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"strconv"
-	"strings"
 )
 
 // Generated encoders write a comma before every member and element, and turn the
@@ -99,15 +98,11 @@ func InMember(err error, key string) error { return within(err, appendKeyStep(ni
 func InElement(err error, index int) error { return within(err, appendIndexStep(nil, index)) }
 
 func within(err error, step []byte) error {
-	const maxPath = 1024 // a cycle would make it as long as depthCeiling
 	if e, ok := errors.AsType[*Error](err); ok {
 		if e.Path != "" && e.Path[0] != '[' {
 			step = append(step, '.')
 		}
-		e.Path = strings.TrimPrefix(string(step), ".") + e.Path
-		if len(e.Path) > maxPath {
-			e.Path = strings.ToValidUTF8(e.Path[:maxPath], "") + "..."
-		}
+		e.Path = finishPath(append(step, e.Path...))
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package jsonrt
 
 import (
+	"bytes"
 	"encoding/json"
 	"strconv"
 	"strings"
@@ -53,7 +54,7 @@ func (f *pathFinder) find(offset, n int) (path string, keyAt int) {
 			}
 		}
 	}
-	return strings.TrimPrefix(string(b), "."), keyAt
+	return finishPath(b), keyAt
 }
 
 func (f *pathFinder) keyName(s step, n int) string {
@@ -125,4 +126,13 @@ func isOddInPath(c rune) bool {
 
 func appendIndexStep(path []byte, index int) []byte {
 	return append(strconv.AppendInt(append(path, '['), int64(index), 10), ']')
+}
+
+// finishPath turns steps into a path, cut short if the nesting is very deep.
+func finishPath(steps []byte) string {
+	const limit = 1024
+	if len(steps) > limit {
+		steps = append(bytes.ToValidUTF8(steps[:limit], nil), "..."...)
+	}
+	return strings.TrimPrefix(string(steps), ".")
 }

@@ -1,10 +1,7 @@
 package openrtb_test
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
-	"math/big"
 	"reflect"
 	"testing"
 
@@ -56,37 +53,6 @@ func mustEncode(tb testing.TB, doc document) []byte {
 	return out
 }
 
-// equivalentJSON ignores key order, white space and the spelling of numbers and strings.
-func equivalentJSON(a, b []byte) bool {
-	var normalise func(v any) any
-	normalise = func(v any) any {
-		switch v := v.(type) {
-		case json.Number:
-			if n, ok := new(big.Rat).SetString(string(v)); ok {
-				return json.Number(n.RatString())
-			}
-		case []any:
-			for i := range v {
-				v[i] = normalise(v[i])
-			}
-		case map[string]any:
-			for key := range v {
-				v[key] = normalise(v[key])
-			}
-		}
-		return v
-	}
-	var values [2]any
-	for i, text := range [][]byte{a, b} {
-		decoder := json.NewDecoder(bytes.NewReader(text))
-		decoder.UseNumber()
-		if !json.Valid(text) || decoder.Decode(&values[i]) != nil {
-			return false
-		}
-	}
-	return reflect.DeepEqual(normalise(values[0]), normalise(values[1]))
-}
-
 // eachStruct calls visit on every model struct within v.
 func eachStruct(v reflect.Value, visit func(reflect.Value)) {
 	switch v.Kind() {
@@ -114,4 +80,21 @@ func wantError(tb testing.TB, err, sentinel error, path string) *openrtb.Error {
 		tb.Fatalf("got error %v, want %q at %q", err, sentinel, path)
 	}
 	return e
+}
+
+func mustParse(tb testing.TB, text string) *openrtb.BidRequest {
+	tb.Helper()
+	br, err := openrtb.Parse([]byte(text))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return br
+}
+
+// entryPoints lists every way to decode a request. Each result is left to the collector.
+var entryPoints = map[string]func([]byte) (*openrtb.BidRequest, error){
+	"Parse":          openrtb.Parse,
+	"ParseFast":      openrtb.ParseFast,
+	"ParseFastArena": openrtb.ParseFastArena,
+	"Decoder":        func(data []byte) (*openrtb.BidRequest, error) { return new(openrtb.Decoder).Request(data) },
 }

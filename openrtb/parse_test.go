@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/rtbench/rtbench/internal/corpustest"
+	"github.com/rtbench/rtbench/internal/jsontest"
 	"github.com/rtbench/rtbench/openrtb"
 )
 
@@ -20,7 +21,7 @@ func TestCorpusAgreesWithEncodingJSONAndRoundTrips(t *testing.T) {
 				if err != nil {
 					t.Fatalf("%v\n%s", err, data)
 				}
-				if out := mustEncode(t, got); !equivalentJSON(out, data) {
+				if out := mustEncode(t, got); !jsontest.Equivalent(out, data) {
 					t.Fatalf("round trip changed\n%s\ninto\n%s", data, out)
 				}
 
