@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"strconv"
-	"time"
 )
 
 // A hookError is an error from a type's own marshaler or unmarshaler. It counts
@@ -40,18 +39,6 @@ func (r *Reader) UnmarshalTextInto(v encoding.TextUnmarshaler, i int) int {
 		}
 	}
 	return next
-}
-
-// Time reads a time in RFC 3339 form. Null is the zero time.
-func (r *Reader) Time(i int) (t time.Time, next int) {
-	text, next := r.String(i, Required)
-	if IsMissing(text) {
-		return t, next
-	}
-	if t.UnmarshalText(asBytes(text)) != nil {
-		panic(r.mismatch(r.in.space(i), ErrType, "a time in RFC 3339 form"))
-	}
-	return t, next
 }
 
 // Bytes reads a base64 string or an array of integers. Null is nil.

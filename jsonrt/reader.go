@@ -3,6 +3,7 @@ package jsonrt
 import (
 	"bytes"
 	"strconv"
+	"time"
 )
 
 // Reader is the lexer and the memory behind a generated decoder.
@@ -26,6 +27,7 @@ type Reader struct {
 	buffer  []byte // the input's copy in the first half, its runs in the second
 	notes   []note
 	unknown unknownStack
+	zones   map[int]*time.Location // by offset, since making one allocates
 	budget
 }
 

@@ -2,6 +2,7 @@ package jsontest
 
 import (
 	"encoding/json"
+	"errors"
 	"flag"
 	"math"
 	"reflect"
@@ -16,15 +17,12 @@ import (
 func Check(t *testing.T, property func(*rapid.T)) {
 	t.Helper()
 	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		if err := seed.Set("1"); err != nil {
+		if err := errors.Join(seed.Set("1"), flag.Set("rapid.nofailfile", "true")); err != nil {
 			t.Fatal(err)
 		}
 	}
 	rapid.Check(t, property)
 }
-
-// A Drawer is a type that knows which of its values are valid.
-type Drawer interface{ Draw(*rapid.T) }
 
 // Value draws a T that JSON can hold. Any exported field may be set, but for
 // those that JSON leaves out.
@@ -66,8 +64,6 @@ var (
 
 func fill(t *rapid.T, v reflect.Value, depth int) {
 	switch p := v.Addr().Interface().(type) {
-	case Drawer:
-		p.Draw(t)
 	case *json.RawMessage:
 		*p = rawTexts.Draw(t, "raw")
 	case *json.Number:
