@@ -31,3 +31,5 @@ require (
 	golang.org/x/mod v0.44.0 // indirect
 	google.golang.org/protobuf v1.36.12 // indirect
 )
+
+tool github.com/rtbench/rtbench/cmd/rtbench

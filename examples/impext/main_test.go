@@ -1,0 +1,8 @@
+package main
+
+func Example() {
+	main()
+	// Output:
+	// /news/top 4711 [bidder.placement: quoted-number]
+	// {"id":"r1","imp":[{"id":"1","ext":{"gpid":"/news/top","skadn":{"version":"4.0"}}}]}
+}
