@@ -266,6 +266,17 @@ func TestValidRequestsHaveNoError(t *testing.T) {
 }
 
 func TestValidResponsesHaveNoError(t *testing.T) {
+	auctions := sample.New(1)
+	for i := range 300 {
+		reqText, respText := auctions.Auction(sample.Kinds[i%len(sample.Kinds)])
+		resp, err := ParseResponse(respText)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if findings := ValidateResponse(resp, requestToValidate(t, string(reqText))); HasErrors(findings) {
+			t.Fatalf("auction %d: %v", i, findings)
+		}
+	}
 	for i, doc := range sample.Responses(1, 300) {
 		if findings := ValidateResponse(responseToValidate(t, string(doc)), nil); HasErrors(findings) {
 			t.Fatalf("document %d: %v", i, findings)
