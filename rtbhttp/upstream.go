@@ -30,6 +30,9 @@ func newUpstream(rawURL string, transport http.RoundTripper, maxBytes int) (*ups
 	if transport == nil {
 		transport = newTransport()
 	}
+	if standard, ok := transport.(*http.Transport); ok {
+		transport = handoverGuard{standard}
+	}
 	return &upstream{url: u, transport: transport, maxBytes: max(maxBytes, openrtb.DefaultMaxBytes)}, nil
 }
 
