@@ -60,8 +60,9 @@ func (p *Pipeline) Run(ctx context.Context, src io.ReadCloser) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 
-	// Twice the cores, so that none idles while a lane waits for its turn.
-	lanes := 2 * runtime.GOMAXPROCS(0)
+	// Twice the cores, so that none idles while a lane waits for its turn. Lanes
+	// beyond the batches that may be in flight would only hold memory.
+	lanes := min(2*runtime.GOMAXPROCS(0), maxInFlight/batchBytes)
 	d := &dispatcher{
 		Pipeline: p,
 		ctx:      ctx,
