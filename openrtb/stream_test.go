@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rtbench/rtbench/internal/corpustest"
 	"github.com/rtbench/rtbench/internal/sample"
 	"github.com/rtbench/rtbench/openrtb"
 )
@@ -94,6 +95,7 @@ func TestStreamUsesTheDecodersOptions(t *testing.T) {
 }
 
 func TestStreamDoesNotAllocateForEachRecord(t *testing.T) {
+	corpustest.NeedsReuse(t)
 	const records = 500
 	input := bytes.Join(sample.Requests(1, records), []byte("\n"))
 	var d openrtb.Decoder
