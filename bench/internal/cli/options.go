@@ -22,6 +22,7 @@ type options struct {
 	corpora     []string
 	maxInputMiB int
 	seed        uint64
+	indent      bool
 	quick       bool
 	format      string
 	outDir      string
@@ -40,6 +41,7 @@ func (o *options) register(cmd *cobra.Command, defaultCorpora []string) {
 	flags.StringSliceVar(&o.corpora, "corpus", nil, fmt.Sprintf("built-in corpora by `name`, from %s (default %s, unless there is an --input)",
 		strings.Join(corpus.Names(), ", "), strings.Join(defaultCorpora, ",")))
 	flags.IntVar(&o.maxInputMiB, "max-input", 0, "read at most this many `MiB` of each input (default 16, or 4 with --quick)")
+	flags.BoolVar(&o.indent, "indent", false, "pretty-print the documents first")
 	flags.Uint64Var(&o.seed, "seed", 1, "seed of the built-in data")
 	flags.BoolVar(&o.quick, "quick", false, "take a rough measurement, in under 30 seconds")
 	flags.StringVar(&o.format, "format", formatTable, "table, markdown or json")
@@ -82,6 +84,13 @@ func (o *options) load(cmd *cobra.Command, defaultCorpora []string) (in corpus.I
 			return in, err
 		}
 		in.Corpora, in.Notes = append(in.Corpora, file.Corpora...), append(in.Notes, file.Notes...)
+	}
+	if o.indent {
+		for _, c := range in.Corpora {
+			if err := c.Indent(); err != nil {
+				return in, err
+			}
+		}
 	}
 	return in, nil
 }

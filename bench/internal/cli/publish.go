@@ -18,7 +18,7 @@ func publishCommand() *cobra.Command {
 		Short: "Run every suite, and rewrite the figures and charts of docs/benchmarks.md",
 		Long: "Run every suite on the built-in corpora and on each --input, decode under purego too\n" +
 			"and stdlib with and without GOEXPERIMENT=jsonv2. Then rewrite the charts and the\n" +
-			"marked blocks of docs/benchmarks.md. It takes about seven minutes, and wants a quiet machine.",
+			"marked blocks of docs/benchmarks.md. It takes seven minutes and the builds, and wants a quiet machine.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			// Find out now, not after the measurements, if an input or the page is unfit.

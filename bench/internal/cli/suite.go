@@ -65,7 +65,7 @@ func suiteCommand(s *suite.Suite) *cobra.Command {
 		flags.IntVar(&cfg.Workers, "workers", cfg.Workers, "goroutines that serve the arrivals; each keeps a core busy")
 	}
 	if s.Corpora == nil {
-		for _, name := range []string{"input", "corpus", "max-input"} {
+		for _, name := range []string{"input", "corpus", "max-input", "indent"} {
 			flags.Lookup(name).Hidden = true
 		}
 	}

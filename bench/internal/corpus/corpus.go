@@ -5,8 +5,10 @@ package corpus
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/rtbench/rtbench/bench/internal/schema"
@@ -18,15 +20,48 @@ type Corpus struct {
 	Name  string
 	Shape schema.Shape
 	Docs  [][]byte
-	lines []int // where each document stood in its file; nil for a built-in corpus
+
+	inFile bool
+	places []int // each document's line in its file, or else its number, from 1
 }
 
 // Place names the i'th document for a reader.
 func (c *Corpus) Place(i int) string {
-	if c.lines == nil {
-		return fmt.Sprintf("document %d", i+1)
+	if c.inFile {
+		return fmt.Sprintf("line %d", c.place(i))
 	}
-	return fmt.Sprintf("line %d", c.lines[i])
+	return fmt.Sprintf("document %d", c.place(i))
+}
+
+func (c *Corpus) place(i int) int {
+	if c.places == nil {
+		return i + 1
+	}
+	return c.places[i]
+}
+
+// Thinned returns evenly spaced documents of c that come to about maxBytes at most.
+func (c *Corpus) Thinned(maxBytes int) *Corpus {
+	n := min(max(int(float64(maxBytes)/c.MeanBytes()), 1), len(c.Docs))
+	thin := &Corpus{Name: c.Name, Shape: c.Shape, inFile: c.inFile}
+	for k := range n {
+		i := int(int64(k) * int64(len(c.Docs)) / int64(n))
+		thin.Docs, thin.places = append(thin.Docs, c.Docs[i]), append(thin.places, c.place(i))
+	}
+	return thin
+}
+
+// Indent pretty-prints the documents, and says so in the name.
+func (c *Corpus) Indent() error {
+	for i, doc := range c.Docs {
+		var out bytes.Buffer
+		if err := json.Indent(&out, doc, "", "  "); err != nil {
+			return fmt.Errorf("indenting %s of %s: %w", c.Place(i), c.Name, err)
+		}
+		c.Docs[i] = slices.Clip(out.Bytes())
+	}
+	c.Name += " (indented)"
+	return nil
 }
 
 // MeanBytes returns the mean size of a document.

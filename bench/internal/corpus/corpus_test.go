@@ -88,3 +88,21 @@ func TestSharedCorporaAreAdmittedWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestThinnedAndIndentedDocumentsKeepTheirPlaces(t *testing.T) {
+	const line = `{"id":"1","imp":[]}` + "\n"
+	in, err := Read("f", strings.NewReader("\n"+strings.Repeat(line, 10)), 1<<20)
+	if err != nil {
+		t.Fatal(err)
+	}
+	thin := in.Corpora[0].Thinned(2 * len(line))
+	if err := thin.Indent(); err != nil {
+		t.Fatal(err)
+	}
+	if len(thin.Docs) != 2 || thin.Place(1) != "line 7" || !strings.HasPrefix(string(thin.Docs[1]), "{\n  \"id\": ") {
+		t.Errorf("got %q, the last from %s", thin.Docs, thin.Place(len(thin.Docs)-1))
+	}
+	if n := len(in.Corpora[0].Thinned(1).Docs); n != 1 {
+		t.Errorf("the least corpus has %d documents, want 1", n)
+	}
+}

@@ -33,8 +33,8 @@ func Read(name string, r io.Reader, maxBytes int) (Input, error) {
 		return in, fmt.Errorf("%s: %w", name, err)
 	}
 
-	requests := &Corpus{Name: name, Shape: schema.Request}
-	responses := &Corpus{Name: name, Shape: schema.Response}
+	requests := &Corpus{Name: name, Shape: schema.Request, inFile: true}
+	responses := &Corpus{Name: name, Shape: schema.Response, inFile: true}
 	for i, shape := range shapes(lines) {
 		if len(lines[i]) == 0 {
 			continue
@@ -47,7 +47,7 @@ func Read(name string, r io.Reader, maxBytes int) (Input, error) {
 		if shape == schema.Response {
 			c = responses
 		}
-		c.Docs, c.lines = append(c.Docs, lines[i]), append(c.lines, i+1)
+		c.Docs, c.places = append(c.Docs, lines[i]), append(c.places, i+1)
 	}
 
 	in.Corpora = slices.DeleteFunc([]*Corpus{requests, responses}, func(c *Corpus) bool { return len(c.Docs) == 0 })

@@ -33,6 +33,7 @@ type Result struct {
 type Plan struct {
 	PassLength int // documents in one pass; a round is always whole passes
 	Budget     time.Duration
+	MinSlice   time.Duration      // the least time for a task's turn, even if that means fewer rounds
 	MinRounds  int                // run even if they overrun the budget
 	Progress   func(done float64) // called between rounds, with 0 to 1
 }
@@ -45,7 +46,7 @@ func Interleave(tasks []Task, plan Plan) []Result {
 	}
 	const wantRounds = 21
 	start := time.Now()
-	slice := min(max(plan.Budget/time.Duration(wantRounds*len(tasks)), time.Millisecond), 100*time.Millisecond)
+	slice := min(max(plan.Budget/time.Duration(wantRounds*len(tasks)), time.Millisecond, plan.MinSlice), 100*time.Millisecond)
 	runners := make([]*runner, len(tasks))
 	for i, task := range tasks {
 		runners[i] = newRunner(task, plan.PassLength, slice)

@@ -18,14 +18,16 @@ var blocks = map[string]func(results) string{
 	"decode": func(all results) string {
 		r := all["decode"]
 		table := tableOf(r, corpus.Requests)
-		return summary(r) + folded("All figures on "+table.Caption(), table.Grid().Markdown()) + everyTime(r)
+		return summary(r) + folded(report.EscapeMarkdown("All figures on "+table.Caption()), table.Grid().Markdown()) + everyTime(r)
 	},
-	"purego":      func(all results) string { return summary(all["purego"]) },
-	"published":   publishedOrder,
-	"encode":      summaryAndTimes("encode"),
-	"subset":      summaryAndTimes("subset"),
-	"exchange":    summaryAndTimes("exchange"),
-	"parallel":    func(all results) string { return scaling(&all["parallel"].Tables[0]) },
+	"purego":    func(all results) string { return summary(all["purego"]) },
+	"published": publishedOrder,
+	"encode":    summaryAndTimes("encode"),
+	"subset":    summaryAndTimes("subset"),
+	"exchange":  summaryAndTimes("exchange"),
+	"parallel": func(all results) string {
+		return summary(all["scaling"]) + whole(&all["parallel"].Tables[0], "memory", "types")
+	},
 	"latency":     func(all results) string { return whole(&all["latency"].Tables[0], "memory", "types") },
 	"conformance": func(all results) string { return all["conformance"].Tables[0].Grid().Without("memory").Markdown() },
 	"stdlib":      standardLibrary,
@@ -90,16 +92,6 @@ func timeCell(row report.Row) string {
 		cell += " " + string(row.Status)
 	}
 	return cell
-}
-
-func scaling(t *report.Table) string {
-	var ratios []string
-	for _, row := range t.Rows {
-		if row.Ours && len(row.Scaling) > 1 {
-			ratios = append(ratios, row.Contender+" "+report.Ratio(row.Scaling[1].Speedup))
-		}
-	}
-	return "Two goroutines against one: " + strings.Join(ratios, ", ") + ".\n" + whole(t, "memory", "types")
 }
 
 // publishedOrder sets the times that nsmkhn/rtbench published beside ours.

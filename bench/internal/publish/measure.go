@@ -47,19 +47,22 @@ type run struct {
 	seconds int
 	corpora []string // nil means the suite's own
 	inputs  bool     // whether it takes the Job's inputs too
+	flags   []string
 }
 
+// runs take seven minutes, which leaves three of ten for the builds.
 var runs = []run{
-	{"decode", suite.Decode, plain, 65, nil, true},
-	{"purego", suite.Decode, pureGo, 30, []string{corpus.Banner, corpus.Requests}, true},
-	{"encode", suite.Encode, plain, 35, nil, true},
-	{"subset", suite.Subset, plain, 15, nil, true},
-	{"exchange", suite.Exchange, plain, 30, nil, true},
-	{"parallel", suite.Parallel, plain, 20, nil, false},
-	{"latency", suite.Latency, plain, 75, nil, false},
-	{"conformance", suite.Conformance, plain, 4, nil, false},
-	{"stdlib", suite.Stdlib, onlyV1, 25, nil, false},
-	{"stdlib-jsonv2", suite.Stdlib, withV2, 25, nil, false},
+	{name: "decode", suite: suite.Decode, build: plain, seconds: 90, inputs: true},
+	{name: "purego", suite: suite.Decode, build: pureGo, seconds: 35, corpora: []string{corpus.Banner, corpus.Requests}, inputs: true},
+	{name: "encode", suite: suite.Encode, build: plain, seconds: 40, inputs: true},
+	{name: "subset", suite: suite.Subset, build: plain, seconds: 15, inputs: true},
+	{name: "exchange", suite: suite.Exchange, build: plain, seconds: 35, inputs: true},
+	{name: "parallel", suite: suite.Parallel, build: plain, seconds: 30},
+	{name: "scaling", suite: suite.Parallel, build: plain, seconds: 25, inputs: true, flags: []string{"--impl=ParseFastArena,Decoder"}},
+	{name: "latency", suite: suite.Latency, build: plain, seconds: 85},
+	{name: "conformance", suite: suite.Conformance, build: plain, seconds: 5},
+	{name: "stdlib", suite: suite.Stdlib, build: onlyV1, seconds: 30},
+	{name: "stdlib-jsonv2", suite: suite.Stdlib, build: withV2, seconds: 25},
 }
 
 // Measure does the runs, and saves their reports.
@@ -124,7 +127,7 @@ func (j *Job) chosenRuns() ([]run, error) {
 }
 
 func (j *Job) arguments(r run) []string {
-	args := []string{r.suite.Name, "--format", "json"}
+	args := append([]string{r.suite.Name, "--format", "json"}, r.flags...)
 	if j.Quick {
 		args = append(args, "--quick")
 	} else {

@@ -117,39 +117,29 @@ func (r *Row) conformanceCells() []cell {
 	return append(cells, cell{"loses", strings.Join(lost, " / ")}, cell{"docs changed", strings.Join(changed, " / ")})
 }
 
-// Summary returns the comparisons of all tables, a row for each table: first who
-// each basis turned out to be, then the ratios.
+// Summary returns the comparisons of all tables, a column for each table: first
+// the ratios, then who each basis turned out to be.
 func Summary(tables []Table) Grid {
-	var bases, ratios []string
-	var rows []map[string]string
-	add := func(headings *[]string, heading string) string {
-		if !slices.Contains(*headings, heading) {
-			*headings = append(*headings, heading)
+	tables = slices.DeleteFunc(slices.Clone(tables), func(t Table) bool { return len(t.Comparisons) == 0 })
+	var ratios, bases [][]string
+	set := func(rows *[][]string, name string, col int, text string) {
+		i := slices.IndexFunc(*rows, func(row []string) bool { return row[0] == name })
+		if i < 0 {
+			i, *rows = len(*rows), append(*rows, make([]string, 1+len(tables)))
 		}
-		return heading
+		(*rows)[i][0], (*rows)[i][1+col] = name, text
 	}
-	for _, t := range tables {
-		if len(t.Comparisons) == 0 {
-			continue
-		}
-		row := map[string]string{"input": t.Title}
+	header := []string{"how many times as fast"}
+	for col, t := range tables {
+		header = append(header, t.Title)
 		for _, c := range t.Comparisons {
-			row[add(&ratios, c.Contender+" vs "+c.Basis)] = Ratio(c.Ratio)
+			set(&ratios, c.Contender+" vs "+c.Basis, col, Ratio(c.Ratio))
 			if c.Against != c.Basis {
-				row[add(&bases, c.Basis)] = c.Against
+				set(&bases, c.Basis, col, c.Against)
 			}
 		}
-		rows = append(rows, row)
 	}
-	g := Grid{Header: slices.Concat([]string{"input"}, bases, ratios), Words: 1 + len(bases)}
-	for _, row := range rows {
-		var line []string
-		for _, heading := range g.Header {
-			line = append(line, row[heading])
-		}
-		g.Rows = append(g.Rows, line)
-	}
-	return g
+	return Grid{Header: header, Rows: append(ratios, bases...), Words: 1}
 }
 
 // ContenderGrid returns what stands behind each contender's name.

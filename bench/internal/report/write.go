@@ -75,7 +75,7 @@ func (r *Report) write(w io.Writer, s style) error {
 		out.WriteString("\n" + s.heading(2, t.Caption()) + s.grid(t.Grid()) + s.list(t.Remarks()) + s.images(i))
 	}
 	if summary := Summary(r.Tables); len(summary.Rows) > 0 {
-		out.WriteString("\n" + s.heading(2, "Summary: how many times as fast") + s.grid(summary))
+		out.WriteString("\n" + s.heading(2, "Summary") + s.grid(summary))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"slices"
 	"time"
 
 	"github.com/rtbench/rtbench/bench/internal/corpus"
@@ -13,10 +14,11 @@ var Parallel = &Suite{
 	Name:      "parallel",
 	About:     "Measure decoding throughput on 1, 2 and 10 goroutines",
 	Corpora:   []string{corpus.Requests},
-	time:      25 * time.Second,
-	quickTime: 8 * time.Second,
+	time:      40 * time.Second,
+	quickTime: 15 * time.Second,
 	notes: fixedNotes(typesNote, subsetNote,
-		"Each goroutine has its own decoder. Throughput cannot grow beyond GOMAXPROCS cores."),
+		"Each goroutine has its own decoder. Throughput cannot grow beyond GOMAXPROCS cores.",
+		"The summary has a loop of plain arithmetic as a control. If that does not scale, the machine is busy."),
 	heats: perCorpus(decodeRace),
 	judge: scale,
 }
@@ -27,32 +29,73 @@ var goroutineCounts = []int{1, 2, 10}
 // better set of types, in the suites that then measure only that one.
 const screening = 0.1
 
+// control names a task that touches no memory, and so scales as well as the
+// machine lets anything.
+const control = "plain arithmetic"
+
+func newControl() measure.Op {
+	state := uint64(1)
+	return func(int) {
+		x := state
+		for range 2000 {
+			x = x*6364136223846793005 + 1442695040888963407
+		}
+		if x == 0 { // a use of the result, which all but never writes
+			state++
+		}
+	}
+}
+
 func scale(r *Race, s stint) report.Table {
 	best, table := r.rank(s.part(screening))
+	// The entrants that cannot be timed come last.
+	best = slices.DeleteFunc(best, func(e *Entrant) bool { return e.New == nil })
 	var tasks []measure.Task
-	for _, e := range best {
+	add := func(newOp func() measure.Op) {
 		for _, n := range goroutineCounts {
-			if e.New != nil {
-				tasks = append(tasks, measure.Task{New: e.New, Goroutines: n})
-			}
+			tasks = append(tasks, measure.Task{New: newOp, Goroutines: n})
 		}
 	}
-	results := measure.Interleave(tasks, s.plan(r.PassLength))
-	for i, e := range best {
-		if e.New == nil {
-			continue
-		}
+	for _, e := range best {
+		add(e.New)
+	}
+	add(newControl)
+
+	// The kernel takes milliseconds to spread threads over the cores, so turns
+	// must be far longer than that.
+	plan := s.plan(r.PassLength)
+	plan.MinSlice = min(60*time.Millisecond, plan.Budget/time.Duration((plan.MinRounds+2)*len(tasks)))
+	results := measure.Interleave(tasks, plan)
+	table.Rounds = results[0].Rounds
+
+	compare := func(name string, steps []report.Scaling) {
+		const basis = "one"
+		table.Comparisons = append(table.Comparisons,
+			report.Comparison{Contender: name + ", two goroutines", Basis: basis, Against: basis, Ratio: steps[1].Speedup})
+	}
+	byTask := slices.Collect(slices.Chunk(results, len(goroutineCounts)))
+	for i := range best {
 		row := &table.Rows[i]
-		row.Timing = nil
-		for j, n := range goroutineCounts {
-			row.Scaling = append(row.Scaling, report.Scaling{
-				Goroutines: n,
-				PerSecond:  float64(time.Second) / results[j].NsPerOp,
-				Spread:     results[j].Spread,
-				Speedup:    results[0].NsPerOp / results[j].NsPerOp,
-			})
-		}
-		table.Rounds, results = results[0].Rounds, results[len(goroutineCounts):]
+		row.Timing, row.Scaling = nil, scaling(byTask[i])
 	}
+	for _, c := range s.Contenders {
+		if row := table.Row(c.Name); c.Ours && row != nil && row.Status == report.OK {
+			compare(c.Name, row.Scaling)
+		}
+	}
+	compare(control, scaling(byTask[len(best)]))
 	return table
+}
+
+func scaling(results []measure.Result) []report.Scaling {
+	var steps []report.Scaling
+	for i, result := range results {
+		steps = append(steps, report.Scaling{
+			Goroutines: goroutineCounts[i],
+			PerSecond:  float64(time.Second) / result.NsPerOp,
+			Spread:     result.Spread,
+			Speedup:    results[0].NsPerOp / result.NsPerOp,
+		})
+	}
+	return steps
 }
