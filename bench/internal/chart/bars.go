@@ -24,13 +24,14 @@ var Time = &Chart{
 	draw:  bars("nanoseconds", report.Whole, func(r report.Row) float64 { return r.NsPerOp }),
 }
 
-// Allocations shows how often one operation allocates.
+// Allocations shows how often one operation allocates, on the types that
+// need the fewest.
 var Allocations = &Chart{
 	Name:  "allocs",
 	about: "allocations per operation (shorter is better)",
 	Shows: timed,
-	order: func(r report.Row) float64 { return r.AllocsPerOp },
-	draw:  bars("allocations", report.Count, func(r report.Row) float64 { return r.AllocsPerOp }),
+	order: func(r report.Row) float64 { return r.FewestAllocs },
+	draw:  bars("allocations", report.Count, func(r report.Row) float64 { return r.FewestAllocs }),
 }
 
 // Throughput shows what the greatest number of goroutines achieves.

@@ -176,7 +176,7 @@ func (c copier) content(v *openrtb2.Content) {
 	object(&v.Channel, func(v *openrtb2.Channel) { c.ext.other.scrub(&v.Ext) })
 	objects(&v.Data, c.data)
 	list(&v.Cat, &v.KwArray)
-	scalar(&v.ProdQ, &v.VideoQuality) //nolint:staticcheck // deprecated fields still arrive
+	scalar(&v.ProdQ, &v.VideoQuality)
 	scalar(&v.LiveStream, &v.SourceRelationship, &v.Embeddable)
 	c.ext.other.scrub(&v.Ext)
 }

@@ -17,7 +17,7 @@ func redactUser(u *openrtb2.User) {
 		return
 	}
 	u.ID, u.BuyerUID, u.CustomData, u.EIDs = "", "", "", nil
-	u.Yob, u.Gender, u.Keywords, u.KwArray, u.Data = 0, "", "", nil, nil //nolint:staticcheck // deprecated fields still arrive
+	u.Yob, u.Gender, u.Keywords, u.KwArray, u.Data = 0, "", "", nil, nil
 	redactGeo(u.Geo)
 }
 
@@ -26,7 +26,7 @@ func redactDevice(d *openrtb2.Device) {
 		return
 	}
 	d.IFA, d.IP, d.IPv6 = "", truncateIP(d.IP), truncateIP(d.IPv6)
-	d.DIDSHA1, d.DIDMD5, d.DPIDSHA1, d.DPIDMD5, d.MACSHA1, d.MACMD5 = "", "", "", "", "", "" //nolint:staticcheck // deprecated fields still arrive
+	d.DIDSHA1, d.DIDMD5, d.DPIDSHA1, d.DPIDMD5, d.MACSHA1, d.MACMD5 = "", "", "", "", "", ""
 	redactGeo(d.Geo)
 }
 

@@ -77,6 +77,7 @@ func Interleave(tasks []Task, plan Plan) []Result {
 
 type runner struct {
 	ops                  []Op // one for each goroutine
+	spacers              []Op
 	passLength, passes   int
 	times, bytes, allocs []float64 // per operation
 }
@@ -86,6 +87,13 @@ func newRunner(task Task, passLength int, slice time.Duration) *runner {
 	r := &runner{passLength: passLength, passes: 1}
 	for range max(task.Goroutines, 1) {
 		r.ops = append(r.ops, task.New())
+		if task.Goroutines > 1 {
+			// Made in a row, two goroutines' state would share a cache line. Unused
+			// copies keep even one word of state 128 bytes from the next.
+			for range 128 / 8 {
+				r.spacers = append(r.spacers, task.New())
+			}
+		}
 	}
 	r.run()
 	for {

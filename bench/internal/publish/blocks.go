@@ -2,6 +2,7 @@ package publish
 
 import (
 	"fmt"
+	"html"
 	"slices"
 	"strings"
 
@@ -18,7 +19,7 @@ var blocks = map[string]func(results) string{
 	"decode": func(all results) string {
 		r := all["decode"]
 		table := tableOf(r, corpus.Requests)
-		return summary(r) + folded(report.EscapeMarkdown("All figures on "+table.Caption()), table.Grid().Markdown()) + everyTime(r)
+		return summary(r) + folded("All figures on "+table.Caption(), table.Grid().Markdown()) + everyTime(r)
 	},
 	"purego":    func(all results) string { return summary(all["purego"]) },
 	"published": publishedOrder,
@@ -43,12 +44,12 @@ func summaryAndTimes(run string) func(results) string {
 }
 
 func folded(title, content string) string {
-	return fmt.Sprintf("\n<details><summary>%s</summary>\n\n%s\n</details>\n", title, content)
+	return fmt.Sprintf("\n<details><summary>%s</summary>\n\n%s\n</details>\n", html.EscapeString(title), content)
 }
 
 func whole(t *report.Table, without ...string) string {
 	text := strings.Join(append([]string{t.Caption() + "."}, t.Notes...), " ")
-	return folded(report.EscapeMarkdown(text), t.Grid().Without(without...).Markdown())
+	return folded(text, t.Grid().Without(without...).Markdown())
 }
 
 // everyTime tabulates every contender on every input, and names what went wrong.
@@ -68,8 +69,8 @@ func everyTime(r *report.Report) string {
 				g.Rows[i][0] = name
 			}
 			g.Rows[i][1+col] = timeCell(row)
-			if row.Status != report.OK {
-				problems += "- " + report.EscapeMarkdown(fmt.Sprintf("%s on %s: %s", row.Label(), t.Title, row.Problem)) + "\n"
+			if line := problemLine(row, t.Title); !strings.Contains(problems, line) {
+				problems += line
 			}
 		}
 	}
@@ -77,6 +78,18 @@ func everyTime(r *report.Report) string {
 		problems = "\n" + problems
 	}
 	return folded("ns/op (allocs/op) of every contender on every input", g.Markdown()+problems)
+}
+
+// problemLine returns a list item on what went wrong in a row, or nothing.
+func problemLine(row report.Row, input string) string {
+	label := row.Label()
+	switch row.Status {
+	case report.OK:
+		return ""
+	case report.Wrong, report.Failed: // a reason to skip holds for every input
+		label += " on " + input
+	}
+	return "- " + report.EscapeMarkdown(label+": "+row.Problem) + "\n"
 }
 
 func ran(name string) func(report.Table) bool {

@@ -96,6 +96,7 @@ type Timing struct {
 	MBPerSecond    float64            `json:"mb_per_s"`
 	BytesPerOp     float64            `json:"bytes_per_op"`
 	AllocsPerOp    float64            `json:"allocs_per_op"`
+	FewestAllocs   float64            `json:"fewest_allocs_per_op"` // on any set of types that was right
 	PerCore        float64            `json:"requests_per_s_per_core_at_half_cpu"`
 	VsStd          float64            `json:"vs_encoding_json,omitempty"`
 	VsPeer         float64            `json:"vs_fastest_peer,omitempty"`

@@ -63,12 +63,16 @@ func (r *Race) row(e *Entrant) report.Row {
 		MBPerSecond:    r.MeanBytes / e.result.NsPerOp * 1000,
 		BytesPerOp:     e.result.BytesPerOp,
 		AllocsPerOp:    e.result.AllocsPerOp,
+		FewestAllocs:   e.result.AllocsPerOp,
 		PerCore:        halfACore / e.result.NsPerOp,
 		NsPerOpByTypes: map[string]float64{},
 	}
 	for _, sibling := range r.Entrants {
 		if sibling.Contender == e.Contender && sibling.Types != "" && sibling.New != nil {
 			row.NsPerOpByTypes[sibling.Types] = sibling.result.NsPerOp
+			if sibling.Status == report.OK {
+				row.FewestAllocs = min(row.FewestAllocs, sibling.result.AllocsPerOp)
+			}
 		}
 	}
 	return row

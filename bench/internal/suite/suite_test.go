@@ -137,6 +137,20 @@ func TestParallelAndLatencyFillTheirRows(t *testing.T) {
 	}
 }
 
+func TestExchangeFindsAWrongFanOut(t *testing.T) {
+	lossy := fake("lossy", func(_ []byte, req *openrtb.BidRequest) error { req.Site = nil; return nil })
+	lossy.Ours, lossy.EncodesWith = true, "AppendJSON"
+	table := run(t, Exchange, brief(t, append(chosen(t, "Decoder", "goccy", "easyjson"), lossy), corpus.Banner))
+	for name, want := range map[string]report.Status{"Decoder": report.OK, "goccy": report.OK, "easyjson": report.Skipped, "lossy": report.Wrong} {
+		if row := table.Row(name); row.Status != want {
+			t.Errorf("%s is %s (%s), want %s", name, row.Status, row.Problem, want)
+		}
+	}
+	if c := table.Comparisons; len(c) != 1 || c[0].Contender != "Decoder" || c[0].Against != "goccy" || table.Row("goccy").Types != schema.PrebidTypes {
+		t.Errorf("got %+v, want Decoder against goccy on prebid's types", table)
+	}
+}
+
 func TestConformanceFindsKnownTraits(t *testing.T) {
 	table := run(t, Conformance, brief(t, contender.All(), corpus.Banner))
 	std := table.Row(contender.Std).Conformance

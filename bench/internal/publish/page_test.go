@@ -1,0 +1,87 @@
+package publish
+
+import (
+	"bytes"
+	"encoding/xml"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rtbench/rtbench/bench/internal/contender"
+	"github.com/rtbench/rtbench/bench/internal/corpus"
+	"github.com/rtbench/rtbench/bench/internal/suite"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// saveBriefReports stands in for Measure, which compiles the lab four times.
+func saveBriefReports(t *testing.T, j *Job) {
+	t.Helper()
+	contenders, err := contender.Select([]string{contender.Std, contender.StdV2, "goccy", "Decoder", "AppendJSON"})
+	must(t, err)
+	requests, err := corpus.Builtin(corpus.Requests, 1, 3)
+	must(t, err)
+	file, err := corpus.Read("<b>a|b", strings.NewReader(`{"id":"1","imp":[{"id":"1"}]}`), 1<<10)
+	must(t, err)
+	cfg := suite.Config{Contenders: contenders, Corpora: append(file.Corpora, requests), Quick: true, Time: time.Millisecond, Rate: 1000, Workers: 1}
+
+	reports := map[*suite.Suite][]byte{}
+	for _, r := range runs {
+		if reports[r.suite] == nil {
+			report, err := r.suite.Run(cfg)
+			must(t, err)
+			var text bytes.Buffer
+			must(t, report.WriteJSON(&text))
+			reports[r.suite] = text.Bytes()
+		}
+		must(t, os.WriteFile(j.reportPath(r.name), reports[r.suite], 0o644))
+	}
+}
+
+func TestWriteRenewsTheBlocksAndKeepsTheProse(t *testing.T) {
+	j := &Job{ReportDir: t.TempDir(), DocsDir: t.TempDir()}
+	saveBriefReports(t, j)
+	page, err := os.ReadFile("../../../docs/benchmarks.md")
+	must(t, err)
+	block := regexp.MustCompile(`(?s)(<!-- generated: \S+ -->).*?(<!-- end: \S+ -->)`)
+	stale := block.ReplaceAllString(string(page), "${1}STALE${2}")
+	must(t, os.WriteFile(j.pagePath(), []byte(stale), 0o644))
+
+	must(t, j.Write())
+	page, err = os.ReadFile(j.pagePath())
+	must(t, err)
+	text := string(page)
+	if block.ReplaceAllString(text, "${1}STALE${2}") != stale {
+		t.Error("the prose changed")
+	}
+	if strings.Contains(text, "STALE") || !strings.Contains(text, "| Decoder vs fastest peer |") {
+		t.Errorf("the figures were not renewed:\n%s", text)
+	}
+	if strings.Contains(text, "<b>") || !strings.Contains(text, `&lt;b&gt;a\|b`) {
+		t.Error("an input's name is not shown as text")
+	}
+	for _, image := range images {
+		svg, err := os.ReadFile(filepath.Join(j.DocsDir, "img", image.file))
+		must(t, err)
+		must(t, xml.Unmarshal(svg, new(struct{})))
+		if !strings.Contains(text, "](img/"+image.file+")") {
+			t.Errorf("the page does not show %s", image.file)
+		}
+	}
+}
+
+func TestAPageThatLacksAMarkerIsRefused(t *testing.T) {
+	j := &Job{DocsDir: t.TempDir()}
+	must(t, os.WriteFile(j.pagePath(), []byte("<!-- generated: conformance -->\nprose"), 0o644))
+	if err := j.CheckPage(); err == nil || !strings.Contains(err.Error(), "<!-- end: conformance -->") {
+		t.Errorf("got %v, want an error that names the marker", err)
+	}
+}
