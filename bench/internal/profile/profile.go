@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"runtime/pprof"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/pprof/profile"
@@ -102,7 +103,7 @@ func top(p *profile.Profile, sampleType string) []Function {
 	for _, sample := range p.Sample {
 		name := "(code without symbols)" // such as what sonic compiles at run time
 		if len(sample.Location) > 0 && len(sample.Location[0].Line) > 0 {
-			name = cmp.Or(sample.Location[0].Line[0].Function.Name, name)
+			name = cmp.Or(shortName(sample.Location[0].Line[0].Function.Name), name)
 		}
 		values[name] += sample.Value[column]
 		total += sample.Value[column]
@@ -115,4 +116,12 @@ func top(p *profile.Profile, sampleType string) []Function {
 	}
 	slices.SortStableFunc(functions, func(a, b Function) int { return cmp.Compare(b.Value, a.Value) })
 	return functions[:min(len(functions), topLength)]
+}
+
+var typeArguments = regexp.MustCompile(`\[.*\]`)
+
+// shortName drops a function's type arguments, which can spell out whole structs,
+// and so sums a generic function's instances.
+func shortName(function string) string {
+	return strings.TrimPrefix(typeArguments.ReplaceAllLiteralString(function, "[...]"), "github.com/")
 }
