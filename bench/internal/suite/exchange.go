@@ -23,7 +23,7 @@ var Exchange = &Suite{
 		fmt.Sprintf("One operation decodes a request and, for each of %d bidders, makes a deep copy, sets its floors, redacts it and encodes it.", exchange.Bidders),
 		"On rtbench's types that is Clone, Redact with the default policy, and AppendJSON. On prebid's it is code written for the lab, which borrows rtbench's redaction of ext.",
 		"The first and last bidder's output is read back into prebid's types, and must equal that of encoding/json.",
-		"A large input is thinned to evenly spaced documents: 1 MiB of them, or 200 KiB in a quick run.",
+		"A large input is thinned to evenly spaced documents: 512 KiB of them, or 200 KiB in a quick run.",
 		columnsNote,
 	),
 	heats: exchangeHeats,
@@ -32,7 +32,7 @@ var Exchange = &Suite{
 
 // exchangeHeats thins the inputs, since an operation costs as much as tens of decodes.
 func exchangeHeats(cfg *Config) []Heat {
-	maxBytes := 1 << 20
+	maxBytes := 512 << 10
 	if cfg.Quick {
 		maxBytes = 200 << 10
 	}
