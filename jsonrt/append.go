@@ -30,6 +30,16 @@ func CloseArray(dst []byte, start int) []byte {
 // AppendRaw appends JSON text without its white space, or fails if it is not
 // one value. Empty text is null.
 func AppendRaw(dst, text []byte) ([]byte, error) {
+	// The scan's copy is the output, and its runs go behind that.
+	if spare, half := dst[len(dst):cap(dst)], len(text)+padding; len(spare) >= 2*half {
+		if end, v := scan(spare, spare[half:], text).skip(0, depthCeiling); v == compact && end == len(text) {
+			return dst[:len(dst)+end], nil
+		}
+	}
+	return appendRawSlow(dst, text)
+}
+
+func appendRawSlow(dst, text []byte) ([]byte, error) {
 	switch i, v := check(text); {
 	case v == compact:
 		return append(dst, text...), nil

@@ -25,8 +25,10 @@ func SortEntries[V any](entries []Entry[V]) {
 
 // FormatKey returns the key that stands for an integer.
 func FormatKey[T Integer](key T) string {
-	var digits [20]byte
-	return string(AppendInt(digits[:0], key))
+	if key < 0 {
+		return strconv.FormatInt(int64(key), 10)
+	}
+	return strconv.FormatUint(uint64(key), 10)
 }
 
 // MarshalKey returns the key that stands for v.
@@ -55,7 +57,7 @@ func appendAny(dst []byte, v any, depth int) ([]byte, error) {
 	case float64:
 		return AppendFloat(dst, v, 64)
 	case int:
-		return AppendInt(dst, v), nil
+		return AppendInt(dst, int64(v)), nil
 	case int64:
 		return AppendInt(dst, v), nil
 	case bool:

@@ -1,26 +1,50 @@
 package jsonrt
 
 import (
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"strconv"
 )
 
 // AppendInt appends an integer.
-func AppendInt[T Integer](dst []byte, value T) []byte {
-	switch n := uint64(value); {
-	case n < 10:
+func AppendInt(dst []byte, n int64) []byte {
+	if uint64(n) < 10 {
 		return append(dst, '0'+byte(n))
-	case n < 100:
-		return append(dst, '0'+byte(n/10), '0'+byte(n%10))
-	case n < 1000:
-		return append(dst, '0'+byte(n/100), '0'+byte(n/10%10), '0'+byte(n%10))
-	case n < 10000:
-		return append(dst, '0'+byte(n/1000), '0'+byte(n/100%10), '0'+byte(n/10%10), '0'+byte(n%10))
-	case value < 0:
-		return strconv.AppendInt(dst, int64(value), 10)
-	default:
+	}
+	return appendInt(dst, n)
+}
+
+// AppendUint appends an unsigned integer.
+func AppendUint(dst []byte, n uint64) []byte {
+	if n > math.MaxInt64 {
 		return strconv.AppendUint(dst, n, 10)
 	}
+	return AppendInt(dst, int64(n))
+}
+
+const zeroDigits = 0x3030303030303030
+
+// appendInt has no branch on the count of digits, which is hard to predict. Zero is not its job.
+func appendInt(dst []byte, n int64) []byte {
+	spare := dst[len(dst):cap(dst)]
+	if uint64(n) >= 1e8 || len(spare) < 8 {
+		return strconv.AppendInt(dst, n, 10)
+	}
+	digits := eightDigits(uint32(n))
+	zeros := bits.TrailingZeros64(digits) & 56
+	binary.LittleEndian.PutUint64(spare, (digits|zeroDigits)>>zeros)
+	return dst[:len(dst)+8-zeros>>3]
+}
+
+// eightDigits spreads the decimal digits of n over a word, the first in the lowest
+// byte. Each step halves all groups at once, dividing by a multiplication.
+func eightDigits(n uint32) uint64 {
+	groups := uint64(n/1e4) | uint64(n%1e4)<<32
+	high := groups * 10486 >> 20 & 0x7f_0000_007f // each / 100
+	groups = high | (groups-100*high)<<16
+	high = groups * 103 >> 10 & 0x000f_000f_000f_000f // each / 10
+	return high | (groups-10*high)<<8
 }
 
 // AppendInts appends an array of integers, or null.
@@ -30,44 +54,53 @@ func AppendInts[T Integer](dst []byte, values []T) []byte {
 	}
 	start := len(dst)
 	for _, n := range values {
-		dst = AppendInt(append(dst, ','), n)
+		if dst = append(dst, ','); ^T(0) < 0 {
+			dst = AppendInt(dst, int64(n))
+		} else {
+			dst = AppendUint(dst, uint64(n))
+		}
 	}
 	return CloseArray(dst, start)
 }
 
 // AppendFloat appends the shortest number that reads back as f in a float of
-// the given bits. It has an exponent only below 1e-21 and from 1e21.
-func AppendFloat(dst []byte, f float64, bits int) ([]byte, error) {
+// size bits. It has an exponent only below 1e-21 and from 1e21.
+func AppendFloat(dst []byte, f float64, size int) ([]byte, error) {
 	abs := math.Abs(f)
-	if bits == 64 && abs < 1e9 {
+	if size == 64 && abs < 1e9 {
 		// Prices and positions have at most six places. No other decimal of 15
 		// digits reads back as the same float64, so this one is the shortest.
 		if micros := int64(abs*1e6 + 0.5); float64(micros)/1e6 == abs {
 			if math.Signbit(f) {
 				dst = append(dst, '-')
 			}
-			return appendMicros(dst, uint64(micros)), nil
+			return appendMicros(dst, micros), nil
 		}
 	}
 	switch {
 	case math.IsNaN(f) || math.IsInf(f, 0):
-		return dst, unencodable(ErrRange, "a finite number", strconv.FormatFloat(f, 'g', -1, bits))
+		return dst, unencodable(ErrRange, "a finite number", strconv.FormatFloat(f, 'g', -1, size))
 	case abs >= 1e21 || (abs < 1e-21 && abs != 0):
-		return strconv.AppendFloat(dst, f, 'e', -1, bits), nil
+		return strconv.AppendFloat(dst, f, 'e', -1, size), nil
 	default:
-		return strconv.AppendFloat(dst, f, 'f', -1, bits), nil
+		return strconv.AppendFloat(dst, f, 'f', -1, size), nil
 	}
 }
 
-func appendMicros(dst []byte, micros uint64) []byte {
+func appendMicros(dst []byte, micros int64) []byte {
 	dst = AppendInt(dst, micros/1e6)
-	if rest := uint32(micros % 1e6); rest != 0 {
-		dst = append(dst, '.')
-		for ; rest != 0; rest = rest % 1e5 * 10 {
-			dst = append(dst, '0'+byte(rest/1e5))
-		}
+	fraction := eightDigits(uint32(micros%1e6)) >> 8 // a zero, then the six places
+	if fraction == 0 {
+		return dst
 	}
-	return dst
+	var text [8]byte
+	binary.LittleEndian.PutUint64(text[:], fraction+zeroDigits-('0'-'.'))
+	length := (bits.Len64(fraction) + 7) >> 3
+	if spare := dst[len(dst):cap(dst)]; len(spare) >= len(text) {
+		*(*[8]byte)(spare) = text
+		return dst[:len(dst)+length]
+	}
+	return append(dst, text[:length]...)
 }
 
 // AppendNumber appends the text of a json.Number. Empty text is 0.

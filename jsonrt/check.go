@@ -11,17 +11,9 @@ func Check(text []byte) error {
 	return nil
 }
 
-// checkBuffers serves the texts that are too long for the stack.
 var checkBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 func check(text []byte) (int, verdict) {
-	// Most ext values fit, and a larger array would cost more to clear than it saves.
-	const small = 256
-	if len(text)+padding <= small {
-		var bytes, runs [small]byte
-		return scan(bytes[:], runs[:], text).document(len(text))
-	}
-
 	half := len(text) + padding
 	buffer := checkBuffers.Get().(*[]byte)
 	if len(*buffer) < 2*half {

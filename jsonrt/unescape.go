@@ -3,6 +3,8 @@ package jsonrt
 import (
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/rtbench/rtbench/internal/simd"
 )
 
 // unescaped maps the letter of a two-byte escape to its value, and others to 0.
@@ -10,26 +12,10 @@ var unescaped = [256]byte{
 	'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t',
 }
 
-// hexValues maps hexadecimal digits to their values, and other bytes to -1.
-var hexValues = func() (table [256]int8) {
-	for c := range table {
-		switch lower := c | 0x20; {
-		case isDigit(byte(c)):
-			table[c] = int8(c - '0')
-		case 'a' <= lower && lower <= 'f':
-			table[c] = int8(lower - 'a' + 10)
-		default:
-			table[c] = -1
-		}
-	}
-	return table
-}()
-
 // hex4 returns the value of the four hexadecimal digits at i, or a negative number.
 func (in input) hex4(i int) rune {
 	q := in.quad(i)
-	return rune(hexValues[byte(q)])<<12 | rune(hexValues[byte(q>>8)])<<8 |
-		rune(hexValues[byte(q>>16)])<<4 | rune(hexValues[q>>24])
+	return simd.Hex(byte(q))<<12 | simd.Hex(byte(q>>8))<<8 | simd.Hex(byte(q>>16))<<4 | simd.Hex(byte(q>>24))
 }
 
 // runeSize returns the length of the non-ASCII character at i, or 1 if it is invalid.
@@ -63,14 +49,16 @@ func (r *Reader) unescape(start int) (s string, next int, mended bool) {
 	// Only an invalid byte grows, so the rest of the input is room enough until one is met.
 	in, i := r.in, start
 	buffer := r.reserveText(start, r.size-i+padding)
-	for n := 0; ; {
-		i, n = in.unescapeASCII(outputOf(buffer), i, n)
-		buffer = buffer[:n]
+	for {
+		if in.at(i) < utf8.RuneSelf {
+			read, written := simd.Unescape(buffer[len(buffer):cap(buffer)], r.buffer[i:r.size+padding])
+			i, buffer = i+read, buffer[:len(buffer)+written]
+		}
 		switch c := in.at(i); {
 		case c == '"':
 			return asString(r.keepText(buffer)), i + 1, mended
 		case c == '\\':
-			c, size := in.unicodeEscape(i)
+			c, size := in.escape(i)
 			if size == 0 {
 				panic(r.malformed(i, wantEscape))
 			}
@@ -89,7 +77,6 @@ func (r *Reader) unescape(start int) (s string, next int, mended bool) {
 			}
 			i += size
 		}
-		n = len(buffer)
 	}
 }
 
@@ -101,43 +88,12 @@ func (r *Reader) regrowText(i int, b []byte, n int) []byte {
 	return r.text.items[r.text.used:][:len(b)]
 }
 
-// unescapeASCII copies plain bytes and escaped ASCII from i to out at n, up to
-// the first thing that is neither. It may write padding bytes too many. It
-// calls nothing, which keeps its loop in registers.
-func (in input) unescapeASCII(out output, i, n int) (int, int) {
-	for {
-		end := in.runEnd(i)
-		wideCopy(out, n, in, i)
-		for k := 32; i+k < end; k += 32 {
-			wideCopy(out, n+k, in, i+k)
-		}
-		n += end - i
-		i = end
-
-		if c := in.at(i); c != '\\' {
-			if c == '"' || c-' ' >= utf8.RuneSelf-' ' {
-				return i, n
-			}
-			continue
-		}
-		if c := unescaped[in.at(i+1)]; c != 0 {
-			out.set(n, c)
-			i += len(`\n`)
-		} else if c := rune(hexValues[in.at(i+4)])<<4 | rune(hexValues[in.at(i+5)]); in.quad(i) == asciiEscapeQuad && uint32(c) < utf8.RuneSelf {
-			out.set(n, byte(c))
-			i += len(`\u0000`)
-		} else {
-			return i, n
-		}
-		n++
+// escape decodes the escape or surrogate pair at i. A lone surrogate is returned
+// as it is. The size is 0 if the escape is malformed.
+func (in input) escape(i int) (c rune, size int) {
+	if c := unescaped[in.at(i+1)]; c != 0 {
+		return rune(c), 2
 	}
-}
-
-const asciiEscapeQuad = '\\' | 'u'<<8 | '0'<<16 | '0'<<24
-
-// unicodeEscape decodes the \u escape or surrogate pair at i. A lone surrogate
-// is returned as it is. The size is 0 if the escape is malformed.
-func (in input) unicodeEscape(i int) (c rune, size int) {
 	const escapeU = '\\' | 'u'<<8
 	if c = in.hex4(i + 2); c < 0 || in.pair(i) != escapeU {
 		return 0, 0

@@ -18,8 +18,7 @@ import (
 	"github.com/rtbench/rtbench/internal/simd"
 )
 
-// padding is the widest load: the 32 bytes of a [wideCopy].
-const padding = 32
+const padding = simd.Padding
 
 // An input is a padded copy of a document with its table of runs: for each
 // byte, how many plain bytes start there (see [simd.Scan]).
@@ -30,10 +29,8 @@ type input struct {
 
 // scan fills bytes and runs, which need padding bytes more than data has.
 func scan(bytes, runs, data []byte) input {
-	*(*[padding]byte)(bytes[len(data):]) = [padding]byte{}
-	*(*[padding]byte)(runs[len(data):]) = [padding]byte{}
 	simd.Scan(bytes, runs, data)
-	return input{boundsOf(len(data)), unsafe.Pointer(&bytes[0]), unsafe.Pointer(&runs[0])}
+	return input{boundsOf(len(data)), unsafe.Pointer(unsafe.SliceData(bytes)), unsafe.Pointer(unsafe.SliceData(runs))}
 }
 
 func (in input) at(i int) byte {
@@ -98,23 +95,6 @@ func (r *Reader) Key(i int, sep Separator) (key string, value int, ok bool) {
 	n := int(*(*byte)(unsafe.Add(r.in.runs, i+2)))
 	return *(*string)(unsafe.Pointer(&stringHeader{unsafe.Add(p, 2), n})), i + n + 4,
 		*(*[2]byte)(p) == [2]byte{byte(sep), '"'} && *(*[2]byte)(unsafe.Add(p, n+2)) == [2]byte{'"', ':'}
-}
-
-// An output is a buffer whose writer has reserved room in advance.
-type output struct{ bytes unsafe.Pointer }
-
-func outputOf(b []byte) output { return output{unsafe.Pointer(unsafe.SliceData(b))} }
-
-func (out output) set(n int, c byte) { *(*byte)(unsafe.Add(out.bytes, n)) = c }
-
-// wideCopy copies 32 bytes from in at i to out at n.
-func wideCopy(out output, n int, in input, i int) {
-	if debug {
-		in.check(i, 32)
-	}
-	to, from := (*[2][16]byte)(unsafe.Add(out.bytes, n)), (*[2][16]byte)(unsafe.Add(in.bytes, i))
-	to[0] = from[0]
-	to[1] = from[1]
 }
 
 // asString views b as a string, which is valid while b is not written.

@@ -62,7 +62,7 @@ func checkFloat(t testing.TB, f float64) {
 	if abs := math.Abs(f); abs >= 1e21 || abs != 0 && abs < 1e-21 {
 		format = 'e'
 	}
-	got, err := jsonrt.AppendFloat(nil, f, 64)
+	got, err := jsonrt.AppendFloat(make([]byte, 0, math.Float64bits(f)%31), f, 64)
 	if finite := f-f == 0; finite != (err == nil) || finite && string(got) != strconv.FormatFloat(f, format, -1, 64) {
 		t.Fatalf("AppendFloat(%g) = %s, %v", f, got, err)
 	}
@@ -72,10 +72,10 @@ func TestAppendNumbers(t *testing.T) {
 	jsontest.Check(t, func(rt *rapid.T) {
 		for range 100 {
 			n := rapid.Int64().Draw(rt, "n")
-			if got := string(jsonrt.AppendInt(nil, n)); got != strconv.FormatInt(n, 10) {
+			if got := string(jsonrt.AppendInt(make([]byte, 0, n&15), n)); got != strconv.FormatInt(n, 10) {
 				rt.Fatalf("AppendInt(%d) = %s", n, got)
 			}
-			if got := string(jsonrt.AppendInt(nil, uint64(n))); got != strconv.FormatUint(uint64(n), 10) {
+			if got := string(jsonrt.AppendUint(nil, uint64(n))); got != strconv.FormatUint(uint64(n), 10) {
 				rt.Fatalf("AppendInt(%d) = %s", uint64(n), got)
 			}
 			checkFloat(t, math.Float64frombits(uint64(n)))

@@ -3428,6 +3428,7 @@ func (a *bidRequestArena) decodeSupplyChainNode(v *SupplyChainNode, i int) int {
 
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON
 // cannot, it returns dst as it was, and a *jsonrt.Error with the path.
+// The spare capacity of dst serves as scratch memory.
 func (v *BidRequest) AppendJSON(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, "null"...), nil
@@ -3441,6 +3442,7 @@ func (v *BidRequest) AppendJSON(dst []byte) ([]byte, error) {
 
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON
 // cannot, it returns dst as it was, and a *jsonrt.Error with the path.
+// The spare capacity of dst serves as scratch memory.
 func (v *BidResponse) AppendJSON(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, "null"...), nil
@@ -3498,15 +3500,15 @@ func (e bidRequestEncoder) appendBidRequest(dst []byte, v *BidRequest) (_ []byte
 	}
 	if v.Test != nil {
 		dst = append(dst, `,"test":`...)
-		dst = jsonrt.AppendInt(dst, *v.Test)
+		dst = jsonrt.AppendInt(dst, int64(*v.Test))
 	}
 	if v.AT != nil {
 		dst = append(dst, `,"at":`...)
-		dst = jsonrt.AppendInt(dst, *v.AT)
+		dst = jsonrt.AppendInt(dst, int64(*v.AT))
 	}
 	if v.TMax != nil {
 		dst = append(dst, `,"tmax":`...)
-		dst = jsonrt.AppendInt(dst, *v.TMax)
+		dst = jsonrt.AppendInt(dst, int64(*v.TMax))
 	}
 	if v.WSeat != nil {
 		dst = append(dst, `,"wseat":`...)
@@ -3518,7 +3520,7 @@ func (e bidRequestEncoder) appendBidRequest(dst []byte, v *BidRequest) (_ []byte
 	}
 	if v.AllImps != nil {
 		dst = append(dst, `,"allimps":`...)
-		dst = jsonrt.AppendInt(dst, *v.AllImps)
+		dst = jsonrt.AppendInt(dst, int64(*v.AllImps))
 	}
 	if v.Cur != nil {
 		dst = append(dst, `,"cur":`...)
@@ -3542,7 +3544,7 @@ func (e bidRequestEncoder) appendBidRequest(dst []byte, v *BidRequest) (_ []byte
 	}
 	if v.CatTax != nil {
 		dst = append(dst, `,"cattax":`...)
-		dst = jsonrt.AppendInt(dst, *v.CatTax)
+		dst = jsonrt.AppendInt(dst, int64(*v.CatTax))
 	}
 	if v.BAdv != nil {
 		dst = append(dst, `,"badv":`...)
@@ -3604,7 +3606,7 @@ func (e bidRequestEncoder) appendBidResponse(dst []byte, v *BidResponse) (_ []by
 	}
 	if v.NBR != nil {
 		dst = append(dst, `,"nbr":`...)
-		dst = jsonrt.AppendInt(dst, *v.NBR)
+		dst = jsonrt.AppendInt(dst, int64(*v.NBR))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -3650,7 +3652,7 @@ func (e bidRequestEncoder) appendSite(dst []byte, v *Site) (_ []byte, err error)
 	}
 	if v.CatTax != nil {
 		dst = append(dst, `,"cattax":`...)
-		dst = jsonrt.AppendInt(dst, *v.CatTax)
+		dst = jsonrt.AppendInt(dst, int64(*v.CatTax))
 	}
 	if v.Cat != nil {
 		dst = append(dst, `,"cat":`...)
@@ -3678,11 +3680,11 @@ func (e bidRequestEncoder) appendSite(dst []byte, v *Site) (_ []byte, err error)
 	}
 	if v.Mobile != nil {
 		dst = append(dst, `,"mobile":`...)
-		dst = jsonrt.AppendInt(dst, *v.Mobile)
+		dst = jsonrt.AppendInt(dst, int64(*v.Mobile))
 	}
 	if v.PrivacyPolicy != nil {
 		dst = append(dst, `,"privacypolicy":`...)
-		dst = jsonrt.AppendInt(dst, *v.PrivacyPolicy)
+		dst = jsonrt.AppendInt(dst, int64(*v.PrivacyPolicy))
 	}
 	if v.Publisher != nil {
 		dst = append(dst, `,"publisher":`...)
@@ -3746,7 +3748,7 @@ func (e bidRequestEncoder) appendApp(dst []byte, v *App) (_ []byte, err error) {
 	}
 	if v.CatTax != nil {
 		dst = append(dst, `,"cattax":`...)
-		dst = jsonrt.AppendInt(dst, *v.CatTax)
+		dst = jsonrt.AppendInt(dst, int64(*v.CatTax))
 	}
 	if v.Cat != nil {
 		dst = append(dst, `,"cat":`...)
@@ -3766,11 +3768,11 @@ func (e bidRequestEncoder) appendApp(dst []byte, v *App) (_ []byte, err error) {
 	}
 	if v.PrivacyPolicy != nil {
 		dst = append(dst, `,"privacypolicy":`...)
-		dst = jsonrt.AppendInt(dst, *v.PrivacyPolicy)
+		dst = jsonrt.AppendInt(dst, int64(*v.PrivacyPolicy))
 	}
 	if v.Paid != nil {
 		dst = append(dst, `,"paid":`...)
-		dst = jsonrt.AppendInt(dst, *v.Paid)
+		dst = jsonrt.AppendInt(dst, int64(*v.Paid))
 	}
 	if v.Publisher != nil {
 		dst = append(dst, `,"publisher":`...)
@@ -3826,7 +3828,7 @@ func (e bidRequestEncoder) appendDOOH(dst []byte, v *DOOH) (_ []byte, err error)
 	}
 	if v.VenueTypeTax != nil {
 		dst = append(dst, `,"venuetypetax":`...)
-		dst = jsonrt.AppendInt(dst, *v.VenueTypeTax)
+		dst = jsonrt.AppendInt(dst, int64(*v.VenueTypeTax))
 	}
 	if v.Publisher != nil {
 		dst = append(dst, `,"publisher":`...)
@@ -3872,11 +3874,11 @@ func (e bidRequestEncoder) appendDevice(dst []byte, v *Device) (_ []byte, err er
 	}
 	if v.DNT != nil {
 		dst = append(dst, `,"dnt":`...)
-		dst = jsonrt.AppendInt(dst, *v.DNT)
+		dst = jsonrt.AppendInt(dst, int64(*v.DNT))
 	}
 	if v.Lmt != nil {
 		dst = append(dst, `,"lmt":`...)
-		dst = jsonrt.AppendInt(dst, *v.Lmt)
+		dst = jsonrt.AppendInt(dst, int64(*v.Lmt))
 	}
 	if v.UA != nil {
 		dst = append(dst, `,"ua":`...)
@@ -3898,7 +3900,7 @@ func (e bidRequestEncoder) appendDevice(dst []byte, v *Device) (_ []byte, err er
 	}
 	if v.DeviceType != nil {
 		dst = append(dst, `,"devicetype":`...)
-		dst = jsonrt.AppendInt(dst, *v.DeviceType)
+		dst = jsonrt.AppendInt(dst, int64(*v.DeviceType))
 	}
 	if v.Make != nil {
 		dst = append(dst, `,"make":`...)
@@ -3922,15 +3924,15 @@ func (e bidRequestEncoder) appendDevice(dst []byte, v *Device) (_ []byte, err er
 	}
 	if v.H != nil {
 		dst = append(dst, `,"h":`...)
-		dst = jsonrt.AppendInt(dst, *v.H)
+		dst = jsonrt.AppendInt(dst, int64(*v.H))
 	}
 	if v.W != nil {
 		dst = append(dst, `,"w":`...)
-		dst = jsonrt.AppendInt(dst, *v.W)
+		dst = jsonrt.AppendInt(dst, int64(*v.W))
 	}
 	if v.PPI != nil {
 		dst = append(dst, `,"ppi":`...)
-		dst = jsonrt.AppendInt(dst, *v.PPI)
+		dst = jsonrt.AppendInt(dst, int64(*v.PPI))
 	}
 	if v.PxRatio != nil {
 		dst = append(dst, `,"pxratio":`...)
@@ -3940,11 +3942,11 @@ func (e bidRequestEncoder) appendDevice(dst []byte, v *Device) (_ []byte, err er
 	}
 	if v.JS != nil {
 		dst = append(dst, `,"js":`...)
-		dst = jsonrt.AppendInt(dst, *v.JS)
+		dst = jsonrt.AppendInt(dst, int64(*v.JS))
 	}
 	if v.GeoFetch != nil {
 		dst = append(dst, `,"geofetch":`...)
-		dst = jsonrt.AppendInt(dst, *v.GeoFetch)
+		dst = jsonrt.AppendInt(dst, int64(*v.GeoFetch))
 	}
 	if v.FlashVer != nil {
 		dst = append(dst, `,"flashver":`...)
@@ -3968,7 +3970,7 @@ func (e bidRequestEncoder) appendDevice(dst []byte, v *Device) (_ []byte, err er
 	}
 	if v.ConnectionType != nil {
 		dst = append(dst, `,"connectiontype":`...)
-		dst = jsonrt.AppendInt(dst, *v.ConnectionType)
+		dst = jsonrt.AppendInt(dst, int64(*v.ConnectionType))
 	}
 	if v.IFA != nil {
 		dst = append(dst, `,"ifa":`...)
@@ -4024,7 +4026,7 @@ func (e bidRequestEncoder) appendUser(dst []byte, v *User) (_ []byte, err error)
 	}
 	if v.Yob != nil {
 		dst = append(dst, `,"yob":`...)
-		dst = jsonrt.AppendInt(dst, *v.Yob)
+		dst = jsonrt.AppendInt(dst, int64(*v.Yob))
 	}
 	if v.Gender != nil {
 		dst = append(dst, `,"gender":`...)
@@ -4082,7 +4084,7 @@ func (e bidRequestEncoder) appendSource(dst []byte, v *Source) (_ []byte, err er
 	start := len(dst)
 	if v.FD != nil {
 		dst = append(dst, `,"fd":`...)
-		dst = jsonrt.AppendInt(dst, *v.FD)
+		dst = jsonrt.AppendInt(dst, int64(*v.FD))
 	}
 	if v.TID != nil {
 		dst = append(dst, `,"tid":`...)
@@ -4116,11 +4118,11 @@ func (e bidRequestEncoder) appendRegs(dst []byte, v *Regs) (_ []byte, err error)
 	start := len(dst)
 	if v.COPPA != nil {
 		dst = append(dst, `,"coppa":`...)
-		dst = jsonrt.AppendInt(dst, *v.COPPA)
+		dst = jsonrt.AppendInt(dst, int64(*v.COPPA))
 	}
 	if v.GDPR != nil {
 		dst = append(dst, `,"gdpr":`...)
-		dst = jsonrt.AppendInt(dst, *v.GDPR)
+		dst = jsonrt.AppendInt(dst, int64(*v.GDPR))
 	}
 	if v.USPrivacy != nil {
 		dst = append(dst, `,"us_privacy":`...)
@@ -4214,7 +4216,7 @@ func (e bidRequestEncoder) appendImp(dst []byte, v *Imp) (_ []byte, err error) {
 	}
 	if v.Instl != nil {
 		dst = append(dst, `,"instl":`...)
-		dst = jsonrt.AppendInt(dst, *v.Instl)
+		dst = jsonrt.AppendInt(dst, int64(*v.Instl))
 	}
 	if v.TagID != nil {
 		dst = append(dst, `,"tagid":`...)
@@ -4232,11 +4234,11 @@ func (e bidRequestEncoder) appendImp(dst []byte, v *Imp) (_ []byte, err error) {
 	}
 	if v.ClickBrowser != nil {
 		dst = append(dst, `,"clickbrowser":`...)
-		dst = jsonrt.AppendInt(dst, *v.ClickBrowser)
+		dst = jsonrt.AppendInt(dst, int64(*v.ClickBrowser))
 	}
 	if v.Secure != nil {
 		dst = append(dst, `,"secure":`...)
-		dst = jsonrt.AppendInt(dst, *v.Secure)
+		dst = jsonrt.AppendInt(dst, int64(*v.Secure))
 	}
 	if v.IframeBuster != nil {
 		dst = append(dst, `,"iframebuster":`...)
@@ -4244,15 +4246,15 @@ func (e bidRequestEncoder) appendImp(dst []byte, v *Imp) (_ []byte, err error) {
 	}
 	if v.Rwdd != nil {
 		dst = append(dst, `,"rwdd":`...)
-		dst = jsonrt.AppendInt(dst, *v.Rwdd)
+		dst = jsonrt.AppendInt(dst, int64(*v.Rwdd))
 	}
 	if v.SSAI != nil {
 		dst = append(dst, `,"ssai":`...)
-		dst = jsonrt.AppendInt(dst, *v.SSAI)
+		dst = jsonrt.AppendInt(dst, int64(*v.SSAI))
 	}
 	if v.Exp != nil {
 		dst = append(dst, `,"exp":`...)
-		dst = jsonrt.AppendInt(dst, *v.Exp)
+		dst = jsonrt.AppendInt(dst, int64(*v.Exp))
 	}
 	if v.Qty != nil {
 		dst = append(dst, `,"qty":`...)
@@ -4298,7 +4300,7 @@ func (e bidRequestEncoder) appendPublisher(dst []byte, v *Publisher) (_ []byte, 
 	}
 	if v.CatTax != nil {
 		dst = append(dst, `,"cattax":`...)
-		dst = jsonrt.AppendInt(dst, *v.CatTax)
+		dst = jsonrt.AppendInt(dst, int64(*v.CatTax))
 	}
 	if v.Cat != nil {
 		dst = append(dst, `,"cat":`...)
@@ -4330,7 +4332,7 @@ func (e bidRequestEncoder) appendContent(dst []byte, v *Content) (_ []byte, err 
 	}
 	if v.Episode != nil {
 		dst = append(dst, `,"episode":`...)
-		dst = jsonrt.AppendInt(dst, *v.Episode)
+		dst = jsonrt.AppendInt(dst, int64(*v.Episode))
 	}
 	if v.Title != nil {
 		dst = append(dst, `,"title":`...)
@@ -4354,7 +4356,7 @@ func (e bidRequestEncoder) appendContent(dst []byte, v *Content) (_ []byte, err 
 	}
 	if v.GTax != nil {
 		dst = append(dst, `,"gtax":`...)
-		dst = jsonrt.AppendInt(dst, *v.GTax)
+		dst = jsonrt.AppendInt(dst, int64(*v.GTax))
 	}
 	if v.Genres != nil {
 		dst = append(dst, `,"genres":`...)
@@ -4380,7 +4382,7 @@ func (e bidRequestEncoder) appendContent(dst []byte, v *Content) (_ []byte, err 
 	}
 	if v.CatTax != nil {
 		dst = append(dst, `,"cattax":`...)
-		dst = jsonrt.AppendInt(dst, *v.CatTax)
+		dst = jsonrt.AppendInt(dst, int64(*v.CatTax))
 	}
 	if v.Cat != nil {
 		dst = append(dst, `,"cat":`...)
@@ -4388,11 +4390,11 @@ func (e bidRequestEncoder) appendContent(dst []byte, v *Content) (_ []byte, err 
 	}
 	if v.ProdQ != nil {
 		dst = append(dst, `,"prodq":`...)
-		dst = jsonrt.AppendInt(dst, *v.ProdQ)
+		dst = jsonrt.AppendInt(dst, int64(*v.ProdQ))
 	}
 	if v.Context != nil {
 		dst = append(dst, `,"context":`...)
-		dst = jsonrt.AppendInt(dst, *v.Context)
+		dst = jsonrt.AppendInt(dst, int64(*v.Context))
 	}
 	if v.ContentRating != nil {
 		dst = append(dst, `,"contentrating":`...)
@@ -4404,7 +4406,7 @@ func (e bidRequestEncoder) appendContent(dst []byte, v *Content) (_ []byte, err 
 	}
 	if v.QAGMediaRating != nil {
 		dst = append(dst, `,"qagmediarating":`...)
-		dst = jsonrt.AppendInt(dst, *v.QAGMediaRating)
+		dst = jsonrt.AppendInt(dst, int64(*v.QAGMediaRating))
 	}
 	if v.Keywords != nil {
 		dst = append(dst, `,"keywords":`...)
@@ -4416,15 +4418,15 @@ func (e bidRequestEncoder) appendContent(dst []byte, v *Content) (_ []byte, err 
 	}
 	if v.LiveStream != nil {
 		dst = append(dst, `,"livestream":`...)
-		dst = jsonrt.AppendInt(dst, *v.LiveStream)
+		dst = jsonrt.AppendInt(dst, int64(*v.LiveStream))
 	}
 	if v.SourceRelationship != nil {
 		dst = append(dst, `,"sourcerelationship":`...)
-		dst = jsonrt.AppendInt(dst, *v.SourceRelationship)
+		dst = jsonrt.AppendInt(dst, int64(*v.SourceRelationship))
 	}
 	if v.Len != nil {
 		dst = append(dst, `,"len":`...)
-		dst = jsonrt.AppendInt(dst, *v.Len)
+		dst = jsonrt.AppendInt(dst, int64(*v.Len))
 	}
 	if v.Language != nil {
 		dst = append(dst, `,"language":`...)
@@ -4436,7 +4438,7 @@ func (e bidRequestEncoder) appendContent(dst []byte, v *Content) (_ []byte, err 
 	}
 	if v.Embeddable != nil {
 		dst = append(dst, `,"embeddable":`...)
-		dst = jsonrt.AppendInt(dst, *v.Embeddable)
+		dst = jsonrt.AppendInt(dst, int64(*v.Embeddable))
 	}
 	if v.Data != nil {
 		dst = append(dst, `,"data":`...)
@@ -4458,11 +4460,11 @@ func (e bidRequestEncoder) appendContent(dst []byte, v *Content) (_ []byte, err 
 	}
 	if v.RealTime != nil {
 		dst = append(dst, `,"realtime":`...)
-		dst = jsonrt.AppendInt(dst, *v.RealTime)
+		dst = jsonrt.AppendInt(dst, int64(*v.RealTime))
 	}
 	if v.FirstBroadcast != nil {
 		dst = append(dst, `,"firstbroadcast":`...)
-		dst = jsonrt.AppendInt(dst, *v.FirstBroadcast)
+		dst = jsonrt.AppendInt(dst, int64(*v.FirstBroadcast))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -4494,19 +4496,19 @@ func (e bidRequestEncoder) appendGeo(dst []byte, v *Geo) (_ []byte, err error) {
 	}
 	if v.Type != nil {
 		dst = append(dst, `,"type":`...)
-		dst = jsonrt.AppendInt(dst, *v.Type)
+		dst = jsonrt.AppendInt(dst, int64(*v.Type))
 	}
 	if v.Accuracy != nil {
 		dst = append(dst, `,"accuracy":`...)
-		dst = jsonrt.AppendInt(dst, *v.Accuracy)
+		dst = jsonrt.AppendInt(dst, int64(*v.Accuracy))
 	}
 	if v.LastFix != nil {
 		dst = append(dst, `,"lastfix":`...)
-		dst = jsonrt.AppendInt(dst, *v.LastFix)
+		dst = jsonrt.AppendInt(dst, int64(*v.LastFix))
 	}
 	if v.IPService != nil {
 		dst = append(dst, `,"ipservice":`...)
-		dst = jsonrt.AppendInt(dst, *v.IPService)
+		dst = jsonrt.AppendInt(dst, int64(*v.IPService))
 	}
 	if v.Country != nil {
 		dst = append(dst, `,"country":`...)
@@ -4534,7 +4536,7 @@ func (e bidRequestEncoder) appendGeo(dst []byte, v *Geo) (_ []byte, err error) {
 	}
 	if v.UTCOffset != nil {
 		dst = append(dst, `,"utcoffset":`...)
-		dst = jsonrt.AppendInt(dst, *v.UTCOffset)
+		dst = jsonrt.AppendInt(dst, int64(*v.UTCOffset))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -4566,7 +4568,7 @@ func (e bidRequestEncoder) appendUserAgent(dst []byte, v *UserAgent) (_ []byte, 
 	}
 	if v.Mobile != nil {
 		dst = append(dst, `,"mobile":`...)
-		dst = jsonrt.AppendInt(dst, *v.Mobile)
+		dst = jsonrt.AppendInt(dst, int64(*v.Mobile))
 	}
 	if v.Architecture != nil {
 		dst = append(dst, `,"architecture":`...)
@@ -4582,7 +4584,7 @@ func (e bidRequestEncoder) appendUserAgent(dst []byte, v *UserAgent) (_ []byte, 
 	}
 	if v.Source != nil {
 		dst = append(dst, `,"source":`...)
-		dst = jsonrt.AppendInt(dst, *v.Source)
+		dst = jsonrt.AppendInt(dst, int64(*v.Source))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -4630,7 +4632,7 @@ func (e bidRequestEncoder) appendSupplyChain(dst []byte, v *SupplyChain) (_ []by
 	start := len(dst)
 	if v.Complete != nil {
 		dst = append(dst, `,"complete":`...)
-		dst = jsonrt.AppendInt(dst, *v.Complete)
+		dst = jsonrt.AppendInt(dst, int64(*v.Complete))
 	}
 	if v.Nodes != nil {
 		dst = append(dst, `,"nodes":`...)
@@ -4670,7 +4672,7 @@ func (e bidRequestEncoder) appendSeatBid(dst []byte, v *SeatBid) (_ []byte, err 
 	}
 	if v.Group != nil {
 		dst = append(dst, `,"group":`...)
-		dst = jsonrt.AppendInt(dst, *v.Group)
+		dst = jsonrt.AppendInt(dst, int64(*v.Group))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -4710,11 +4712,11 @@ func (e bidRequestEncoder) appendBanner(dst []byte, v *Banner) (_ []byte, err er
 	}
 	if v.W != nil {
 		dst = append(dst, `,"w":`...)
-		dst = jsonrt.AppendInt(dst, *v.W)
+		dst = jsonrt.AppendInt(dst, int64(*v.W))
 	}
 	if v.H != nil {
 		dst = append(dst, `,"h":`...)
-		dst = jsonrt.AppendInt(dst, *v.H)
+		dst = jsonrt.AppendInt(dst, int64(*v.H))
 	}
 	if v.BType != nil {
 		dst = append(dst, `,"btype":`...)
@@ -4726,7 +4728,7 @@ func (e bidRequestEncoder) appendBanner(dst []byte, v *Banner) (_ []byte, err er
 	}
 	if v.Pos != nil {
 		dst = append(dst, `,"pos":`...)
-		dst = jsonrt.AppendInt(dst, *v.Pos)
+		dst = jsonrt.AppendInt(dst, int64(*v.Pos))
 	}
 	if v.MIMEs != nil {
 		dst = append(dst, `,"mimes":`...)
@@ -4734,7 +4736,7 @@ func (e bidRequestEncoder) appendBanner(dst []byte, v *Banner) (_ []byte, err er
 	}
 	if v.TopFrame != nil {
 		dst = append(dst, `,"topframe":`...)
-		dst = jsonrt.AppendInt(dst, *v.TopFrame)
+		dst = jsonrt.AppendInt(dst, int64(*v.TopFrame))
 	}
 	if v.ExpDir != nil {
 		dst = append(dst, `,"expdir":`...)
@@ -4750,7 +4752,7 @@ func (e bidRequestEncoder) appendBanner(dst []byte, v *Banner) (_ []byte, err er
 	}
 	if v.Vcm != nil {
 		dst = append(dst, `,"vcm":`...)
-		dst = jsonrt.AppendInt(dst, *v.Vcm)
+		dst = jsonrt.AppendInt(dst, int64(*v.Vcm))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -4774,23 +4776,23 @@ func (e bidRequestEncoder) appendVideo(dst []byte, v *Video) (_ []byte, err erro
 	}
 	if v.MinDuration != nil {
 		dst = append(dst, `,"minduration":`...)
-		dst = jsonrt.AppendInt(dst, *v.MinDuration)
+		dst = jsonrt.AppendInt(dst, int64(*v.MinDuration))
 	}
 	if v.MaxDuration != nil {
 		dst = append(dst, `,"maxduration":`...)
-		dst = jsonrt.AppendInt(dst, *v.MaxDuration)
+		dst = jsonrt.AppendInt(dst, int64(*v.MaxDuration))
 	}
 	if v.StartDelay != nil {
 		dst = append(dst, `,"startdelay":`...)
-		dst = jsonrt.AppendInt(dst, *v.StartDelay)
+		dst = jsonrt.AppendInt(dst, int64(*v.StartDelay))
 	}
 	if v.MaxSeq != nil {
 		dst = append(dst, `,"maxseq":`...)
-		dst = jsonrt.AppendInt(dst, *v.MaxSeq)
+		dst = jsonrt.AppendInt(dst, int64(*v.MaxSeq))
 	}
 	if v.PodDur != nil {
 		dst = append(dst, `,"poddur":`...)
-		dst = jsonrt.AppendInt(dst, *v.PodDur)
+		dst = jsonrt.AppendInt(dst, int64(*v.PodDur))
 	}
 	if v.Protocols != nil {
 		dst = append(dst, `,"protocols":`...)
@@ -4798,11 +4800,11 @@ func (e bidRequestEncoder) appendVideo(dst []byte, v *Video) (_ []byte, err erro
 	}
 	if v.W != nil {
 		dst = append(dst, `,"w":`...)
-		dst = jsonrt.AppendInt(dst, *v.W)
+		dst = jsonrt.AppendInt(dst, int64(*v.W))
 	}
 	if v.H != nil {
 		dst = append(dst, `,"h":`...)
-		dst = jsonrt.AppendInt(dst, *v.H)
+		dst = jsonrt.AppendInt(dst, int64(*v.H))
 	}
 	if v.PodID != nil {
 		dst = append(dst, `,"podid":`...)
@@ -4810,7 +4812,7 @@ func (e bidRequestEncoder) appendVideo(dst []byte, v *Video) (_ []byte, err erro
 	}
 	if v.PodSeq != nil {
 		dst = append(dst, `,"podseq":`...)
-		dst = jsonrt.AppendInt(dst, *v.PodSeq)
+		dst = jsonrt.AppendInt(dst, int64(*v.PodSeq))
 	}
 	if v.RqdDurs != nil {
 		dst = append(dst, `,"rqddurs":`...)
@@ -4818,35 +4820,35 @@ func (e bidRequestEncoder) appendVideo(dst []byte, v *Video) (_ []byte, err erro
 	}
 	if v.Placement != nil {
 		dst = append(dst, `,"placement":`...)
-		dst = jsonrt.AppendInt(dst, *v.Placement)
+		dst = jsonrt.AppendInt(dst, int64(*v.Placement))
 	}
 	if v.Plcmt != nil {
 		dst = append(dst, `,"plcmt":`...)
-		dst = jsonrt.AppendInt(dst, *v.Plcmt)
+		dst = jsonrt.AppendInt(dst, int64(*v.Plcmt))
 	}
 	if v.Linearity != nil {
 		dst = append(dst, `,"linearity":`...)
-		dst = jsonrt.AppendInt(dst, *v.Linearity)
+		dst = jsonrt.AppendInt(dst, int64(*v.Linearity))
 	}
 	if v.Skip != nil {
 		dst = append(dst, `,"skip":`...)
-		dst = jsonrt.AppendInt(dst, *v.Skip)
+		dst = jsonrt.AppendInt(dst, int64(*v.Skip))
 	}
 	if v.SkipMin != nil {
 		dst = append(dst, `,"skipmin":`...)
-		dst = jsonrt.AppendInt(dst, *v.SkipMin)
+		dst = jsonrt.AppendInt(dst, int64(*v.SkipMin))
 	}
 	if v.SkipAfter != nil {
 		dst = append(dst, `,"skipafter":`...)
-		dst = jsonrt.AppendInt(dst, *v.SkipAfter)
+		dst = jsonrt.AppendInt(dst, int64(*v.SkipAfter))
 	}
 	if v.Sequence != nil {
 		dst = append(dst, `,"sequence":`...)
-		dst = jsonrt.AppendInt(dst, *v.Sequence)
+		dst = jsonrt.AppendInt(dst, int64(*v.Sequence))
 	}
 	if v.SlotInPod != nil {
 		dst = append(dst, `,"slotinpod":`...)
-		dst = jsonrt.AppendInt(dst, *v.SlotInPod)
+		dst = jsonrt.AppendInt(dst, int64(*v.SlotInPod))
 	}
 	if v.MinCPMPerSec != nil {
 		dst = append(dst, `,"mincpmpersec":`...)
@@ -4860,19 +4862,19 @@ func (e bidRequestEncoder) appendVideo(dst []byte, v *Video) (_ []byte, err erro
 	}
 	if v.MaxExtended != nil {
 		dst = append(dst, `,"maxextended":`...)
-		dst = jsonrt.AppendInt(dst, *v.MaxExtended)
+		dst = jsonrt.AppendInt(dst, int64(*v.MaxExtended))
 	}
 	if v.MinBitRate != nil {
 		dst = append(dst, `,"minbitrate":`...)
-		dst = jsonrt.AppendInt(dst, *v.MinBitRate)
+		dst = jsonrt.AppendInt(dst, int64(*v.MinBitRate))
 	}
 	if v.MaxBitRate != nil {
 		dst = append(dst, `,"maxbitrate":`...)
-		dst = jsonrt.AppendInt(dst, *v.MaxBitRate)
+		dst = jsonrt.AppendInt(dst, int64(*v.MaxBitRate))
 	}
 	if v.BoxingAllowed != nil {
 		dst = append(dst, `,"boxingallowed":`...)
-		dst = jsonrt.AppendInt(dst, *v.BoxingAllowed)
+		dst = jsonrt.AppendInt(dst, int64(*v.BoxingAllowed))
 	}
 	if v.PlaybackMethod != nil {
 		dst = append(dst, `,"playbackmethod":`...)
@@ -4880,7 +4882,7 @@ func (e bidRequestEncoder) appendVideo(dst []byte, v *Video) (_ []byte, err erro
 	}
 	if v.PlaybackEnd != nil {
 		dst = append(dst, `,"playbackend":`...)
-		dst = jsonrt.AppendInt(dst, *v.PlaybackEnd)
+		dst = jsonrt.AppendInt(dst, int64(*v.PlaybackEnd))
 	}
 	if v.Delivery != nil {
 		dst = append(dst, `,"delivery":`...)
@@ -4888,7 +4890,7 @@ func (e bidRequestEncoder) appendVideo(dst []byte, v *Video) (_ []byte, err erro
 	}
 	if v.Pos != nil {
 		dst = append(dst, `,"pos":`...)
-		dst = jsonrt.AppendInt(dst, *v.Pos)
+		dst = jsonrt.AppendInt(dst, int64(*v.Pos))
 	}
 	if v.CompanionAd != nil {
 		dst = append(dst, `,"companionad":`...)
@@ -4936,15 +4938,15 @@ func (e bidRequestEncoder) appendAudio(dst []byte, v *Audio) (_ []byte, err erro
 	}
 	if v.MinDuration != nil {
 		dst = append(dst, `,"minduration":`...)
-		dst = jsonrt.AppendInt(dst, *v.MinDuration)
+		dst = jsonrt.AppendInt(dst, int64(*v.MinDuration))
 	}
 	if v.MaxDuration != nil {
 		dst = append(dst, `,"maxduration":`...)
-		dst = jsonrt.AppendInt(dst, *v.MaxDuration)
+		dst = jsonrt.AppendInt(dst, int64(*v.MaxDuration))
 	}
 	if v.PodDur != nil {
 		dst = append(dst, `,"poddur":`...)
-		dst = jsonrt.AppendInt(dst, *v.PodDur)
+		dst = jsonrt.AppendInt(dst, int64(*v.PodDur))
 	}
 	if v.Protocols != nil {
 		dst = append(dst, `,"protocols":`...)
@@ -4952,7 +4954,7 @@ func (e bidRequestEncoder) appendAudio(dst []byte, v *Audio) (_ []byte, err erro
 	}
 	if v.StartDelay != nil {
 		dst = append(dst, `,"startdelay":`...)
-		dst = jsonrt.AppendInt(dst, *v.StartDelay)
+		dst = jsonrt.AppendInt(dst, int64(*v.StartDelay))
 	}
 	if v.RqdDurs != nil {
 		dst = append(dst, `,"rqddurs":`...)
@@ -4964,15 +4966,15 @@ func (e bidRequestEncoder) appendAudio(dst []byte, v *Audio) (_ []byte, err erro
 	}
 	if v.PodSeq != nil {
 		dst = append(dst, `,"podseq":`...)
-		dst = jsonrt.AppendInt(dst, *v.PodSeq)
+		dst = jsonrt.AppendInt(dst, int64(*v.PodSeq))
 	}
 	if v.Sequence != nil {
 		dst = append(dst, `,"sequence":`...)
-		dst = jsonrt.AppendInt(dst, *v.Sequence)
+		dst = jsonrt.AppendInt(dst, int64(*v.Sequence))
 	}
 	if v.SlotInPod != nil {
 		dst = append(dst, `,"slotinpod":`...)
-		dst = jsonrt.AppendInt(dst, *v.SlotInPod)
+		dst = jsonrt.AppendInt(dst, int64(*v.SlotInPod))
 	}
 	if v.MinCPMPerSec != nil {
 		dst = append(dst, `,"mincpmpersec":`...)
@@ -4986,15 +4988,15 @@ func (e bidRequestEncoder) appendAudio(dst []byte, v *Audio) (_ []byte, err erro
 	}
 	if v.MaxExtended != nil {
 		dst = append(dst, `,"maxextended":`...)
-		dst = jsonrt.AppendInt(dst, *v.MaxExtended)
+		dst = jsonrt.AppendInt(dst, int64(*v.MaxExtended))
 	}
 	if v.MinBitrate != nil {
 		dst = append(dst, `,"minbitrate":`...)
-		dst = jsonrt.AppendInt(dst, *v.MinBitrate)
+		dst = jsonrt.AppendInt(dst, int64(*v.MinBitrate))
 	}
 	if v.MaxBitrate != nil {
 		dst = append(dst, `,"maxbitrate":`...)
-		dst = jsonrt.AppendInt(dst, *v.MaxBitrate)
+		dst = jsonrt.AppendInt(dst, int64(*v.MaxBitrate))
 	}
 	if v.Delivery != nil {
 		dst = append(dst, `,"delivery":`...)
@@ -5016,19 +5018,19 @@ func (e bidRequestEncoder) appendAudio(dst []byte, v *Audio) (_ []byte, err erro
 	}
 	if v.MaxSeq != nil {
 		dst = append(dst, `,"maxseq":`...)
-		dst = jsonrt.AppendInt(dst, *v.MaxSeq)
+		dst = jsonrt.AppendInt(dst, int64(*v.MaxSeq))
 	}
 	if v.Feed != nil {
 		dst = append(dst, `,"feed":`...)
-		dst = jsonrt.AppendInt(dst, *v.Feed)
+		dst = jsonrt.AppendInt(dst, int64(*v.Feed))
 	}
 	if v.Stitched != nil {
 		dst = append(dst, `,"stitched":`...)
-		dst = jsonrt.AppendInt(dst, *v.Stitched)
+		dst = jsonrt.AppendInt(dst, int64(*v.Stitched))
 	}
 	if v.NVol != nil {
 		dst = append(dst, `,"nvol":`...)
-		dst = jsonrt.AppendInt(dst, *v.NVol)
+		dst = jsonrt.AppendInt(dst, int64(*v.NVol))
 	}
 	if v.DurFloors != nil {
 		dst = append(dst, `,"durfloors":`...)
@@ -5086,7 +5088,7 @@ func (e bidRequestEncoder) appendPMP(dst []byte, v *PMP) (_ []byte, err error) {
 	start := len(dst)
 	if v.PrivateAuction != nil {
 		dst = append(dst, `,"private_auction":`...)
-		dst = jsonrt.AppendInt(dst, *v.PrivateAuction)
+		dst = jsonrt.AppendInt(dst, int64(*v.PrivateAuction))
 	}
 	if v.Deals != nil {
 		dst = append(dst, `,"deals":`...)
@@ -5118,7 +5120,7 @@ func (e bidRequestEncoder) appendQty(dst []byte, v *Qty) (_ []byte, err error) {
 	}
 	if v.SourceType != nil {
 		dst = append(dst, `,"sourcetype":`...)
-		dst = jsonrt.AppendInt(dst, *v.SourceType)
+		dst = jsonrt.AppendInt(dst, int64(*v.SourceType))
 	}
 	if v.Vendor != nil {
 		dst = append(dst, `,"vendor":`...)
@@ -5148,7 +5150,7 @@ func (e bidRequestEncoder) appendRefresh(dst []byte, v *Refresh) (_ []byte, err 
 	}
 	if v.Count != nil {
 		dst = append(dst, `,"count":`...)
-		dst = jsonrt.AppendInt(dst, *v.Count)
+		dst = jsonrt.AppendInt(dst, int64(*v.Count))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -5176,7 +5178,7 @@ func (e bidRequestEncoder) appendProducer(dst []byte, v *Producer) (_ []byte, er
 	}
 	if v.CatTax != nil {
 		dst = append(dst, `,"cattax":`...)
-		dst = jsonrt.AppendInt(dst, *v.CatTax)
+		dst = jsonrt.AppendInt(dst, int64(*v.CatTax))
 	}
 	if v.Cat != nil {
 		dst = append(dst, `,"cat":`...)
@@ -5344,7 +5346,7 @@ func (e bidRequestEncoder) appendEID(dst []byte, v *EID) (_ []byte, err error) {
 	}
 	if v.MM != nil {
 		dst = append(dst, `,"mm":`...)
-		dst = jsonrt.AppendInt(dst, *v.MM)
+		dst = jsonrt.AppendInt(dst, int64(*v.MM))
 	}
 	if v.UIDs != nil {
 		dst = append(dst, `,"uids":`...)
@@ -5546,7 +5548,7 @@ func (e bidRequestEncoder) appendSupplyChainNode(dst []byte, v *SupplyChainNode)
 	}
 	if v.HP != nil {
 		dst = append(dst, `,"hp":`...)
-		dst = jsonrt.AppendInt(dst, *v.HP)
+		dst = jsonrt.AppendInt(dst, int64(*v.HP))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -5624,7 +5626,7 @@ func (e bidRequestEncoder) appendBid(dst []byte, v *Bid) (_ []byte, err error) {
 	}
 	if v.CatTax != nil {
 		dst = append(dst, `,"cattax":`...)
-		dst = jsonrt.AppendInt(dst, *v.CatTax)
+		dst = jsonrt.AppendInt(dst, int64(*v.CatTax))
 	}
 	if v.Cat != nil {
 		dst = append(dst, `,"cat":`...)
@@ -5640,15 +5642,15 @@ func (e bidRequestEncoder) appendBid(dst []byte, v *Bid) (_ []byte, err error) {
 	}
 	if v.API != nil {
 		dst = append(dst, `,"api":`...)
-		dst = jsonrt.AppendInt(dst, *v.API)
+		dst = jsonrt.AppendInt(dst, int64(*v.API))
 	}
 	if v.Protocol != nil {
 		dst = append(dst, `,"protocol":`...)
-		dst = jsonrt.AppendInt(dst, *v.Protocol)
+		dst = jsonrt.AppendInt(dst, int64(*v.Protocol))
 	}
 	if v.QAGMediaRating != nil {
 		dst = append(dst, `,"qagmediarating":`...)
-		dst = jsonrt.AppendInt(dst, *v.QAGMediaRating)
+		dst = jsonrt.AppendInt(dst, int64(*v.QAGMediaRating))
 	}
 	if v.Language != nil {
 		dst = append(dst, `,"language":`...)
@@ -5664,35 +5666,35 @@ func (e bidRequestEncoder) appendBid(dst []byte, v *Bid) (_ []byte, err error) {
 	}
 	if v.W != nil {
 		dst = append(dst, `,"w":`...)
-		dst = jsonrt.AppendInt(dst, *v.W)
+		dst = jsonrt.AppendInt(dst, int64(*v.W))
 	}
 	if v.H != nil {
 		dst = append(dst, `,"h":`...)
-		dst = jsonrt.AppendInt(dst, *v.H)
+		dst = jsonrt.AppendInt(dst, int64(*v.H))
 	}
 	if v.WRatio != nil {
 		dst = append(dst, `,"wratio":`...)
-		dst = jsonrt.AppendInt(dst, *v.WRatio)
+		dst = jsonrt.AppendInt(dst, int64(*v.WRatio))
 	}
 	if v.HRatio != nil {
 		dst = append(dst, `,"hratio":`...)
-		dst = jsonrt.AppendInt(dst, *v.HRatio)
+		dst = jsonrt.AppendInt(dst, int64(*v.HRatio))
 	}
 	if v.Exp != nil {
 		dst = append(dst, `,"exp":`...)
-		dst = jsonrt.AppendInt(dst, *v.Exp)
+		dst = jsonrt.AppendInt(dst, int64(*v.Exp))
 	}
 	if v.Dur != nil {
 		dst = append(dst, `,"dur":`...)
-		dst = jsonrt.AppendInt(dst, *v.Dur)
+		dst = jsonrt.AppendInt(dst, int64(*v.Dur))
 	}
 	if v.MType != nil {
 		dst = append(dst, `,"mtype":`...)
-		dst = jsonrt.AppendInt(dst, *v.MType)
+		dst = jsonrt.AppendInt(dst, int64(*v.MType))
 	}
 	if v.SlotInPod != nil {
 		dst = append(dst, `,"slotinpod":`...)
-		dst = jsonrt.AppendInt(dst, *v.SlotInPod)
+		dst = jsonrt.AppendInt(dst, int64(*v.SlotInPod))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -5712,23 +5714,23 @@ func (e bidRequestEncoder) appendFormat(dst []byte, v *Format) (_ []byte, err er
 	start := len(dst)
 	if v.W != nil {
 		dst = append(dst, `,"w":`...)
-		dst = jsonrt.AppendInt(dst, *v.W)
+		dst = jsonrt.AppendInt(dst, int64(*v.W))
 	}
 	if v.H != nil {
 		dst = append(dst, `,"h":`...)
-		dst = jsonrt.AppendInt(dst, *v.H)
+		dst = jsonrt.AppendInt(dst, int64(*v.H))
 	}
 	if v.WRatio != nil {
 		dst = append(dst, `,"wratio":`...)
-		dst = jsonrt.AppendInt(dst, *v.WRatio)
+		dst = jsonrt.AppendInt(dst, int64(*v.WRatio))
 	}
 	if v.HRatio != nil {
 		dst = append(dst, `,"hratio":`...)
-		dst = jsonrt.AppendInt(dst, *v.HRatio)
+		dst = jsonrt.AppendInt(dst, int64(*v.HRatio))
 	}
 	if v.WMin != nil {
 		dst = append(dst, `,"wmin":`...)
-		dst = jsonrt.AppendInt(dst, *v.WMin)
+		dst = jsonrt.AppendInt(dst, int64(*v.WMin))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -5748,11 +5750,11 @@ func (e bidRequestEncoder) appendDurFloors(dst []byte, v *DurFloors) (_ []byte, 
 	start := len(dst)
 	if v.MinDur != nil {
 		dst = append(dst, `,"mindur":`...)
-		dst = jsonrt.AppendInt(dst, *v.MinDur)
+		dst = jsonrt.AppendInt(dst, int64(*v.MinDur))
 	}
 	if v.MaxDur != nil {
 		dst = append(dst, `,"maxdur":`...)
-		dst = jsonrt.AppendInt(dst, *v.MaxDur)
+		dst = jsonrt.AppendInt(dst, int64(*v.MaxDur))
 	}
 	if v.BidFloor != nil {
 		dst = append(dst, `,"bidfloor":`...)
@@ -5792,7 +5794,7 @@ func (e bidRequestEncoder) appendDeal(dst []byte, v *Deal) (_ []byte, err error)
 	}
 	if v.AT != nil {
 		dst = append(dst, `,"at":`...)
-		dst = jsonrt.AppendInt(dst, *v.AT)
+		dst = jsonrt.AppendInt(dst, int64(*v.AT))
 	}
 	if v.WSeat != nil {
 		dst = append(dst, `,"wseat":`...)
@@ -5804,7 +5806,7 @@ func (e bidRequestEncoder) appendDeal(dst []byte, v *Deal) (_ []byte, err error)
 	}
 	if v.Guar != nil {
 		dst = append(dst, `,"guar":`...)
-		dst = jsonrt.AppendInt(dst, *v.Guar)
+		dst = jsonrt.AppendInt(dst, int64(*v.Guar))
 	}
 	if v.MinCPMPerSec != nil {
 		dst = append(dst, `,"mincpmpersec":`...)
@@ -5836,11 +5838,11 @@ func (e bidRequestEncoder) appendRefSettings(dst []byte, v *RefSettings) (_ []by
 	start := len(dst)
 	if v.RefType != nil {
 		dst = append(dst, `,"reftype":`...)
-		dst = jsonrt.AppendInt(dst, *v.RefType)
+		dst = jsonrt.AppendInt(dst, int64(*v.RefType))
 	}
 	if v.MinInt != nil {
 		dst = append(dst, `,"minint":`...)
-		dst = jsonrt.AppendInt(dst, *v.MinInt)
+		dst = jsonrt.AppendInt(dst, int64(*v.MinInt))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -5892,7 +5894,7 @@ func (e bidRequestEncoder) appendUID(dst []byte, v *UID) (_ []byte, err error) {
 	}
 	if v.AType != nil {
 		dst = append(dst, `,"atype":`...)
-		dst = jsonrt.AppendInt(dst, *v.AType)
+		dst = jsonrt.AppendInt(dst, int64(*v.AType))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)

@@ -36,6 +36,7 @@ func (e *encoder) api(r root) {
 	name, typ := r.function("AppendJSON"), e.spell(r.goType)
 	e.line("\n// %s appends v to dst as one line of JSON. If v holds something that JSON", name)
 	e.line("// cannot, it returns dst as it was, and a *jsonrt.Error with the path.")
+	e.line("// The spare capacity of dst serves as scratch memory.")
 	if r.local {
 		e.line("func (v *%s) %s(dst []byte) ([]byte, error) {", typ, name)
 	} else {
@@ -122,8 +123,10 @@ func (e *encoder) value(t *jsonType, quoted bool, x, onError string) {
 		sure("jsonrt.%s(dst, %s)", sliceAppender(t), x)
 	case t.kind == kindBool:
 		sure("%s.AppendBool(dst, %s)", e.use("strconv", "strconv"), as(types.Bool))
+	case t.kind == kindInt && t.unsigned():
+		sure("jsonrt.AppendUint(dst, %s)", as(types.Uint64))
 	case t.kind == kindInt:
-		sure("jsonrt.AppendInt(dst, %s)", x)
+		sure("jsonrt.AppendInt(dst, %s)", as(types.Int64))
 	case t.kind == kindString:
 		sure("jsonrt.AppendString(dst, %s)", as(types.String))
 	case t.kind == kindBytes:

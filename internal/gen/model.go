@@ -105,6 +105,8 @@ func (t *jsonType) basic() types.BasicKind {
 	return types.Invalid
 }
 
+func (t *jsonType) unsigned() bool { return types.Typ[t.basic()].Info()&types.IsUnsigned != 0 }
+
 func (t *jsonType) scalar() bool { return kindBool <= t.kind && t.kind <= kindNumber }
 
 func (t *jsonType) numeric() bool {

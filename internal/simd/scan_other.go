@@ -2,9 +2,4 @@
 
 package simd
 
-const (
-	blockSize  = 1
-	vectorized = false
-)
-
-func scanVector(_, _, _ *byte, _ int) { panic("simd: no kernel in this build") }
+func scan(dst, runs, src []byte) { scanPortable(dst, runs, src) }

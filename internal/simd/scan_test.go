@@ -6,20 +6,33 @@ import (
 	"testing"
 )
 
+const canary, margin = 0xA5, 64
+
+func allAre(c byte, b []byte) bool { return bytes.Count(b, []byte{c}) == len(b) }
+
+// pages is large enough to start on a page boundary, as the allocator places it.
+var pages = make([]byte, 1<<16)
+
+// placed copies text among plain bytes, to end just before a page boundary or just after one.
+func placed(text []byte, align int) []byte {
+	end := len(pages)/2 + align - 40
+	copy(pages[end:], bytes.Repeat([]byte{'p'}, margin))
+	return append(pages[end-len(text):][:0:len(text)], text...)
+}
+
 // checkScan holds Scan and its twin to the definition, and to each other, with
-// all three slices starting align bytes into their arrays.
+// the three slices moved by align bytes.
 func checkScan(t *testing.T, text []byte, align int) {
 	t.Helper()
-	const canary, margin = 0xA5, 64
 	want := make([]int, len(text)+1)
 	for i := len(text) - 1; i >= 0; i-- {
 		if c := text[i]; c >= ' ' && c < 0x80 && c != '"' && c != '\\' {
 			want[i] = want[i+1] + 1
 		}
 	}
-	src := append(make([]byte, align, align+len(text)), text...)[align:]
+	src := placed(text, align)
 	for name, scan := range map[string]func(dst, runs, src []byte){"Scan": Scan, "twin": scanPortable} {
-		dst := bytes.Repeat([]byte{canary}, align+len(src)+margin)
+		dst := bytes.Repeat([]byte{canary}, align+len(src)+Padding+margin)
 		runs := bytes.Clone(dst)
 		scan(dst[align:], runs[align:], src)
 		if !bytes.Equal(dst[align:][:len(src)], text) {
@@ -31,15 +44,15 @@ func checkScan(t *testing.T, text []byte, align int) {
 			}
 		}
 		for _, out := range [][]byte{dst, runs} {
-			if bytes.Count(out[:align], []byte{canary})+bytes.Count(out[align+len(src):], []byte{canary}) != align+margin {
-				t.Fatalf("%s, alignment %d: wrote outside %d bytes", name, align, len(src))
+			after := out[align+len(src):]
+			if !allAre(canary, out[:align]) || !allAre(0, after[:Padding]) || !allAre(canary, after[Padding:]) {
+				t.Fatalf("%s, alignment %d: wrong bytes around the %d of the input", name, align, len(src))
 			}
 		}
 	}
 }
 
 func TestScanEveryLengthAndAlignment(t *testing.T) {
-	t.Logf("vector kernel in use: %v", vectorized)
 	rng := rand.New(rand.NewPCG(1, 2))
 	for n := range 330 {
 		for align := range 64 {
@@ -72,7 +85,7 @@ func TestScanLongRuns(t *testing.T) {
 
 func BenchmarkScan(b *testing.B) {
 	src := bytes.Repeat([]byte(`{"domain":"example.com","w":300},`), 32)
-	dst, runs := make([]byte, len(src)), make([]byte, len(src))
+	dst, runs := make([]byte, len(src)+Padding), make([]byte, len(src)+Padding)
 	b.SetBytes(int64(len(src)))
 	for b.Loop() {
 		Scan(dst, runs, src)

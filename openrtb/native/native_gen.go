@@ -1072,6 +1072,7 @@ func (a *requestArena) decodeDataResponse(v *DataResponse, i int) int {
 
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON
 // cannot, it returns dst as it was, and a *jsonrt.Error with the path.
+// The spare capacity of dst serves as scratch memory.
 func (v *Request) AppendJSON(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, "null"...), nil
@@ -1085,6 +1086,7 @@ func (v *Request) AppendJSON(dst []byte) ([]byte, error) {
 
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON
 // cannot, it returns dst as it was, and a *jsonrt.Error with the path.
+// The spare capacity of dst serves as scratch memory.
 func (v *Response) AppendJSON(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, "null"...), nil
@@ -1106,23 +1108,23 @@ func (e requestEncoder) appendRequest(dst []byte, v *Request) (_ []byte, err err
 	}
 	if v.Context != nil {
 		dst = append(dst, `,"context":`...)
-		dst = jsonrt.AppendInt(dst, *v.Context)
+		dst = jsonrt.AppendInt(dst, int64(*v.Context))
 	}
 	if v.ContextSubType != nil {
 		dst = append(dst, `,"contextsubtype":`...)
-		dst = jsonrt.AppendInt(dst, *v.ContextSubType)
+		dst = jsonrt.AppendInt(dst, int64(*v.ContextSubType))
 	}
 	if v.PlcmtType != nil {
 		dst = append(dst, `,"plcmttype":`...)
-		dst = jsonrt.AppendInt(dst, *v.PlcmtType)
+		dst = jsonrt.AppendInt(dst, int64(*v.PlcmtType))
 	}
 	if v.PlcmtCnt != nil {
 		dst = append(dst, `,"plcmtcnt":`...)
-		dst = jsonrt.AppendInt(dst, *v.PlcmtCnt)
+		dst = jsonrt.AppendInt(dst, int64(*v.PlcmtCnt))
 	}
 	if v.Seq != nil {
 		dst = append(dst, `,"seq":`...)
-		dst = jsonrt.AppendInt(dst, *v.Seq)
+		dst = jsonrt.AppendInt(dst, int64(*v.Seq))
 	}
 	if v.Assets != nil {
 		dst = append(dst, `,"assets":`...)
@@ -1132,11 +1134,11 @@ func (e requestEncoder) appendRequest(dst []byte, v *Request) (_ []byte, err err
 	}
 	if v.AURLSupport != nil {
 		dst = append(dst, `,"aurlsupport":`...)
-		dst = jsonrt.AppendInt(dst, *v.AURLSupport)
+		dst = jsonrt.AppendInt(dst, int64(*v.AURLSupport))
 	}
 	if v.DURLSupport != nil {
 		dst = append(dst, `,"durlsupport":`...)
-		dst = jsonrt.AppendInt(dst, *v.DURLSupport)
+		dst = jsonrt.AppendInt(dst, int64(*v.DURLSupport))
 	}
 	if v.EventTrackers != nil {
 		dst = append(dst, `,"eventtrackers":`...)
@@ -1146,7 +1148,7 @@ func (e requestEncoder) appendRequest(dst []byte, v *Request) (_ []byte, err err
 	}
 	if v.Privacy != nil {
 		dst = append(dst, `,"privacy":`...)
-		dst = jsonrt.AppendInt(dst, *v.Privacy)
+		dst = jsonrt.AppendInt(dst, int64(*v.Privacy))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -1308,11 +1310,11 @@ func (e requestEncoder) appendAssetRequest(dst []byte, v *AssetRequest) (_ []byt
 	start := len(dst)
 	if v.ID != nil {
 		dst = append(dst, `,"id":`...)
-		dst = jsonrt.AppendInt(dst, *v.ID)
+		dst = jsonrt.AppendInt(dst, int64(*v.ID))
 	}
 	if v.Required != nil {
 		dst = append(dst, `,"required":`...)
-		dst = jsonrt.AppendInt(dst, *v.Required)
+		dst = jsonrt.AppendInt(dst, int64(*v.Required))
 	}
 	if v.Title != nil {
 		dst = append(dst, `,"title":`...)
@@ -1356,7 +1358,7 @@ func (e requestEncoder) appendEventTrackerRequest(dst []byte, v *EventTrackerReq
 	start := len(dst)
 	if v.Event != nil {
 		dst = append(dst, `,"event":`...)
-		dst = jsonrt.AppendInt(dst, *v.Event)
+		dst = jsonrt.AppendInt(dst, int64(*v.Event))
 	}
 	if v.Methods != nil {
 		dst = append(dst, `,"methods":`...)
@@ -1380,11 +1382,11 @@ func (e requestEncoder) appendAssetResponse(dst []byte, v *AssetResponse) (_ []b
 	start := len(dst)
 	if v.ID != nil {
 		dst = append(dst, `,"id":`...)
-		dst = jsonrt.AppendInt(dst, *v.ID)
+		dst = jsonrt.AppendInt(dst, int64(*v.ID))
 	}
 	if v.Required != nil {
 		dst = append(dst, `,"required":`...)
-		dst = jsonrt.AppendInt(dst, *v.Required)
+		dst = jsonrt.AppendInt(dst, int64(*v.Required))
 	}
 	if v.Title != nil {
 		dst = append(dst, `,"title":`...)
@@ -1434,11 +1436,11 @@ func (e requestEncoder) appendEventTrackerResponse(dst []byte, v *EventTrackerRe
 	start := len(dst)
 	if v.Event != nil {
 		dst = append(dst, `,"event":`...)
-		dst = jsonrt.AppendInt(dst, *v.Event)
+		dst = jsonrt.AppendInt(dst, int64(*v.Event))
 	}
 	if v.Method != nil {
 		dst = append(dst, `,"method":`...)
-		dst = jsonrt.AppendInt(dst, *v.Method)
+		dst = jsonrt.AppendInt(dst, int64(*v.Method))
 	}
 	if v.URL != nil {
 		dst = append(dst, `,"url":`...)
@@ -1468,7 +1470,7 @@ func (e requestEncoder) appendTitleRequest(dst []byte, v *TitleRequest) (_ []byt
 	start := len(dst)
 	if v.Len != nil {
 		dst = append(dst, `,"len":`...)
-		dst = jsonrt.AppendInt(dst, *v.Len)
+		dst = jsonrt.AppendInt(dst, int64(*v.Len))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -1488,23 +1490,23 @@ func (e requestEncoder) appendImageRequest(dst []byte, v *ImageRequest) (_ []byt
 	start := len(dst)
 	if v.Type != nil {
 		dst = append(dst, `,"type":`...)
-		dst = jsonrt.AppendInt(dst, *v.Type)
+		dst = jsonrt.AppendInt(dst, int64(*v.Type))
 	}
 	if v.W != nil {
 		dst = append(dst, `,"w":`...)
-		dst = jsonrt.AppendInt(dst, *v.W)
+		dst = jsonrt.AppendInt(dst, int64(*v.W))
 	}
 	if v.WMin != nil {
 		dst = append(dst, `,"wmin":`...)
-		dst = jsonrt.AppendInt(dst, *v.WMin)
+		dst = jsonrt.AppendInt(dst, int64(*v.WMin))
 	}
 	if v.H != nil {
 		dst = append(dst, `,"h":`...)
-		dst = jsonrt.AppendInt(dst, *v.H)
+		dst = jsonrt.AppendInt(dst, int64(*v.H))
 	}
 	if v.HMin != nil {
 		dst = append(dst, `,"hmin":`...)
-		dst = jsonrt.AppendInt(dst, *v.HMin)
+		dst = jsonrt.AppendInt(dst, int64(*v.HMin))
 	}
 	if v.MIMEs != nil {
 		dst = append(dst, `,"mimes":`...)
@@ -1532,11 +1534,11 @@ func (e requestEncoder) appendVideoRequest(dst []byte, v *VideoRequest) (_ []byt
 	}
 	if v.MinDuration != nil {
 		dst = append(dst, `,"minduration":`...)
-		dst = jsonrt.AppendInt(dst, *v.MinDuration)
+		dst = jsonrt.AppendInt(dst, int64(*v.MinDuration))
 	}
 	if v.MaxDuration != nil {
 		dst = append(dst, `,"maxduration":`...)
-		dst = jsonrt.AppendInt(dst, *v.MaxDuration)
+		dst = jsonrt.AppendInt(dst, int64(*v.MaxDuration))
 	}
 	if v.Protocols != nil {
 		dst = append(dst, `,"protocols":`...)
@@ -1560,11 +1562,11 @@ func (e requestEncoder) appendDataRequest(dst []byte, v *DataRequest) (_ []byte,
 	start := len(dst)
 	if v.Type != nil {
 		dst = append(dst, `,"type":`...)
-		dst = jsonrt.AppendInt(dst, *v.Type)
+		dst = jsonrt.AppendInt(dst, int64(*v.Type))
 	}
 	if v.Len != nil {
 		dst = append(dst, `,"len":`...)
-		dst = jsonrt.AppendInt(dst, *v.Len)
+		dst = jsonrt.AppendInt(dst, int64(*v.Len))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -1588,7 +1590,7 @@ func (e requestEncoder) appendTitleResponse(dst []byte, v *TitleResponse) (_ []b
 	}
 	if v.Len != nil {
 		dst = append(dst, `,"len":`...)
-		dst = jsonrt.AppendInt(dst, *v.Len)
+		dst = jsonrt.AppendInt(dst, int64(*v.Len))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -1608,7 +1610,7 @@ func (e requestEncoder) appendImageResponse(dst []byte, v *ImageResponse) (_ []b
 	start := len(dst)
 	if v.Type != nil {
 		dst = append(dst, `,"type":`...)
-		dst = jsonrt.AppendInt(dst, *v.Type)
+		dst = jsonrt.AppendInt(dst, int64(*v.Type))
 	}
 	if !jsonrt.IsMissing(v.URL) {
 		dst = append(dst, `,"url":`...)
@@ -1616,11 +1618,11 @@ func (e requestEncoder) appendImageResponse(dst []byte, v *ImageResponse) (_ []b
 	}
 	if v.W != nil {
 		dst = append(dst, `,"w":`...)
-		dst = jsonrt.AppendInt(dst, *v.W)
+		dst = jsonrt.AppendInt(dst, int64(*v.W))
 	}
 	if v.H != nil {
 		dst = append(dst, `,"h":`...)
-		dst = jsonrt.AppendInt(dst, *v.H)
+		dst = jsonrt.AppendInt(dst, int64(*v.H))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -1654,11 +1656,11 @@ func (e requestEncoder) appendDataResponse(dst []byte, v *DataResponse) (_ []byt
 	start := len(dst)
 	if v.Type != nil {
 		dst = append(dst, `,"type":`...)
-		dst = jsonrt.AppendInt(dst, *v.Type)
+		dst = jsonrt.AppendInt(dst, int64(*v.Type))
 	}
 	if v.Len != nil {
 		dst = append(dst, `,"len":`...)
-		dst = jsonrt.AppendInt(dst, *v.Len)
+		dst = jsonrt.AppendInt(dst, int64(*v.Len))
 	}
 	if !jsonrt.IsMissing(v.Value) {
 		dst = append(dst, `,"value":`...)
