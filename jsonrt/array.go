@@ -47,7 +47,7 @@ func (r *Reader) Next(list List, i int) (List, int) {
 	if list == listOpen {
 		switch r.in.at(i) {
 		case ',':
-			return listOpen, i + 1
+			return listOpen, r.in.space(i + 1)
 		case ']':
 			r.levels++
 			return listClosed, i + 1

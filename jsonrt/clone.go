@@ -8,25 +8,36 @@ import (
 
 // Batch hands out the values of one type for one copy, from one allocation.
 type Batch[T any] struct {
-	// Want counts the values that will be taken. If it is too low, Take allocates again.
-	Want int
-	free []T
+	// Want counts the values that will be taken. If it is too low, the batch allocates again.
+	Want  int
+	items []T
+	used  int
 }
 
-// Take returns n values.
-func (b *Batch[T]) Take(n int) []T {
-	if n > len(b.free) || b.free == nil {
-		b.free = make([]T, max(n, b.Want))
-		b.Want = 0
+// take returns n values, at least one.
+func (b *Batch[T]) take(n int) []T {
+	start := b.used
+	if start+n > len(b.items) {
+		b.items, start = make([]T, max(n, b.Want, 2*len(b.items))), 0
 	}
-	taken := b.free[:n:n]
-	b.free = b.free[n:]
-	return taken
+	b.used = start + n
+	return b.items[start : start+n : start+n]
 }
+
+// Reuse lets the next copy overwrite the last, unless an earlier one left far too much memory.
+func (b *Batch[T]) Reuse() {
+	if len(b.items) > 16*b.used+keptItems {
+		b.items = nil
+	}
+	b.used = 0
+}
+
+// keptItems is how many values a reused [Batch] may hold whatever its copies need.
+const keptItems = 4096
 
 // Ptr returns a shallow copy of *p.
 func (b *Batch[T]) Ptr(p *T) *T {
-	copied := &b.Take(1)[0]
+	copied := &b.take(1)[0]
 	*copied = *p
 	return copied
 }
@@ -36,7 +47,7 @@ func (b *Batch[T]) Slice(s []T) []T {
 	if len(s) == 0 {
 		return []T{}
 	}
-	copied := b.Take(len(s))
+	copied := b.take(len(s))
 	copy(copied, s)
 	return copied
 }
@@ -51,12 +62,22 @@ type Cloner struct {
 
 	// Text that lies in from is not copied: it is found at the same offset in to.
 	from, to []byte
+	sharing  bool // strings are not copied at all
 }
 
 // Allocate makes one allocation for all that holds no pointers.
 func (c *Cloner) Allocate() {
-	c.Floats.free, c.Ints.free, c.Bytes.free = carve(c.Floats.Want, c.Ints.Want, c.Bytes.Want)
-	c.Floats.Want, c.Ints.Want, c.Bytes.Want = 0, 0, 0
+	c.Floats.items, c.Ints.items, c.Bytes.items = carve(c.Floats.Want, c.Ints.Want, c.Bytes.Want)
+}
+
+// Reuse prepares for a copy that overwrites the last one, and shares its strings
+// with the original. Such a copy needs no counting.
+func (c *Cloner) Reuse() {
+	c.Bytes.Reuse()
+	c.Strings.Reuse()
+	c.Ints.Reuse()
+	c.Floats.Reuse()
+	c.sharing = true
 }
 
 // Detach prepares to copy the value that r has just read from data; the slabs
@@ -76,6 +97,13 @@ func (c *Cloner) Detach(r *Reader, data []byte, share bool) {
 
 // String copies s.
 func (c *Cloner) String(s string) string {
+	if c.sharing {
+		return s
+	}
+	return c.copyString(s)
+}
+
+func (c *Cloner) copyString(s string) string {
 	if at := offsetIn(c.from, s); at < uintptr(len(c.from)) {
 		return asString(c.to[at : at+uintptr(len(s))])
 	}
@@ -100,7 +128,7 @@ func (c *Cloner) Raw(b []byte) []byte {
 
 // StringPtr copies *p.
 func (c *Cloner) StringPtr(p *string) *string {
-	copied := &c.Strings.Take(1)[0]
+	copied := &c.Strings.take(1)[0]
 	*copied = c.String(*p)
 	return copied
 }
@@ -118,7 +146,7 @@ func (c *Cloner) StringSlice(values []string) []string {
 	if len(values) == 0 {
 		return []string{}
 	}
-	copied := c.Strings.Take(len(values))
+	copied := c.Strings.take(len(values))
 	for i, s := range values {
 		copied[i] = c.String(s)
 	}
@@ -127,7 +155,7 @@ func (c *Cloner) StringSlice(values []string) []string {
 
 // CloneIntPtr copies *p.
 func CloneIntPtr[T ~int](c *Cloner, p *T) *T {
-	copied := &c.Ints.Take(1)[0]
+	copied := &c.Ints.take(1)[0]
 	*copied = int(*p)
 	return intAs[T](copied)
 }
@@ -137,7 +165,7 @@ func CloneInts[T ~int](c *Cloner, values []T) []T {
 	if len(values) == 0 {
 		return []T{}
 	}
-	copied := intsAs[T](c.Ints.Take(len(values)))
+	copied := intsAs[T](c.Ints.take(len(values)))
 	copy(copied, values)
 	return copied
 }

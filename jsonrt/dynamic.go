@@ -14,11 +14,21 @@ const (
 	boxCost   = 16 // a string or a number in an interface
 )
 
-// NewMap opens the object at i, as [Reader.Enter] does, and returns a map for it.
-func NewMap[M ~map[K]V, K comparable, V any](r *Reader, i int) M {
+// NewMap opens the object at i, as [Reader.Enter] does, and returns an empty map
+// for it: one that an earlier document left in the slab, unless that has grown large.
+func NewMap[M ~map[K]V, K comparable, V any](r *Reader, i int, maps *Slab[M]) M {
 	r.charge(i, mapCost)
 	r.Enter(i)
-	return M{}
+	if maps.Full() {
+		maps.Grow(r, i)
+	}
+	m := maps.Next()
+	if *m == nil || len(*m) > mapGroup {
+		*m = M{}
+	} else {
+		clear(*m)
+	}
+	return *m
 }
 
 // MapKey is [Reader.KeySlow] for a map, whose keys are data.
@@ -92,8 +102,8 @@ func (r *Reader) Any(i int) (any, int) {
 }
 
 func (r *Reader) anyObject(i int) (any, int) {
-	m := NewMap[map[string]any](r, i)
-	for sep := Separator('{'); ; sep = ',' {
+	m := NewMap(r, i, &r.objects)
+	for sep := FirstMember; ; sep = NextMember {
 		key, at, ok := r.MapKey(i, sep)
 		if !ok {
 			return m, r.Leave(at)

@@ -63,19 +63,26 @@ func Ints[T ~int](r *Reader, i int, flags Flags) ([]T, int) {
 	in, items, start := r.in, r.ints.items, r.ints.used
 	if in.at(i) == '[' && r.levels > 0 {
 		for at, n := i+1, start; uint(n) < uint(len(items)); {
+			if in.at(at) <= ' ' {
+				at = in.indent(at)
+			}
 			value, end := in.digits(at, 0)
 			if !in.isShortInteger(at, end) {
 				break
 			}
 			items[n] = int(value)
 			n++
-			at = end + 1
-			if after := in.at(end); after == ']' {
-				r.ints.used = n
-				return intsAs[T](items[start:n:n]), at
-			} else if after != ',' {
-				break
+			if in.at(end) == ',' {
+				at = end + 1
+				continue
 			}
+			if in.at(end) != ']' {
+				if end = in.indent(end); in.at(end) != ']' {
+					break
+				}
+			}
+			r.ints.used = n
+			return intsAs[T](items[start:n:n]), end + 1
 		}
 	}
 	values, next := r.intsSlow(i, flags)

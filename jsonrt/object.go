@@ -6,8 +6,14 @@ import (
 	"github.com/rtbench/rtbench/internal/simd"
 )
 
-// Separator is the byte before a member: '{' for the first and ',' for the rest.
-type Separator byte
+// Separator is what stands around a key: two bytes before it and two after.
+type Separator uint32
+
+// The separators of an object's first member, and of the others.
+const (
+	FirstMember Separator = '{' | '"'<<8 | '"'<<16 | ':'<<24
+	NextMember  Separator = ',' | '"'<<8 | '"'<<16 | ':'<<24
+)
 
 // Enter opens the object at i.
 func (r *Reader) Enter(i int) {
@@ -34,6 +40,14 @@ func (r *Reader) Leave(i int) int {
 // KeySlow is [Reader.Key] for any input. If the object has no more members, ok
 // is false and value is the offset of its last byte. A null has no members.
 func (r *Reader) KeySlow(i int, sep Separator) (key string, value int, ok bool) {
+	// Blanks are plain, so the run after a line break ends at the key's quote.
+	if in := r.in; in.at(i) == byte(sep) && (in.at(i+1) == '\n' || in.at(i+1) == ' ') {
+		quote := in.runEnd(i + 2)
+		end := in.runEnd(quote + 1)
+		if in.at(quote) == '"' && in.quad(end)<<8 == '"'<<8|':'<<16|' '<<24 && in.shortIndent(i+2, quote) {
+			return in.str(quote+1, end), end + len(`": `), true
+		}
+	}
 	key, value, ok, _ = r.key(i, sep)
 	return key, value, ok
 }
@@ -44,10 +58,10 @@ func (r *Reader) key(i int, sep Separator) (key string, value int, ok, mended bo
 	i = in.space(i)
 	switch c := in.at(i); {
 	case c == byte(sep):
-		if i = in.space(i + 1); sep == '{' && in.at(i) == '}' {
+		if i = in.space(i + 1); sep == FirstMember && in.at(i) == '}' {
 			return "", i, false, false
 		}
-	case sep == '{':
+	case sep == FirstMember:
 		return "", r.notAnObject(i), false, false
 	case c == '}':
 		return "", i, false, false
@@ -155,12 +169,13 @@ func shapeOf(key string) byte {
 // Other handles a key that matches no field exactly. The member follows the
 // separator at i, and its value is at value. If the key is a field's in another
 // letter case and the value belongs in that field, Other returns the field's
-// name. Otherwise it returns "" and the end of the value.
+// name. Otherwise it returns "" and the end of this or a later member.
 func (r *Reader) Other(f *Fields, seen []Seen, key string, i, value int) (name string, next int) {
-	for r.in.at(i) != '"' {
+	in := r.in
+	for i++; in.at(i) != '"'; {
 		i++
 	}
-	if f.shapes[shapeOf(key)] || r.in.at(r.in.runEnd(i+1)) != '"' {
+	if f.shapes[shapeOf(key)] || in.at(in.runEnd(i+1)) != '"' {
 		for field, name := range f.names {
 			if !strings.EqualFold(name, key) {
 				continue
@@ -173,9 +188,29 @@ func (r *Reader) Other(f *Fields, seen []Seen, key string, i, value int) (name s
 			return name, value
 		}
 	}
-	next = r.Skip(value)
-	if f.keepUnknown && !r.opts.DiscardUnknown {
-		r.keepUnknown(i, next)
+	if !f.keepUnknown || r.opts.DiscardUnknown {
+		return "", r.skipMembers(f, value)
 	}
+	next = r.Skip(value)
+	r.keepUnknown(i, next)
 	return "", next
+}
+
+// skipMembers passes over the value at i, and the members after it whose keys are
+// surely not among the fields. That is most of the work for a subset of a document.
+func (r *Reader) skipMembers(f *Fields, i int) int {
+	for in := r.in; ; {
+		if end := in.runEnd(i + 1); in.at(i) == '"' && in.at(end) == '"' {
+			i = end + 1
+		} else if end, v := in.skip(i, r.levels); v.valid() {
+			i = end
+		} else {
+			panic(r.malformed(end, v))
+		}
+		key, value, ok := r.Key(i, NextMember)
+		if !ok || f.shapes[shapeOf(key)] {
+			return i
+		}
+		i = value
+	}
 }

@@ -20,6 +20,7 @@ type Reader struct {
 	strings Slab[string]
 	ints    Slab[int]
 	floats  Slab[float64]
+	objects Slab[map[string]any]
 	text    Slab[byte] // strings that differ from their spelling, and unknown members
 
 	opts    Options

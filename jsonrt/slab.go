@@ -140,7 +140,7 @@ const keptMemory = 1 << 20
 // Retired reports whether the Reader and its slabs should be replaced before
 // they read n bytes, because an earlier document made them far too large.
 func (r *Reader) Retired(n int) bool {
-	return (debug || r.held+len(r.buffer) > keptMemory) && r.retired(n)
+	return (debug || r.held+r.charged+len(r.buffer) > keptMemory) && r.retired(n)
 }
 
 func (r *Reader) retired(n int) bool {

@@ -44,17 +44,27 @@ func (r *Reader) stringPtrSlow(i int, flags Flags) (*string, int) {
 func (r *Reader) Strings(i int) ([]string, int) {
 	in, items, start := r.in, r.strings.items, r.strings.used
 	if in.at(i) == '[' && r.levels > 0 {
-		for at, n := i+1, start; in.at(at) == '"' && uint(n) < uint(len(items)); {
+		for at, n := i+1, start; uint(n) < uint(len(items)); {
+			if in.at(at) != '"' {
+				if at = in.indent(at); in.at(at) != '"' {
+					break
+				}
+			}
 			end := in.runEnd(at + 1)
 			items[n] = in.str(at+1, end)
 			n++
-			at = end + 2
-			if after := in.pair(end); after == '"'|']'<<8 {
-				r.strings.used = n
-				return items[start:n:n], at
-			} else if after != '"'|','<<8 {
+			if in.pair(end) == '"'|','<<8 {
+				at = end + 2
+				continue
+			}
+			if at = end + 1; in.at(at) != ']' {
+				at = in.indent(at)
+			}
+			if in.at(end) != '"' || in.at(at) != ']' {
 				break
 			}
+			r.strings.used = n
+			return items[start:n:n], at + 1
 		}
 	}
 	return r.stringsSlow(i)

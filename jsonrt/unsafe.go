@@ -91,10 +91,10 @@ func (r *Reader) At(i int) byte { return r.in.at(i) }
 // form: no white space and only plain bytes. Otherwise ok is false, and the
 // caller turns to [Reader.KeySlow]. It is written without helpers so that it inlines.
 func (r *Reader) Key(i int, sep Separator) (key string, value int, ok bool) {
-	p := unsafe.Add(r.in.bytes, i)
+	p := unsafe.Add(r.in.bytes, i+2)
 	n := int(*(*byte)(unsafe.Add(r.in.runs, i+2)))
-	return *(*string)(unsafe.Pointer(&stringHeader{unsafe.Add(p, 2), n})), i + n + 4,
-		*(*[2]byte)(p) == [2]byte{byte(sep), '"'} && *(*[2]byte)(unsafe.Add(p, n+2)) == [2]byte{'"', ':'}
+	return *(*string)(unsafe.Pointer(&stringHeader{p, n})), i + n + 4,
+		Separator(binary.LittleEndian.Uint16((*[2]byte)(unsafe.Add(p, -2))[:]))|Separator(binary.LittleEndian.Uint16((*[2]byte)(unsafe.Add(p, n))[:]))<<16 == sep
 }
 
 // asString views b as a string, which is valid while b is not written.

@@ -83,7 +83,7 @@ func (a *bidRequestArena) decodeBidRequest(v *BidRequest, i int) int {
 	*v = BidRequest{}
 	var seen [24]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -195,7 +195,7 @@ func (a *bidRequestArena) decodeBidResponse(v *BidResponse, i int) int {
 	*v = BidResponse{}
 	var seen [7]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -401,7 +401,7 @@ func (a *bidRequestArena) decodeImp(v *Imp, i int) int {
 	*v = Imp{}
 	var seen [23]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -512,7 +512,7 @@ func (a *bidRequestArena) decodeSite(v *Site, i int) int {
 	*v = Site{}
 	var seen [18]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -605,7 +605,7 @@ func (a *bidRequestArena) decodeApp(v *App, i int) int {
 	*v = App{}
 	var seen [18]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -697,7 +697,7 @@ func (a *bidRequestArena) decodeDOOH(v *DOOH, i int) int {
 	*v = DOOH{}
 	var seen [9]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -764,7 +764,7 @@ func (a *bidRequestArena) decodeDevice(v *Device, i int) int {
 	*v = Device{}
 	var seen [33]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -901,7 +901,7 @@ func (a *bidRequestArena) decodeUser(v *User, i int) int {
 	*v = User{}
 	var seen [12]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -974,7 +974,7 @@ func (a *bidRequestArena) decodeSource(v *Source, i int) int {
 	*v = Source{}
 	var seen [5]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1026,7 +1026,7 @@ func (a *bidRequestArena) decodeRegs(v *Regs, i int) int {
 	*v = Regs{}
 	var seen [6]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1081,7 +1081,7 @@ func (a *bidRequestArena) decodeSeatBid(v *SeatBid, i int) int {
 	*v = SeatBid{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1386,7 +1386,7 @@ func (a *bidRequestArena) decodeMetric(v *Metric, i int) int {
 	*v = Metric{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1439,7 +1439,7 @@ func (a *bidRequestArena) decodeBanner(v *Banner, i int) int {
 	*v = Banner{}
 	var seen [13]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1519,7 +1519,7 @@ func (a *bidRequestArena) decodeVideo(v *Video, i int) int {
 	*v = Video{}
 	var seen [36]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1667,7 +1667,7 @@ func (a *bidRequestArena) decodeAudio(v *Audio, i int) int {
 	*v = Audio{}
 	var seen [26]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1782,7 +1782,7 @@ func (a *bidRequestArena) decodeNative(v *Native, i int) int {
 	*v = Native{}
 	var seen [5]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1837,7 +1837,7 @@ func (a *bidRequestArena) decodePMP(v *PMP, i int) int {
 	*v = PMP{}
 	var seen [3]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1883,7 +1883,7 @@ func (a *bidRequestArena) decodeQty(v *Qty, i int) int {
 	*v = Qty{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1932,7 +1932,7 @@ func (a *bidRequestArena) decodeRefresh(v *Refresh, i int) int {
 	*v = Refresh{}
 	var seen [3]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1978,7 +1978,7 @@ func (a *bidRequestArena) decodePublisher(v *Publisher, i int) int {
 	*v = Publisher{}
 	var seen [6]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2037,7 +2037,7 @@ func (a *bidRequestArena) decodeContent(v *Content, i int) int {
 	*v = Content{}
 	var seen [34]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2177,7 +2177,7 @@ func (a *bidRequestArena) decodeGeo(v *Geo, i int) int {
 	*v = Geo{}
 	var seen [14]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2256,7 +2256,7 @@ func (a *bidRequestArena) decodeUserAgent(v *UserAgent, i int) int {
 	*v = UserAgent{}
 	var seen [8]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2317,7 +2317,7 @@ func (a *bidRequestArena) decodeData(v *Data, i int) int {
 	*v = Data{}
 	var seen [5]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2369,7 +2369,7 @@ func (a *bidRequestArena) decodeEID(v *EID, i int) int {
 	*v = EID{}
 	var seen [6]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2424,7 +2424,7 @@ func (a *bidRequestArena) decodeSupplyChain(v *SupplyChain, i int) int {
 	*v = SupplyChain{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2479,7 +2479,7 @@ func (a *bidRequestArena) decodeBid(v *Bid, i int) int {
 	*v = Bid{}
 	var seen [33]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2852,7 +2852,7 @@ func (a *bidRequestArena) decodeFormat(v *Format, i int) int {
 	*v = Format{}
 	var seen [6]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2907,7 +2907,7 @@ func (a *bidRequestArena) decodeDurFloors(v *DurFloors, i int) int {
 	*v = DurFloors{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2957,7 +2957,7 @@ func (a *bidRequestArena) decodeDeal(v *Deal, i int) int {
 	*v = Deal{}
 	var seen [10]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3027,7 +3027,7 @@ func (a *bidRequestArena) decodeRefSettings(v *RefSettings, i int) int {
 	*v = RefSettings{}
 	var seen [3]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3073,7 +3073,7 @@ func (a *bidRequestArena) decodeProducer(v *Producer, i int) int {
 	*v = Producer{}
 	var seen [6]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3128,7 +3128,7 @@ func (a *bidRequestArena) decodeNetwork(v *Network, i int) int {
 	*v = Network{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3177,7 +3177,7 @@ func (a *bidRequestArena) decodeChannel(v *Channel, i int) int {
 	*v = Channel{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3226,7 +3226,7 @@ func (a *bidRequestArena) decodeBrandVersion(v *BrandVersion, i int) int {
 	*v = BrandVersion{}
 	var seen [3]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3275,7 +3275,7 @@ func (a *bidRequestArena) decodeSegment(v *Segment, i int) int {
 	*v = Segment{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3324,7 +3324,7 @@ func (a *bidRequestArena) decodeUID(v *UID, i int) int {
 	*v = UID{}
 	var seen [3]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3370,7 +3370,7 @@ func (a *bidRequestArena) decodeSupplyChainNode(v *SupplyChainNode, i int) int {
 	*v = SupplyChainNode{}
 	var seen [7]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -9035,6 +9035,60 @@ func (a *bidRequestArena) detachBidResponse(data []byte, share bool) *BidRespons
 	copied := a.rootBidResponse
 	c.deepenBidResponse(&copied)
 	return &copied
+}
+
+func (c *bidRequestCloner) reuse() {
+	c.Reuse()
+	c.siteBatch.Reuse()
+	c.appBatch.Reuse()
+	c.doohBatch.Reuse()
+	c.deviceBatch.Reuse()
+	c.userBatch.Reuse()
+	c.sourceBatch.Reuse()
+	c.regsBatch.Reuse()
+	c.impBatch.Reuse()
+	c.publisherBatch.Reuse()
+	c.contentBatch.Reuse()
+	c.geoBatch.Reuse()
+	c.userAgentBatch.Reuse()
+	c.supplyChainBatch.Reuse()
+	c.seatBidBatch.Reuse()
+	c.bannerBatch.Reuse()
+	c.videoBatch.Reuse()
+	c.audioBatch.Reuse()
+	c.nativeBatch.Reuse()
+	c.pmpBatch.Reuse()
+	c.qtyBatch.Reuse()
+	c.refreshBatch.Reuse()
+	c.producerBatch.Reuse()
+	c.networkBatch.Reuse()
+	c.channelBatch.Reuse()
+	c.brandVersionBatch.Reuse()
+	c.dataBatch.Reuse()
+	c.eidBatch.Reuse()
+	c.metricBatch.Reuse()
+	c.supplyChainNodeBatch.Reuse()
+	c.bidBatch.Reuse()
+	c.formatBatch.Reuse()
+	c.durFloorsBatch.Reuse()
+	c.dealBatch.Reuse()
+	c.refSettingsBatch.Reuse()
+	c.segmentBatch.Reuse()
+	c.uidBatch.Reuse()
+}
+
+// copyBidRequest makes *copied a copy of *v that shares its strings, in the memory of the last copy.
+func (c *bidRequestCloner) copyBidRequest(copied, v *BidRequest) {
+	c.reuse()
+	*copied = *v
+	c.deepenBidRequest(copied)
+}
+
+// copyBidResponse makes *copied a copy of *v that shares its strings, in the memory of the last copy.
+func (c *bidRequestCloner) copyBidResponse(copied, v *BidResponse) {
+	c.reuse()
+	*copied = *v
+	c.deepenBidResponse(copied)
 }
 
 // Equal reports whether v and other hold the same values. Absent differs from

@@ -60,7 +60,7 @@ func (a *impExtArena) decodeImpExt(v *ImpExt, i int) int {
 	*v = ImpExt{}
 	var seen [2]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -118,7 +118,7 @@ func (a *impExtArena) decodeParams(v *Params, i int) int {
 	*v = Params{}
 	var seen [2]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -152,6 +152,7 @@ func (a *impExtArena) decodeParams(v *Params, i int) int {
 
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON
 // cannot, it returns dst as it was, and a *jsonrt.Error with the path.
+// The spare capacity of dst serves as scratch memory.
 func (v *ImpExt) AppendJSON(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, "null"...), nil

@@ -64,7 +64,7 @@ func (a *requestArena) decodeRequest(v *Request, i int) int {
 	*v = Request{}
 	var seen [5]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -162,7 +162,7 @@ func (a *requestArena) decodeImp(v *Imp, i int) int {
 	*v = Imp{}
 	var seen [1]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -199,7 +199,7 @@ func (a *requestArena) decodeSite(v *Site, i int) int {
 	*v = Site{}
 	var seen [1]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -236,7 +236,7 @@ func (a *requestArena) decodeDevice(v *Device, i int) int {
 	*v = Device{}
 	var seen [1]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -289,7 +289,7 @@ func (a *requestArena) decodeGeo(v *openrtb.Geo, i int) int {
 	*v = openrtb.Geo{}
 	var seen [14]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -362,6 +362,7 @@ func (a *requestArena) decodeGeo(v *openrtb.Geo, i int) int {
 
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON
 // cannot, it returns dst as it was, and a *jsonrt.Error with the path.
+// The spare capacity of dst serves as scratch memory.
 func (v *Request) AppendJSON(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, "null"...), nil
@@ -383,7 +384,7 @@ func (e requestEncoder) appendRequest(dst []byte, v *Request) (_ []byte, err err
 	if v.TMax == nil {
 		dst = append(dst, "null"...)
 	} else {
-		dst = jsonrt.AppendInt(dst, *v.TMax)
+		dst = jsonrt.AppendInt(dst, int64(*v.TMax))
 	}
 	dst = append(dst, `,"imp":`...)
 	if dst, err = e.appendImpSlice(dst, &v.Imp); err != nil {
@@ -471,19 +472,19 @@ func (e requestEncoder) appendGeo(dst []byte, v *openrtb.Geo) (_ []byte, err err
 	}
 	if v.Type != nil {
 		dst = append(dst, `,"type":`...)
-		dst = jsonrt.AppendInt(dst, *v.Type)
+		dst = jsonrt.AppendInt(dst, int64(*v.Type))
 	}
 	if v.Accuracy != nil {
 		dst = append(dst, `,"accuracy":`...)
-		dst = jsonrt.AppendInt(dst, *v.Accuracy)
+		dst = jsonrt.AppendInt(dst, int64(*v.Accuracy))
 	}
 	if v.LastFix != nil {
 		dst = append(dst, `,"lastfix":`...)
-		dst = jsonrt.AppendInt(dst, *v.LastFix)
+		dst = jsonrt.AppendInt(dst, int64(*v.LastFix))
 	}
 	if v.IPService != nil {
 		dst = append(dst, `,"ipservice":`...)
-		dst = jsonrt.AppendInt(dst, *v.IPService)
+		dst = jsonrt.AppendInt(dst, int64(*v.IPService))
 	}
 	if v.Country != nil {
 		dst = append(dst, `,"country":`...)
@@ -511,7 +512,7 @@ func (e requestEncoder) appendGeo(dst []byte, v *openrtb.Geo) (_ []byte, err err
 	}
 	if v.UTCOffset != nil {
 		dst = append(dst, `,"utcoffset":`...)
-		dst = jsonrt.AppendInt(dst, *v.UTCOffset)
+		dst = jsonrt.AppendInt(dst, int64(*v.UTCOffset))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)

@@ -30,6 +30,7 @@ func (c *cloner) emit(roots []root) {
 	c.line("}\n%s", methods)
 	if c.arena != nil {
 		c.detach(roots)
+		c.reuse(roots)
 	}
 }
 
@@ -66,6 +67,22 @@ func (c *cloner) detach(roots []root) {
 		c.line("copied := a.root%s", r.jsonType.name)
 		c.deepen(r.jsonType, "copied")
 		c.line("return &copied\n}")
+	}
+}
+
+// reuse writes a Clone for each root that overwrites the cloner's last copy.
+func (c *cloner) reuse(roots []root) {
+	c.line("\nfunc (c *%s) reuse() {\nc.Reuse()", c.name)
+	for _, batch := range c.batches {
+		c.line("c.%s.Reuse()", batch.name)
+	}
+	c.line("}")
+	for _, r := range roots {
+		c.line("\n// copy%s makes *copied a copy of *v that shares its strings, in the memory of the last copy.", r.jsonType.name)
+		c.line("func (c *%s) copy%s(copied, v *%s) {", c.name, r.jsonType.name, c.spell(r.goType))
+		c.line("c.reuse()\n*copied = *v")
+		c.deepen(r.jsonType, "*copied")
+		c.line("}")
 	}
 }
 

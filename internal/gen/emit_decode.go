@@ -254,8 +254,8 @@ func (d *decoder) mapping(name string, t *jsonType, f flags) {
 	keyType := d.spell(t.key.goType)
 	d.line("func (a *%s) %s(i int) (%s, int) {", d.arena, name, d.spell(t.goType))
 	d.skipAbsent(t, nil, "return nil, i")
-	d.line("m := jsonrt.NewMap[%s](&a.Reader, i)", d.spell(t.goType))
-	d.line("for sep := jsonrt.Separator('{'); ; sep = ',' {")
+	d.line("m := jsonrt.NewMap(&a.Reader, i, &a.%s)", d.slabs.field(t, "Pool"))
+	d.line("for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {")
 	d.line("text, at, ok := a.MapKey(i, sep)")
 	d.line("if !ok {\nreturn m, a.Leave(at)\n}")
 	switch {
@@ -283,7 +283,7 @@ func (d *decoder) object(name string, t *jsonType, _ flags) {
 	d.line("*v = %s", d.zero(t.goType))
 	d.line("var seen [%d]jsonrt.Seen", len(t.members))
 	d.line(`a.Enter(i)
-		for sep := jsonrt.Separator('{'); ; sep = ',' {
+		for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 			key, at, ok := a.Key(i, sep)
 			if !ok {
 				if key, at, ok = a.KeySlow(i, sep); !ok {

@@ -59,7 +59,7 @@ func (a *requestArena) decodeRequest(v *Request, i int) int {
 	*v = Request{}
 	var seen [12]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -133,7 +133,7 @@ func (a *requestArena) decodeResponse(v *Response, i int) int {
 	*v = Response{}
 	var seen [10]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -291,7 +291,7 @@ func (a *requestArena) decodeAssetRequest(v *AssetRequest, i int) int {
 	*v = AssetRequest{}
 	var seen [7]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -349,7 +349,7 @@ func (a *requestArena) decodeEventTrackerRequest(v *EventTrackerRequest, i int) 
 	*v = EventTrackerRequest{}
 	var seen [3]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -395,7 +395,7 @@ func (a *requestArena) decodeAssetResponse(v *AssetResponse, i int) int {
 	*v = AssetResponse{}
 	var seen [8]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -456,7 +456,7 @@ func (a *requestArena) decodeLink(v *Link, i int) int {
 	*v = Link{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -508,7 +508,7 @@ func (a *requestArena) decodeEventTrackerResponse(v *EventTrackerResponse, i int
 	*v = EventTrackerResponse{}
 	var seen [5]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -680,7 +680,7 @@ func (a *requestArena) decodeTitleRequest(v *TitleRequest, i int) int {
 	*v = TitleRequest{}
 	var seen [2]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -723,7 +723,7 @@ func (a *requestArena) decodeImageRequest(v *ImageRequest, i int) int {
 	*v = ImageRequest{}
 	var seen [7]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -781,7 +781,7 @@ func (a *requestArena) decodeVideoRequest(v *VideoRequest, i int) int {
 	*v = VideoRequest{}
 	var seen [5]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -833,7 +833,7 @@ func (a *requestArena) decodeDataRequest(v *DataRequest, i int) int {
 	*v = DataRequest{}
 	var seen [3]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -879,7 +879,7 @@ func (a *requestArena) decodeTitleResponse(v *TitleResponse, i int) int {
 	*v = TitleResponse{}
 	var seen [3]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -928,7 +928,7 @@ func (a *requestArena) decodeImageResponse(v *ImageResponse, i int) int {
 	*v = ImageResponse{}
 	var seen [5]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -983,7 +983,7 @@ func (a *requestArena) decodeVideoResponse(v *VideoResponse, i int) int {
 	*v = VideoResponse{}
 	var seen [1]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1026,7 +1026,7 @@ func (a *requestArena) decodeDataResponse(v *DataResponse, i int) int {
 	*v = DataResponse{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2399,6 +2399,37 @@ func (a *requestArena) detachResponse(data []byte, share bool) *Response {
 	copied := a.rootResponse
 	c.deepenResponse(&copied)
 	return &copied
+}
+
+func (c *requestCloner) reuse() {
+	c.Reuse()
+	c.linkBatch.Reuse()
+	c.assetRequestBatch.Reuse()
+	c.eventTrackerRequestBatch.Reuse()
+	c.assetResponseBatch.Reuse()
+	c.eventTrackerResponseBatch.Reuse()
+	c.titleRequestBatch.Reuse()
+	c.imageRequestBatch.Reuse()
+	c.videoRequestBatch.Reuse()
+	c.dataRequestBatch.Reuse()
+	c.titleResponseBatch.Reuse()
+	c.imageResponseBatch.Reuse()
+	c.videoResponseBatch.Reuse()
+	c.dataResponseBatch.Reuse()
+}
+
+// copyRequest makes *copied a copy of *v that shares its strings, in the memory of the last copy.
+func (c *requestCloner) copyRequest(copied, v *Request) {
+	c.reuse()
+	*copied = *v
+	c.deepenRequest(copied)
+}
+
+// copyResponse makes *copied a copy of *v that shares its strings, in the memory of the last copy.
+func (c *requestCloner) copyResponse(copied, v *Response) {
+	c.reuse()
+	*copied = *v
+	c.deepenResponse(copied)
 }
 
 // Equal reports whether v and other hold the same values. Absent differs from
