@@ -13,8 +13,11 @@ bench:
 build:
 	go build -o bin/ ./cmd/rtbench
 
+# The command imports the model, so the model comes first.
 generate:
-	go generate ./...
+	go generate ./openrtb/native
+	go generate ./openrtb
+	go generate ./internal/... ./examples/...
 	go -C bench generate ./...
 
 lint:

@@ -44,7 +44,7 @@ func (r *Reader) Begin(data []byte, opts *Options, opener byte) int {
 	r.levels, r.unknownLevel = opts.maxDepth(), -1
 	r.notes = r.notes[:0]
 	r.unknown.reset()
-	r.budget.reset()
+	r.restart()
 	if len(data) > opts.maxBytes() {
 		panic(bailout{tooLarge(len(data), opts.maxBytes())})
 	}

@@ -105,7 +105,7 @@ type budget struct {
 	charged int // what the document took from the heap: maps and interface values
 }
 
-func (b *budget) reset() {
+func (b *budget) restart() {
 	for _, slab := range b.slabs {
 		slab.used = 0
 	}

@@ -36,7 +36,7 @@ func checkString(t testing.TB, s string) {
 	// Spare capacity of each size takes another path.
 	for _, spare := range []int{0, len(s), len(s) + 2, len(s) + 40, 7*len(s) + 100} {
 		memory := bytes.Repeat([]byte{'!'}, spare+100)
-		got := jsonrt.AppendString(memory[: 1 : 1+spare], s)
+		got := jsonrt.AppendString(memory[:1:1+spare], s)
 		if string(got) != "!"+strings.TrimSuffix(want.String(), "\n") || bytes.Count(memory[1+spare:], []byte("!")) != 99 {
 			t.Fatalf("AppendString(%q) with %d bytes to spare = %s", s, spare, got)
 		}

@@ -72,14 +72,14 @@ func eachStruct(v reflect.Value, visit func(reflect.Value)) {
 	}
 }
 
-// wantError checks that err is an *Error with this cause and path, and returns it.
-func wantError(tb testing.TB, err, sentinel error, path string) *openrtb.Error {
+// wantError checks that err is an *Error with this cause and path, and returns its offset.
+func wantError(tb testing.TB, err, sentinel error, path string) int {
 	tb.Helper()
 	e, ok := errors.AsType[*openrtb.Error](err)
 	if !ok || !errors.Is(err, sentinel) || e.Path != path || e.Want == "" || e.Found == "" {
 		tb.Fatalf("got error %v, want %q at %q", err, sentinel, path)
 	}
-	return e
+	return e.Offset
 }
 
 func mustParse(tb testing.TB, text string) *openrtb.BidRequest {

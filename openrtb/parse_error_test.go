@@ -59,7 +59,7 @@ func TestErrorsNameThePlace(t *testing.T) {
 	} {
 		for name, parse := range entryPoints {
 			br, err := parse([]byte(strings.Replace(c.in, "^", "", 1)))
-			if e := wantError(t, err, c.sentinel, c.path); br != nil || e.Offset != strings.IndexByte(c.in, '^') {
+			if offset := wantError(t, err, c.sentinel, c.path); br != nil || offset != strings.IndexByte(c.in, '^') {
 				t.Errorf("%s(%q) = %v, %v", name, c.in, br, err)
 			}
 		}

@@ -78,7 +78,7 @@ func TestHugeInputsAllocateLittle(t *testing.T) {
 		"too deep":       {filled(`{"ext":`, `[`, ``), openrtb.ErrTooDeep},
 		"impressions":    {filled(`{"imp":[`, `{},`, `{}]}`), openrtb.ErrMemory},
 		"many kinds":     {filled(`{"imp":[`, `{"video":{},"audio":{},"banner":{"format":[{},{}]},"metric":[{}]},`, `{}]}`), openrtb.ErrMemory},
-		"strings":        {filled(`{"bcat":[`, `"",`, `""]}`), openrtb.ErrMemory},
+		"strings":        {filled(`{"site":{},"bcat":[`, `1,`, `""]}`), openrtb.ErrMemory},
 		"one key often":  {filled(`{`, `"device":{},`, `"at":1}`), openrtb.ErrMemory},
 		"invalid bytes":  {filled(`{"id":"`, "\xff", `"}`), nil},
 		"escapes":        {filled(`{"id":"`, `\n`, `"}`), nil},

@@ -5,6 +5,8 @@ package simd
 import "golang.org/x/sys/cpu"
 
 // Without these features, or with GODEBUG=cpu.avx2=off, each kernel jumps to its twin.
+//
+//nolint:unused // read by the assembly
 var vectorized = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
 
 //go:noescape
@@ -27,6 +29,8 @@ func Unescape(dst, src []byte) (read, written int)
 
 // Shuffles of eight bytes, by a mask of them. The first puts a ninth byte before
 // each marked one, and the second keeps only the marked ones.
+//
+//nolint:unused // read by the assembly
 var expansions, compressions = func() (expand [256][16]byte, compress [256][8]byte) {
 	for mask := range 256 {
 		longer, shorter := expand[mask][:0], compress[mask][:0]

@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Installs rtbench outside the checkout in each way that the README gives, and runs it there.
+set -euo pipefail
+# shellcheck source=scripts/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+module=github.com/rtbench/rtbench
+need git unzip
+
+check_command() {
+	local request='{"id":"1","imp":[{"id":"1","banner":{"w":"300","h":250}}]}'
+	"$1" --version
+	[[ $("$1" fmt --compact - <<<"$request" 2>/dev/null) == "${request/\"300\"/300}" ]] || fail "$1 does not mend a request"
+	"$1" validate - <<<"$request" >/dev/null 2>&1 || fail "$1 refuses a valid request"
+	! "$1" validate - <<<'{"id":"1"}' >/dev/null 2>&1 || fail "$1 accepts a request without impressions"
+}
+
+echo "from the archives"
+"$root/scripts/dist.sh" "$work/dist"
+cd "$work/dist"
+sha256 --check --quiet SHA256SUMS
+(($(wc -l <SHA256SUMS) == 6)) || fail "want six archives"
+for archive in *.zip; do unzip -q "$archive"; done
+for archive in *.tar.gz; do tar -xzf "$archive"; done
+for dir in */; do
+	IFS=_ read -r os arch < <(sed -E 's|.*_([a-z]+_[a-z0-9]+)/|\1|' <<<"$dir")
+	go version -m "$dir"rtbench* >"$work/version.txt"
+	grep -q "GOOS=$os" "$work/version.txt" && grep -q "GOARCH=$arch" "$work/version.txt" || fail "$dir holds another platform's binary"
+done
+check_command "$PWD"/*_"$(go env GOHOSTOS)_$(go env GOHOSTARCH)"/rtbench
+
+# The snapshot must not stay in the user's module cache, which still serves the dependencies.
+snapshot
+proxy=file://$(go env GOMODCACHE)/cache/download,$(go env GOPROXY)
+flags=$(go env GOFLAGS)
+export GOPROXY=$proxy GOMODCACHE=$work/modules GOFLAGS="$flags -modcacherw -trimpath" GOBIN=$work/bin GOPRIVATE=$module
+export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=url.file://$work/repo.insteadOf GIT_CONFIG_VALUE_0=https://$module
+
+echo "with go install"
+mkdir "$work/user"
+cd "$work/user"
+go install "$module/cmd/rtbench@main" 2>"$work/install.log" || fail "go install"
+check_command "$GOBIN/rtbench"
+
+echo "with go get"
+go mod init example.com/user 2>/dev/null
+go get "$module/openrtb@main" 2>"$work/get.log" || fail "go get"
+go get -tool "$module/cmd/rtbench@main" 2>"$work/get.log" || fail "go get -tool"
+cp "$root/examples/impext/main.go" "$root/examples/impext/main_test.go" .
+go generate .
+go test .
+echo "ok: installed from the archives, with go install and with go get"
