@@ -17,18 +17,12 @@ var (
 	defaultOptions Options
 )
 
-// fitArena returns a, or a new arena if there is none or it is too large to keep
-// for an input of n bytes.
-func fitArena(a *arena, n int) *arena {
-	if a == nil || a.Retired(n) {
-		return new(arena)
-	}
-	return a
-}
-
+// takeArena returns a pooled arena, unless that is too large to keep for an input of n bytes.
 func takeArena(n int) *arena {
-	a, _ := arenas.Get().(*arena)
-	return fitArena(a, n)
+	if a, ok := arenas.Get().(*arena); ok && !a.Retired(n) {
+		return a
+	}
+	return new(arena)
 }
 
 // Parse decodes a bid request with the default [Options]. The result shares
@@ -112,14 +106,20 @@ type Decoder struct {
 
 // Request decodes a bid request. An error is an [*Error].
 func (d *Decoder) Request(data []byte) (*BidRequest, error) {
-	d.arena = fitArena(d.arena, len(data))
-	return d.arena.readBidRequest(data, &d.Options)
+	return d.fit(len(data)).readBidRequest(data, &d.Options)
 }
 
 // Response decodes a bid response. An error is an [*Error].
 func (d *Decoder) Response(data []byte) (*BidResponse, error) {
-	d.arena = fitArena(d.arena, len(data))
-	return d.arena.readBidResponse(data, &d.Options)
+	return d.fit(len(data)).readBidResponse(data, &d.Options)
+}
+
+// fit writes to d only when it must: decoders that lie side by side share cache lines.
+func (d *Decoder) fit(n int) *arena {
+	if d.arena == nil || d.arena.Retired(n) {
+		d.arena = new(arena)
+	}
+	return d.arena
 }
 
 // Repairs lists what the last call mended, up to [jsonrt.MaxRepairs] things. The

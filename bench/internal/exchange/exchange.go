@@ -16,12 +16,12 @@ import (
 const Bidders = 10
 
 // A Tailor returns a bidder's own version of a request, which it leaves as it
-// was. It serves one goroutine.
+// was. The result is valid until the next call. It serves one goroutine.
 type Tailor func(req any, bidder int) any
 
 // Tailors holds the maker of a Tailor for each type that has one.
 var Tailors = map[*schema.Target]func() Tailor{
-	schema.RtbenchRequest: func() Tailor { return tailorRtbench },
+	schema.RtbenchRequest: newRtbenchTailor,
 	schema.PrebidRequest:  newPrebidTailor,
 }
 
@@ -29,13 +29,17 @@ var policy = openrtb.DefaultRedactPolicy()
 
 func floor(bidder int) float64 { return 0.25 * float64(bidder+1) }
 
-func tailorRtbench(req any, bidder int) any {
-	out := req.(*openrtb.BidRequest).Clone()
-	for i := range out.Imp {
-		out.Imp[i].BidFloor = new(floor(bidder))
+func newRtbenchTailor() Tailor {
+	var c openrtb.Copier
+	return func(req any, bidder int) any {
+		out := c.Request(req.(*openrtb.BidRequest))
+		price := floor(bidder)
+		for i := range out.Imp {
+			out.Imp[i].BidFloor = &price
+		}
+		openrtb.Redact(out, policy)
+		return out
 	}
-	openrtb.Redact(out, policy)
-	return out
 }
 
 func newPrebidTailor() Tailor {
