@@ -64,6 +64,7 @@ func (m module) mustGo(args ...string) string {
 }
 
 func TestEndToEnd(t *testing.T) {
+	const directive = "//go:generate go tool rtbench gen" // not at the start of a line, where it would run
 	const program = `package main
 
 import (
@@ -72,8 +73,8 @@ import (
 	"` + rtbench + `/openrtb"
 )
 
-//go:generate go tool rtbench gen --type Visit,key
-//go:generate go tool rtbench gen --type data
+` + directive + ` --type Visit,key
+` + directive + ` --type data
 
 type Visit struct {
 	Count int          ` + "`json:\"count\"`" + `

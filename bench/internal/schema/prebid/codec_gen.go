@@ -151,7 +151,7 @@ func (a *bidRequestArena) decodeBidRequest(v *openrtb2.BidRequest, i int) int {
 	*v = openrtb2.BidRequest{}
 	var seen [24]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -257,7 +257,7 @@ func (a *bidRequestArena) decodeBidResponse(v *openrtb2.BidResponse, i int) int 
 	*v = openrtb2.BidResponse{}
 	var seen [7]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -470,7 +470,7 @@ func (a *bidRequestArena) decodeImp(v *openrtb2.Imp, i int) int {
 	*v = openrtb2.Imp{}
 	var seen [23]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -575,7 +575,7 @@ func (a *bidRequestArena) decodeSite(v *openrtb2.Site, i int) int {
 	*v = openrtb2.Site{}
 	var seen [18]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -665,7 +665,7 @@ func (a *bidRequestArena) decodeApp(v *openrtb2.App, i int) int {
 	*v = openrtb2.App{}
 	var seen [18]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -754,7 +754,7 @@ func (a *bidRequestArena) decodeDOOH(v *openrtb2.DOOH, i int) int {
 	*v = openrtb2.DOOH{}
 	var seen [9]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -818,7 +818,7 @@ func (a *bidRequestArena) decodeDevice(v *openrtb2.Device, i int) int {
 	*v = openrtb2.Device{}
 	var seen [33]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -952,7 +952,7 @@ func (a *bidRequestArena) decodeUser(v *openrtb2.User, i int) int {
 	*v = openrtb2.User{}
 	var seen [12]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1022,7 +1022,7 @@ func (a *bidRequestArena) decodeSource(v *openrtb2.Source, i int) int {
 	*v = openrtb2.Source{}
 	var seen [5]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1071,7 +1071,7 @@ func (a *bidRequestArena) decodeRegs(v *openrtb2.Regs, i int) int {
 	*v = openrtb2.Regs{}
 	var seen [6]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1123,7 +1123,7 @@ func (a *bidRequestArena) decodeSeatBid(v *openrtb2.SeatBid, i int) int {
 	*v = openrtb2.SeatBid{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1468,7 +1468,7 @@ func (a *bidRequestArena) decodeMetric(v *openrtb2.Metric, i int) int {
 	*v = openrtb2.Metric{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1515,7 +1515,7 @@ func (a *bidRequestArena) decodeBanner(v *openrtb2.Banner, i int) int {
 	*v = openrtb2.Banner{}
 	var seen [17]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1604,7 +1604,7 @@ func (a *bidRequestArena) decodeVideo(v *openrtb2.Video, i int) int {
 	*v = openrtb2.Video{}
 	var seen [37]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1752,7 +1752,7 @@ func (a *bidRequestArena) decodeAudio(v *openrtb2.Audio, i int) int {
 	*v = openrtb2.Audio{}
 	var seen [26]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1864,7 +1864,7 @@ func (a *bidRequestArena) decodeNative(v *openrtb2.Native, i int) int {
 	*v = openrtb2.Native{}
 	var seen [5]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1913,7 +1913,7 @@ func (a *bidRequestArena) decodePMP(v *openrtb2.PMP, i int) int {
 	*v = openrtb2.PMP{}
 	var seen [3]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -1956,7 +1956,7 @@ func (a *bidRequestArena) decodeQty(v *openrtb2.Qty, i int) int {
 	*v = openrtb2.Qty{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2002,7 +2002,7 @@ func (a *bidRequestArena) decodeRefresh(v *openrtb2.Refresh, i int) int {
 	*v = openrtb2.Refresh{}
 	var seen [3]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2045,7 +2045,7 @@ func (a *bidRequestArena) decodePublisher(v *openrtb2.Publisher, i int) int {
 	*v = openrtb2.Publisher{}
 	var seen [6]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2100,7 +2100,7 @@ func (a *bidRequestArena) decodeContent(v *openrtb2.Content, i int) int {
 	*v = openrtb2.Content{}
 	var seen [31]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2228,7 +2228,7 @@ func (a *bidRequestArena) decodeGeo(v *openrtb2.Geo, i int) int {
 	*v = openrtb2.Geo{}
 	var seen [14]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2304,7 +2304,7 @@ func (a *bidRequestArena) decodeUserAgent(v *openrtb2.UserAgent, i int) int {
 	*v = openrtb2.UserAgent{}
 	var seen [8]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2362,7 +2362,7 @@ func (a *bidRequestArena) decodeData(v *openrtb2.Data, i int) int {
 	*v = openrtb2.Data{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2408,7 +2408,7 @@ func (a *bidRequestArena) decodeEID(v *openrtb2.EID, i int) int {
 	*v = openrtb2.EID{}
 	var seen [6]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2460,7 +2460,7 @@ func (a *bidRequestArena) decodeSupplyChain(v *openrtb2.SupplyChain, i int) int 
 	*v = openrtb2.SupplyChain{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -2509,7 +2509,7 @@ func (a *bidRequestArena) decodeBid(v *openrtb2.Bid, i int) int {
 	*v = openrtb2.Bid{}
 	var seen [33]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3108,7 +3108,7 @@ func (a *bidRequestArena) decodeFormat(v *openrtb2.Format, i int) int {
 	*v = openrtb2.Format{}
 	var seen [6]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3160,7 +3160,7 @@ func (a *bidRequestArena) decodeDurFloors(v *openrtb2.DurFloors, i int) int {
 	*v = openrtb2.DurFloors{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3207,7 +3207,7 @@ func (a *bidRequestArena) decodeDeal(v *openrtb2.Deal, i int) int {
 	*v = openrtb2.Deal{}
 	var seen [10]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3271,7 +3271,7 @@ func (a *bidRequestArena) decodeRefSettings(v *openrtb2.RefSettings, i int) int 
 	*v = openrtb2.RefSettings{}
 	var seen [3]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3314,7 +3314,7 @@ func (a *bidRequestArena) decodeProducer(v *openrtb2.Producer, i int) int {
 	*v = openrtb2.Producer{}
 	var seen [6]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3366,7 +3366,7 @@ func (a *bidRequestArena) decodeNetwork(v *openrtb2.Network, i int) int {
 	*v = openrtb2.Network{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3412,7 +3412,7 @@ func (a *bidRequestArena) decodeChannel(v *openrtb2.Channel, i int) int {
 	*v = openrtb2.Channel{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3458,7 +3458,7 @@ func (a *bidRequestArena) decodeBrandVersion(v *openrtb2.BrandVersion, i int) in
 	*v = openrtb2.BrandVersion{}
 	var seen [3]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3501,7 +3501,7 @@ func (a *bidRequestArena) decodeSegment(v *openrtb2.Segment, i int) int {
 	*v = openrtb2.Segment{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3547,7 +3547,7 @@ func (a *bidRequestArena) decodeUID(v *openrtb2.UID, i int) int {
 	*v = openrtb2.UID{}
 	var seen [3]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3590,7 +3590,7 @@ func (a *bidRequestArena) decodeSupplyChainNode(v *openrtb2.SupplyChainNode, i i
 	*v = openrtb2.SupplyChainNode{}
 	var seen [7]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -3639,6 +3639,7 @@ func (a *bidRequestArena) decodeSupplyChainNode(v *openrtb2.SupplyChainNode, i i
 
 // AppendBidRequestJSON appends v to dst as one line of JSON. If v holds something that JSON
 // cannot, it returns dst as it was, and a *jsonrt.Error with the path.
+// The spare capacity of dst serves as scratch memory.
 func AppendBidRequestJSON(dst []byte, v *openrtb2.BidRequest) ([]byte, error) {
 	if v == nil {
 		return append(dst, "null"...), nil
@@ -3652,6 +3653,7 @@ func AppendBidRequestJSON(dst []byte, v *openrtb2.BidRequest) ([]byte, error) {
 
 // AppendBidResponseJSON appends v to dst as one line of JSON. If v holds something that JSON
 // cannot, it returns dst as it was, and a *jsonrt.Error with the path.
+// The spare capacity of dst serves as scratch memory.
 func AppendBidResponseJSON(dst []byte, v *openrtb2.BidResponse) ([]byte, error) {
 	if v == nil {
 		return append(dst, "null"...), nil
@@ -3705,7 +3707,7 @@ func (e bidRequestEncoder) appendBidRequest(dst []byte, v *openrtb2.BidRequest) 
 	}
 	if v.Test != 0 {
 		dst = append(dst, `,"test":`...)
-		dst = jsonrt.AppendInt(dst, v.Test)
+		dst = jsonrt.AppendInt(dst, int64(v.Test))
 	}
 	if v.AT != 0 {
 		dst = append(dst, `,"at":`...)
@@ -3725,7 +3727,7 @@ func (e bidRequestEncoder) appendBidRequest(dst []byte, v *openrtb2.BidRequest) 
 	}
 	if v.AllImps != 0 {
 		dst = append(dst, `,"allimps":`...)
-		dst = jsonrt.AppendInt(dst, v.AllImps)
+		dst = jsonrt.AppendInt(dst, int64(v.AllImps))
 	}
 	if len(v.Cur) != 0 {
 		dst = append(dst, `,"cur":`...)
@@ -3749,7 +3751,7 @@ func (e bidRequestEncoder) appendBidRequest(dst []byte, v *openrtb2.BidRequest) 
 	}
 	if v.CatTax != 0 {
 		dst = append(dst, `,"cattax":`...)
-		dst = jsonrt.AppendInt(dst, v.CatTax)
+		dst = jsonrt.AppendInt(dst, int64(v.CatTax))
 	}
 	if len(v.BAdv) != 0 {
 		dst = append(dst, `,"badv":`...)
@@ -3804,7 +3806,7 @@ func (e bidRequestEncoder) appendBidResponse(dst []byte, v *openrtb2.BidResponse
 	}
 	if v.NBR != nil {
 		dst = append(dst, `,"nbr":`...)
-		dst = jsonrt.AppendInt(dst, *v.NBR)
+		dst = jsonrt.AppendInt(dst, int64(*v.NBR))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -3845,7 +3847,7 @@ func (e bidRequestEncoder) appendSite(dst []byte, v *openrtb2.Site) (_ []byte, e
 	}
 	if v.CatTax != 0 {
 		dst = append(dst, `,"cattax":`...)
-		dst = jsonrt.AppendInt(dst, v.CatTax)
+		dst = jsonrt.AppendInt(dst, int64(v.CatTax))
 	}
 	if len(v.Cat) != 0 {
 		dst = append(dst, `,"cat":`...)
@@ -3873,11 +3875,11 @@ func (e bidRequestEncoder) appendSite(dst []byte, v *openrtb2.Site) (_ []byte, e
 	}
 	if v.Mobile != nil {
 		dst = append(dst, `,"mobile":`...)
-		dst = jsonrt.AppendInt(dst, *v.Mobile)
+		dst = jsonrt.AppendInt(dst, int64(*v.Mobile))
 	}
 	if v.PrivacyPolicy != nil {
 		dst = append(dst, `,"privacypolicy":`...)
-		dst = jsonrt.AppendInt(dst, *v.PrivacyPolicy)
+		dst = jsonrt.AppendInt(dst, int64(*v.PrivacyPolicy))
 	}
 	if v.Publisher != nil {
 		dst = append(dst, `,"publisher":`...)
@@ -3936,7 +3938,7 @@ func (e bidRequestEncoder) appendApp(dst []byte, v *openrtb2.App) (_ []byte, err
 	}
 	if v.CatTax != 0 {
 		dst = append(dst, `,"cattax":`...)
-		dst = jsonrt.AppendInt(dst, v.CatTax)
+		dst = jsonrt.AppendInt(dst, int64(v.CatTax))
 	}
 	if len(v.Cat) != 0 {
 		dst = append(dst, `,"cat":`...)
@@ -3956,11 +3958,11 @@ func (e bidRequestEncoder) appendApp(dst []byte, v *openrtb2.App) (_ []byte, err
 	}
 	if v.PrivacyPolicy != nil {
 		dst = append(dst, `,"privacypolicy":`...)
-		dst = jsonrt.AppendInt(dst, *v.PrivacyPolicy)
+		dst = jsonrt.AppendInt(dst, int64(*v.PrivacyPolicy))
 	}
 	if v.Paid != nil {
 		dst = append(dst, `,"paid":`...)
-		dst = jsonrt.AppendInt(dst, *v.Paid)
+		dst = jsonrt.AppendInt(dst, int64(*v.Paid))
 	}
 	if v.Publisher != nil {
 		dst = append(dst, `,"publisher":`...)
@@ -4011,7 +4013,7 @@ func (e bidRequestEncoder) appendDOOH(dst []byte, v *openrtb2.DOOH) (_ []byte, e
 	}
 	if v.VenueTypeTax != nil {
 		dst = append(dst, `,"venuetypetax":`...)
-		dst = jsonrt.AppendInt(dst, *v.VenueTypeTax)
+		dst = jsonrt.AppendInt(dst, int64(*v.VenueTypeTax))
 	}
 	if v.Publisher != nil {
 		dst = append(dst, `,"publisher":`...)
@@ -4052,11 +4054,11 @@ func (e bidRequestEncoder) appendDevice(dst []byte, v *openrtb2.Device) (_ []byt
 	}
 	if v.DNT != nil {
 		dst = append(dst, `,"dnt":`...)
-		dst = jsonrt.AppendInt(dst, *v.DNT)
+		dst = jsonrt.AppendInt(dst, int64(*v.DNT))
 	}
 	if v.Lmt != nil {
 		dst = append(dst, `,"lmt":`...)
-		dst = jsonrt.AppendInt(dst, *v.Lmt)
+		dst = jsonrt.AppendInt(dst, int64(*v.Lmt))
 	}
 	if v.UA != "" {
 		dst = append(dst, `,"ua":`...)
@@ -4078,7 +4080,7 @@ func (e bidRequestEncoder) appendDevice(dst []byte, v *openrtb2.Device) (_ []byt
 	}
 	if v.DeviceType != 0 {
 		dst = append(dst, `,"devicetype":`...)
-		dst = jsonrt.AppendInt(dst, v.DeviceType)
+		dst = jsonrt.AppendInt(dst, int64(v.DeviceType))
 	}
 	if v.Make != "" {
 		dst = append(dst, `,"make":`...)
@@ -4120,11 +4122,11 @@ func (e bidRequestEncoder) appendDevice(dst []byte, v *openrtb2.Device) (_ []byt
 	}
 	if v.JS != nil {
 		dst = append(dst, `,"js":`...)
-		dst = jsonrt.AppendInt(dst, *v.JS)
+		dst = jsonrt.AppendInt(dst, int64(*v.JS))
 	}
 	if v.GeoFetch != nil {
 		dst = append(dst, `,"geofetch":`...)
-		dst = jsonrt.AppendInt(dst, *v.GeoFetch)
+		dst = jsonrt.AppendInt(dst, int64(*v.GeoFetch))
 	}
 	if v.FlashVer != "" {
 		dst = append(dst, `,"flashver":`...)
@@ -4148,7 +4150,7 @@ func (e bidRequestEncoder) appendDevice(dst []byte, v *openrtb2.Device) (_ []byt
 	}
 	if v.ConnectionType != nil {
 		dst = append(dst, `,"connectiontype":`...)
-		dst = jsonrt.AppendInt(dst, *v.ConnectionType)
+		dst = jsonrt.AppendInt(dst, int64(*v.ConnectionType))
 	}
 	if v.IFA != "" {
 		dst = append(dst, `,"ifa":`...)
@@ -4252,7 +4254,7 @@ func (e bidRequestEncoder) appendSource(dst []byte, v *openrtb2.Source) (_ []byt
 	start := len(dst)
 	if v.FD != nil {
 		dst = append(dst, `,"fd":`...)
-		dst = jsonrt.AppendInt(dst, *v.FD)
+		dst = jsonrt.AppendInt(dst, int64(*v.FD))
 	}
 	if v.TID != "" {
 		dst = append(dst, `,"tid":`...)
@@ -4281,11 +4283,11 @@ func (e bidRequestEncoder) appendRegs(dst []byte, v *openrtb2.Regs) (_ []byte, e
 	start := len(dst)
 	if v.COPPA != 0 {
 		dst = append(dst, `,"coppa":`...)
-		dst = jsonrt.AppendInt(dst, v.COPPA)
+		dst = jsonrt.AppendInt(dst, int64(v.COPPA))
 	}
 	if v.GDPR != nil {
 		dst = append(dst, `,"gdpr":`...)
-		dst = jsonrt.AppendInt(dst, *v.GDPR)
+		dst = jsonrt.AppendInt(dst, int64(*v.GDPR))
 	}
 	if v.USPrivacy != "" {
 		dst = append(dst, `,"us_privacy":`...)
@@ -4372,7 +4374,7 @@ func (e bidRequestEncoder) appendImp(dst []byte, v *openrtb2.Imp) (_ []byte, err
 	}
 	if v.Instl != 0 {
 		dst = append(dst, `,"instl":`...)
-		dst = jsonrt.AppendInt(dst, v.Instl)
+		dst = jsonrt.AppendInt(dst, int64(v.Instl))
 	}
 	if v.TagID != "" {
 		dst = append(dst, `,"tagid":`...)
@@ -4390,11 +4392,11 @@ func (e bidRequestEncoder) appendImp(dst []byte, v *openrtb2.Imp) (_ []byte, err
 	}
 	if v.ClickBrowser != nil {
 		dst = append(dst, `,"clickbrowser":`...)
-		dst = jsonrt.AppendInt(dst, *v.ClickBrowser)
+		dst = jsonrt.AppendInt(dst, int64(*v.ClickBrowser))
 	}
 	if v.Secure != nil {
 		dst = append(dst, `,"secure":`...)
-		dst = jsonrt.AppendInt(dst, *v.Secure)
+		dst = jsonrt.AppendInt(dst, int64(*v.Secure))
 	}
 	if len(v.IframeBuster) != 0 {
 		dst = append(dst, `,"iframebuster":`...)
@@ -4402,11 +4404,11 @@ func (e bidRequestEncoder) appendImp(dst []byte, v *openrtb2.Imp) (_ []byte, err
 	}
 	if v.Rwdd != 0 {
 		dst = append(dst, `,"rwdd":`...)
-		dst = jsonrt.AppendInt(dst, v.Rwdd)
+		dst = jsonrt.AppendInt(dst, int64(v.Rwdd))
 	}
 	if v.SSAI != 0 {
 		dst = append(dst, `,"ssai":`...)
-		dst = jsonrt.AppendInt(dst, v.SSAI)
+		dst = jsonrt.AppendInt(dst, int64(v.SSAI))
 	}
 	if v.Exp != 0 {
 		dst = append(dst, `,"exp":`...)
@@ -4451,7 +4453,7 @@ func (e bidRequestEncoder) appendPublisher(dst []byte, v *openrtb2.Publisher) (_
 	}
 	if v.CatTax != 0 {
 		dst = append(dst, `,"cattax":`...)
-		dst = jsonrt.AppendInt(dst, v.CatTax)
+		dst = jsonrt.AppendInt(dst, int64(v.CatTax))
 	}
 	if len(v.Cat) != 0 {
 		dst = append(dst, `,"cat":`...)
@@ -4520,7 +4522,7 @@ func (e bidRequestEncoder) appendContent(dst []byte, v *openrtb2.Content) (_ []b
 	}
 	if v.CatTax != 0 {
 		dst = append(dst, `,"cattax":`...)
-		dst = jsonrt.AppendInt(dst, v.CatTax)
+		dst = jsonrt.AppendInt(dst, int64(v.CatTax))
 	}
 	if len(v.Cat) != 0 {
 		dst = append(dst, `,"cat":`...)
@@ -4528,15 +4530,15 @@ func (e bidRequestEncoder) appendContent(dst []byte, v *openrtb2.Content) (_ []b
 	}
 	if v.ProdQ != nil {
 		dst = append(dst, `,"prodq":`...)
-		dst = jsonrt.AppendInt(dst, *v.ProdQ)
+		dst = jsonrt.AppendInt(dst, int64(*v.ProdQ))
 	}
 	if v.VideoQuality != nil {
 		dst = append(dst, `,"videoquality":`...)
-		dst = jsonrt.AppendInt(dst, *v.VideoQuality)
+		dst = jsonrt.AppendInt(dst, int64(*v.VideoQuality))
 	}
 	if v.Context != 0 {
 		dst = append(dst, `,"context":`...)
-		dst = jsonrt.AppendInt(dst, v.Context)
+		dst = jsonrt.AppendInt(dst, int64(v.Context))
 	}
 	if v.ContentRating != "" {
 		dst = append(dst, `,"contentrating":`...)
@@ -4548,7 +4550,7 @@ func (e bidRequestEncoder) appendContent(dst []byte, v *openrtb2.Content) (_ []b
 	}
 	if v.QAGMediaRating != 0 {
 		dst = append(dst, `,"qagmediarating":`...)
-		dst = jsonrt.AppendInt(dst, v.QAGMediaRating)
+		dst = jsonrt.AppendInt(dst, int64(v.QAGMediaRating))
 	}
 	if v.Keywords != "" {
 		dst = append(dst, `,"keywords":`...)
@@ -4560,11 +4562,11 @@ func (e bidRequestEncoder) appendContent(dst []byte, v *openrtb2.Content) (_ []b
 	}
 	if v.LiveStream != nil {
 		dst = append(dst, `,"livestream":`...)
-		dst = jsonrt.AppendInt(dst, *v.LiveStream)
+		dst = jsonrt.AppendInt(dst, int64(*v.LiveStream))
 	}
 	if v.SourceRelationship != nil {
 		dst = append(dst, `,"sourcerelationship":`...)
-		dst = jsonrt.AppendInt(dst, *v.SourceRelationship)
+		dst = jsonrt.AppendInt(dst, int64(*v.SourceRelationship))
 	}
 	if v.Len != 0 {
 		dst = append(dst, `,"len":`...)
@@ -4580,7 +4582,7 @@ func (e bidRequestEncoder) appendContent(dst []byte, v *openrtb2.Content) (_ []b
 	}
 	if v.Embeddable != nil {
 		dst = append(dst, `,"embeddable":`...)
-		dst = jsonrt.AppendInt(dst, *v.Embeddable)
+		dst = jsonrt.AppendInt(dst, int64(*v.Embeddable))
 	}
 	if len(v.Data) != 0 {
 		dst = append(dst, `,"data":`...)
@@ -4625,7 +4627,7 @@ func (e bidRequestEncoder) appendGeo(dst []byte, v *openrtb2.Geo) (_ []byte, err
 	}
 	if v.Type != 0 {
 		dst = append(dst, `,"type":`...)
-		dst = jsonrt.AppendInt(dst, v.Type)
+		dst = jsonrt.AppendInt(dst, int64(v.Type))
 	}
 	if v.Accuracy != 0 {
 		dst = append(dst, `,"accuracy":`...)
@@ -4637,7 +4639,7 @@ func (e bidRequestEncoder) appendGeo(dst []byte, v *openrtb2.Geo) (_ []byte, err
 	}
 	if v.IPService != 0 {
 		dst = append(dst, `,"ipservice":`...)
-		dst = jsonrt.AppendInt(dst, v.IPService)
+		dst = jsonrt.AppendInt(dst, int64(v.IPService))
 	}
 	if v.Country != "" {
 		dst = append(dst, `,"country":`...)
@@ -4692,7 +4694,7 @@ func (e bidRequestEncoder) appendUserAgent(dst []byte, v *openrtb2.UserAgent) (_
 	}
 	if v.Mobile != nil {
 		dst = append(dst, `,"mobile":`...)
-		dst = jsonrt.AppendInt(dst, *v.Mobile)
+		dst = jsonrt.AppendInt(dst, int64(*v.Mobile))
 	}
 	if v.Architecture != "" {
 		dst = append(dst, `,"architecture":`...)
@@ -4708,7 +4710,7 @@ func (e bidRequestEncoder) appendUserAgent(dst []byte, v *openrtb2.UserAgent) (_
 	}
 	if v.Source != 0 {
 		dst = append(dst, `,"source":`...)
-		dst = jsonrt.AppendInt(dst, v.Source)
+		dst = jsonrt.AppendInt(dst, int64(v.Source))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -4750,7 +4752,7 @@ func (e bidRequestEncoder) appendEIDSlice(dst []byte, v *[]openrtb2.EID) (_ []by
 func (e bidRequestEncoder) appendSupplyChain(dst []byte, v *openrtb2.SupplyChain) (_ []byte, err error) {
 	start := len(dst)
 	dst = append(dst, `,"complete":`...)
-	dst = jsonrt.AppendInt(dst, v.Complete)
+	dst = jsonrt.AppendInt(dst, int64(v.Complete))
 	dst = append(dst, `,"nodes":`...)
 	if dst, err = e.appendSupplyChainNodeSlice(dst, &v.Nodes); err != nil {
 		return dst, jsonrt.InMember(err, "nodes")
@@ -4778,7 +4780,7 @@ func (e bidRequestEncoder) appendSeatBid(dst []byte, v *openrtb2.SeatBid) (_ []b
 	}
 	if v.Group != 0 {
 		dst = append(dst, `,"group":`...)
-		dst = jsonrt.AppendInt(dst, v.Group)
+		dst = jsonrt.AppendInt(dst, int64(v.Group))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -4845,7 +4847,7 @@ func (e bidRequestEncoder) appendBanner(dst []byte, v *openrtb2.Banner) (_ []byt
 	}
 	if v.Pos != nil {
 		dst = append(dst, `,"pos":`...)
-		dst = jsonrt.AppendInt(dst, *v.Pos)
+		dst = jsonrt.AppendInt(dst, int64(*v.Pos))
 	}
 	if len(v.MIMEs) != 0 {
 		dst = append(dst, `,"mimes":`...)
@@ -4853,7 +4855,7 @@ func (e bidRequestEncoder) appendBanner(dst []byte, v *openrtb2.Banner) (_ []byt
 	}
 	if v.TopFrame != 0 {
 		dst = append(dst, `,"topframe":`...)
-		dst = jsonrt.AppendInt(dst, v.TopFrame)
+		dst = jsonrt.AppendInt(dst, int64(v.TopFrame))
 	}
 	if len(v.ExpDir) != 0 {
 		dst = append(dst, `,"expdir":`...)
@@ -4869,7 +4871,7 @@ func (e bidRequestEncoder) appendBanner(dst []byte, v *openrtb2.Banner) (_ []byt
 	}
 	if v.Vcm != nil {
 		dst = append(dst, `,"vcm":`...)
-		dst = jsonrt.AppendInt(dst, *v.Vcm)
+		dst = jsonrt.AppendInt(dst, int64(*v.Vcm))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -4894,7 +4896,7 @@ func (e bidRequestEncoder) appendVideo(dst []byte, v *openrtb2.Video) (_ []byte,
 	}
 	if v.StartDelay != nil {
 		dst = append(dst, `,"startdelay":`...)
-		dst = jsonrt.AppendInt(dst, *v.StartDelay)
+		dst = jsonrt.AppendInt(dst, int64(*v.StartDelay))
 	}
 	if v.MaxSeq != 0 {
 		dst = append(dst, `,"maxseq":`...)
@@ -4910,7 +4912,7 @@ func (e bidRequestEncoder) appendVideo(dst []byte, v *openrtb2.Video) (_ []byte,
 	}
 	if v.Protocol != 0 {
 		dst = append(dst, `,"protocol":`...)
-		dst = jsonrt.AppendInt(dst, v.Protocol)
+		dst = jsonrt.AppendInt(dst, int64(v.Protocol))
 	}
 	if v.W != nil {
 		dst = append(dst, `,"w":`...)
@@ -4926,7 +4928,7 @@ func (e bidRequestEncoder) appendVideo(dst []byte, v *openrtb2.Video) (_ []byte,
 	}
 	if v.PodSeq != 0 {
 		dst = append(dst, `,"podseq":`...)
-		dst = jsonrt.AppendInt(dst, v.PodSeq)
+		dst = jsonrt.AppendInt(dst, int64(v.PodSeq))
 	}
 	if len(v.RqdDurs) != 0 {
 		dst = append(dst, `,"rqddurs":`...)
@@ -4934,19 +4936,19 @@ func (e bidRequestEncoder) appendVideo(dst []byte, v *openrtb2.Video) (_ []byte,
 	}
 	if v.Placement != 0 {
 		dst = append(dst, `,"placement":`...)
-		dst = jsonrt.AppendInt(dst, v.Placement)
+		dst = jsonrt.AppendInt(dst, int64(v.Placement))
 	}
 	if v.Plcmt != 0 {
 		dst = append(dst, `,"plcmt":`...)
-		dst = jsonrt.AppendInt(dst, v.Plcmt)
+		dst = jsonrt.AppendInt(dst, int64(v.Plcmt))
 	}
 	if v.Linearity != 0 {
 		dst = append(dst, `,"linearity":`...)
-		dst = jsonrt.AppendInt(dst, v.Linearity)
+		dst = jsonrt.AppendInt(dst, int64(v.Linearity))
 	}
 	if v.Skip != nil {
 		dst = append(dst, `,"skip":`...)
-		dst = jsonrt.AppendInt(dst, *v.Skip)
+		dst = jsonrt.AppendInt(dst, int64(*v.Skip))
 	}
 	if v.SkipMin != 0 {
 		dst = append(dst, `,"skipmin":`...)
@@ -4958,11 +4960,11 @@ func (e bidRequestEncoder) appendVideo(dst []byte, v *openrtb2.Video) (_ []byte,
 	}
 	if v.Sequence != 0 {
 		dst = append(dst, `,"sequence":`...)
-		dst = jsonrt.AppendInt(dst, v.Sequence)
+		dst = jsonrt.AppendInt(dst, int64(v.Sequence))
 	}
 	if v.SlotInPod != 0 {
 		dst = append(dst, `,"slotinpod":`...)
-		dst = jsonrt.AppendInt(dst, v.SlotInPod)
+		dst = jsonrt.AppendInt(dst, int64(v.SlotInPod))
 	}
 	if v.MinCPMPerSec != 0 {
 		dst = append(dst, `,"mincpmpersec":`...)
@@ -4988,7 +4990,7 @@ func (e bidRequestEncoder) appendVideo(dst []byte, v *openrtb2.Video) (_ []byte,
 	}
 	if v.BoxingAllowed != nil {
 		dst = append(dst, `,"boxingallowed":`...)
-		dst = jsonrt.AppendInt(dst, *v.BoxingAllowed)
+		dst = jsonrt.AppendInt(dst, int64(*v.BoxingAllowed))
 	}
 	if len(v.PlaybackMethod) != 0 {
 		dst = append(dst, `,"playbackmethod":`...)
@@ -4996,7 +4998,7 @@ func (e bidRequestEncoder) appendVideo(dst []byte, v *openrtb2.Video) (_ []byte,
 	}
 	if v.PlaybackEnd != 0 {
 		dst = append(dst, `,"playbackend":`...)
-		dst = jsonrt.AppendInt(dst, v.PlaybackEnd)
+		dst = jsonrt.AppendInt(dst, int64(v.PlaybackEnd))
 	}
 	if len(v.Delivery) != 0 {
 		dst = append(dst, `,"delivery":`...)
@@ -5004,7 +5006,7 @@ func (e bidRequestEncoder) appendVideo(dst []byte, v *openrtb2.Video) (_ []byte,
 	}
 	if v.Pos != nil {
 		dst = append(dst, `,"pos":`...)
-		dst = jsonrt.AppendInt(dst, *v.Pos)
+		dst = jsonrt.AppendInt(dst, int64(*v.Pos))
 	}
 	if len(v.CompanionAd) != 0 {
 		dst = append(dst, `,"companionad":`...)
@@ -5061,7 +5063,7 @@ func (e bidRequestEncoder) appendAudio(dst []byte, v *openrtb2.Audio) (_ []byte,
 	}
 	if v.StartDelay != nil {
 		dst = append(dst, `,"startdelay":`...)
-		dst = jsonrt.AppendInt(dst, *v.StartDelay)
+		dst = jsonrt.AppendInt(dst, int64(*v.StartDelay))
 	}
 	if len(v.RqdDurs) != 0 {
 		dst = append(dst, `,"rqddurs":`...)
@@ -5073,7 +5075,7 @@ func (e bidRequestEncoder) appendAudio(dst []byte, v *openrtb2.Audio) (_ []byte,
 	}
 	if v.PodSeq != 0 {
 		dst = append(dst, `,"podseq":`...)
-		dst = jsonrt.AppendInt(dst, v.PodSeq)
+		dst = jsonrt.AppendInt(dst, int64(v.PodSeq))
 	}
 	if v.Sequence != 0 {
 		dst = append(dst, `,"sequence":`...)
@@ -5081,7 +5083,7 @@ func (e bidRequestEncoder) appendAudio(dst []byte, v *openrtb2.Audio) (_ []byte,
 	}
 	if v.SlotInPod != 0 {
 		dst = append(dst, `,"slotinpod":`...)
-		dst = jsonrt.AppendInt(dst, v.SlotInPod)
+		dst = jsonrt.AppendInt(dst, int64(v.SlotInPod))
 	}
 	if v.MinCPMPerSec != 0 {
 		dst = append(dst, `,"mincpmpersec":`...)
@@ -5129,15 +5131,15 @@ func (e bidRequestEncoder) appendAudio(dst []byte, v *openrtb2.Audio) (_ []byte,
 	}
 	if v.Feed != 0 {
 		dst = append(dst, `,"feed":`...)
-		dst = jsonrt.AppendInt(dst, v.Feed)
+		dst = jsonrt.AppendInt(dst, int64(v.Feed))
 	}
 	if v.Stitched != nil {
 		dst = append(dst, `,"stitched":`...)
-		dst = jsonrt.AppendInt(dst, *v.Stitched)
+		dst = jsonrt.AppendInt(dst, int64(*v.Stitched))
 	}
 	if v.NVol != nil {
 		dst = append(dst, `,"nvol":`...)
-		dst = jsonrt.AppendInt(dst, *v.NVol)
+		dst = jsonrt.AppendInt(dst, int64(*v.NVol))
 	}
 	if len(v.DurFloors) != 0 {
 		dst = append(dst, `,"durfloors":`...)
@@ -5183,7 +5185,7 @@ func (e bidRequestEncoder) appendPMP(dst []byte, v *openrtb2.PMP) (_ []byte, err
 	start := len(dst)
 	if v.PrivateAuction != 0 {
 		dst = append(dst, `,"private_auction":`...)
-		dst = jsonrt.AppendInt(dst, v.PrivateAuction)
+		dst = jsonrt.AppendInt(dst, int64(v.PrivateAuction))
 	}
 	if len(v.Deals) != 0 {
 		dst = append(dst, `,"deals":`...)
@@ -5210,7 +5212,7 @@ func (e bidRequestEncoder) appendQty(dst []byte, v *openrtb2.Qty) (_ []byte, err
 	}
 	if v.SourceType != 0 {
 		dst = append(dst, `,"sourcetype":`...)
-		dst = jsonrt.AppendInt(dst, v.SourceType)
+		dst = jsonrt.AppendInt(dst, int64(v.SourceType))
 	}
 	if v.Vendor != "" {
 		dst = append(dst, `,"vendor":`...)
@@ -5235,7 +5237,7 @@ func (e bidRequestEncoder) appendRefresh(dst []byte, v *openrtb2.Refresh) (_ []b
 	}
 	if v.Count != nil {
 		dst = append(dst, `,"count":`...)
-		dst = jsonrt.AppendInt(dst, *v.Count)
+		dst = jsonrt.AppendInt(dst, int64(*v.Count))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -5258,7 +5260,7 @@ func (e bidRequestEncoder) appendProducer(dst []byte, v *openrtb2.Producer) (_ [
 	}
 	if v.CatTax != 0 {
 		dst = append(dst, `,"cattax":`...)
-		dst = jsonrt.AppendInt(dst, v.CatTax)
+		dst = jsonrt.AppendInt(dst, int64(v.CatTax))
 	}
 	if len(v.Cat) != 0 {
 		dst = append(dst, `,"cat":`...)
@@ -5391,7 +5393,7 @@ func (e bidRequestEncoder) appendEID(dst []byte, v *openrtb2.EID) (_ []byte, err
 	}
 	if v.MM != 0 {
 		dst = append(dst, `,"mm":`...)
-		dst = jsonrt.AppendInt(dst, v.MM)
+		dst = jsonrt.AppendInt(dst, int64(v.MM))
 	}
 	if v.Source != "" {
 		dst = append(dst, `,"source":`...)
@@ -5581,7 +5583,7 @@ func (e bidRequestEncoder) appendSupplyChainNode(dst []byte, v *openrtb2.SupplyC
 	}
 	if v.HP != nil {
 		dst = append(dst, `,"hp":`...)
-		dst = jsonrt.AppendInt(dst, *v.HP)
+		dst = jsonrt.AppendInt(dst, int64(*v.HP))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -5648,7 +5650,7 @@ func (e bidRequestEncoder) appendBid(dst []byte, v *openrtb2.Bid) (_ []byte, err
 	}
 	if v.CatTax != 0 {
 		dst = append(dst, `,"cattax":`...)
-		dst = jsonrt.AppendInt(dst, v.CatTax)
+		dst = jsonrt.AppendInt(dst, int64(v.CatTax))
 	}
 	if len(v.Cat) != 0 {
 		dst = append(dst, `,"cat":`...)
@@ -5664,15 +5666,15 @@ func (e bidRequestEncoder) appendBid(dst []byte, v *openrtb2.Bid) (_ []byte, err
 	}
 	if v.API != 0 {
 		dst = append(dst, `,"api":`...)
-		dst = jsonrt.AppendInt(dst, v.API)
+		dst = jsonrt.AppendInt(dst, int64(v.API))
 	}
 	if v.Protocol != 0 {
 		dst = append(dst, `,"protocol":`...)
-		dst = jsonrt.AppendInt(dst, v.Protocol)
+		dst = jsonrt.AppendInt(dst, int64(v.Protocol))
 	}
 	if v.QAGMediaRating != 0 {
 		dst = append(dst, `,"qagmediarating":`...)
-		dst = jsonrt.AppendInt(dst, v.QAGMediaRating)
+		dst = jsonrt.AppendInt(dst, int64(v.QAGMediaRating))
 	}
 	if v.Language != "" {
 		dst = append(dst, `,"language":`...)
@@ -5712,11 +5714,11 @@ func (e bidRequestEncoder) appendBid(dst []byte, v *openrtb2.Bid) (_ []byte, err
 	}
 	if v.MType != 0 {
 		dst = append(dst, `,"mtype":`...)
-		dst = jsonrt.AppendInt(dst, v.MType)
+		dst = jsonrt.AppendInt(dst, int64(v.MType))
 	}
 	if v.SlotInPod != 0 {
 		dst = append(dst, `,"slotinpod":`...)
-		dst = jsonrt.AppendInt(dst, v.SlotInPod)
+		dst = jsonrt.AppendInt(dst, int64(v.SlotInPod))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -5811,7 +5813,7 @@ func (e bidRequestEncoder) appendDeal(dst []byte, v *openrtb2.Deal) (_ []byte, e
 	}
 	if v.Guar != 0 {
 		dst = append(dst, `,"guar":`...)
-		dst = jsonrt.AppendInt(dst, v.Guar)
+		dst = jsonrt.AppendInt(dst, int64(v.Guar))
 	}
 	if v.MinCPMPerSec != 0 {
 		dst = append(dst, `,"mincpmpersec":`...)
@@ -5838,11 +5840,11 @@ func (e bidRequestEncoder) appendRefSettings(dst []byte, v *openrtb2.RefSettings
 	start := len(dst)
 	if v.RefType != 0 {
 		dst = append(dst, `,"reftype":`...)
-		dst = jsonrt.AppendInt(dst, v.RefType)
+		dst = jsonrt.AppendInt(dst, int64(v.RefType))
 	}
 	if v.MinInt != 0 {
 		dst = append(dst, `,"minint":`...)
-		dst = jsonrt.AppendInt(dst, v.MinInt)
+		dst = jsonrt.AppendInt(dst, int64(v.MinInt))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)
@@ -5884,7 +5886,7 @@ func (e bidRequestEncoder) appendUID(dst []byte, v *openrtb2.UID) (_ []byte, err
 	}
 	if v.AType != 0 {
 		dst = append(dst, `,"atype":`...)
-		dst = jsonrt.AppendInt(dst, v.AType)
+		dst = jsonrt.AppendInt(dst, int64(v.AType))
 	}
 	if len(v.Ext) != 0 {
 		dst = append(dst, `,"ext":`...)

@@ -69,7 +69,9 @@ type usersArena struct {
 	rootUsers    Users
 	rootLogEntry LogEntry
 
-	userSlab jsonrt.Slab[User]
+	userSlab           jsonrt.Slab[User]
+	anyByStringPool    jsonrt.Slab[map[string]any]
+	stringByStringPool jsonrt.Slab[map[string]string]
 }
 
 func (a *usersArena) readUsers(data []byte, opts *jsonrt.Options) (v *Users, err error) {
@@ -96,7 +98,7 @@ func (a *usersArena) decodeUsers(v *Users, i int) int {
 	*v = Users{}
 	var seen [1]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -133,7 +135,7 @@ func (a *usersArena) decodeLogEntry(v *LogEntry, i int) int {
 	*v = LogEntry{}
 	var seen [5]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -198,8 +200,8 @@ func (a *usersArena) decodeAnyByString(i int) (map[string]any, int) {
 	if i, absent = a.Absent(i, 0); absent {
 		return nil, i
 	}
-	m := jsonrt.NewMap[map[string]any](&a.Reader, i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	m := jsonrt.NewMap(&a.Reader, i, &a.anyByStringPool)
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		text, at, ok := a.MapKey(i, sep)
 		if !ok {
 			return m, a.Leave(at)
@@ -221,7 +223,7 @@ func (a *usersArena) decodeUser(v *User, i int) int {
 	*v = User{}
 	var seen [10]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -285,7 +287,7 @@ func (a *usersArena) decodeProfile(v *Profile, i int) int {
 	*v = Profile{}
 	var seen [4]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -328,8 +330,8 @@ func (a *usersArena) decodeStringByString(i int) (map[string]string, int) {
 	if i, absent = a.Absent(i, 0); absent {
 		return nil, i
 	}
-	m := jsonrt.NewMap[map[string]string](&a.Reader, i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	m := jsonrt.NewMap(&a.Reader, i, &a.stringByStringPool)
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		text, at, ok := a.MapKey(i, sep)
 		if !ok {
 			return m, a.Leave(at)
@@ -349,6 +351,7 @@ func (a *usersArena) decodeStringByString(i int) (map[string]string, int) {
 
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON
 // cannot, it returns dst as it was, and a *jsonrt.Error with the path.
+// The spare capacity of dst serves as scratch memory.
 func (v *Users) AppendJSON(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, "null"...), nil
@@ -362,6 +365,7 @@ func (v *Users) AppendJSON(dst []byte) ([]byte, error) {
 
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON
 // cannot, it returns dst as it was, and a *jsonrt.Error with the path.
+// The spare capacity of dst serves as scratch memory.
 func (v *LogEntry) AppendJSON(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, "null"...), nil
@@ -482,7 +486,7 @@ func (e usersEncoder) appendProfile(dst []byte, v *Profile) (_ []byte, err error
 	dst = append(dst, `,"website":`...)
 	dst = jsonrt.AppendString(dst, v.Website)
 	dst = append(dst, `,"age":`...)
-	dst = jsonrt.AppendInt(dst, v.Age)
+	dst = jsonrt.AppendInt(dst, int64(v.Age))
 	return jsonrt.CloseObject(dst, start), nil
 }
 

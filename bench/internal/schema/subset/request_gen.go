@@ -64,7 +64,7 @@ func (a *requestArena) decodeRequest(v *Request, i int) int {
 	*v = Request{}
 	var seen [10]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -177,7 +177,7 @@ func (a *requestArena) decodeDevice(v *Device, i int) int {
 	*v = Device{}
 	var seen [5]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -226,7 +226,7 @@ func (a *requestArena) decodeParty(v *Party, i int) int {
 	*v = Party{}
 	var seen [1]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -263,7 +263,7 @@ func (a *requestArena) decodeRegs(v *Regs, i int) int {
 	*v = Regs{}
 	var seen [1]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -300,7 +300,7 @@ func (a *requestArena) decodeImp(v *Imp, i int) int {
 	*v = Imp{}
 	var seen [6]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -352,7 +352,7 @@ func (a *requestArena) decodeSite(v *Site, i int) int {
 	*v = Site{}
 	var seen [3]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -395,7 +395,7 @@ func (a *requestArena) decodeApp(v *App, i int) int {
 	*v = App{}
 	var seen [3]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -438,7 +438,7 @@ func (a *requestArena) decodeGeo(v *Geo, i int) int {
 	*v = Geo{}
 	var seen [1]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -505,7 +505,7 @@ func (a *requestArena) decodeBanner(v *Banner, i int) int {
 	*v = Banner{}
 	var seen [2]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -545,7 +545,7 @@ func (a *requestArena) decodeVideo(v *Video, i int) int {
 	*v = Video{}
 	var seen [2]jsonrt.Seen
 	a.Enter(i)
-	for sep := jsonrt.Separator('{'); ; sep = ',' {
+	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
 		key, at, ok := a.Key(i, sep)
 		if !ok {
 			if key, at, ok = a.KeySlow(i, sep); !ok {
@@ -579,6 +579,7 @@ func (a *requestArena) decodeVideo(v *Video, i int) int {
 
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON
 // cannot, it returns dst as it was, and a *jsonrt.Error with the path.
+// The spare capacity of dst serves as scratch memory.
 func (v *Request) AppendJSON(dst []byte) ([]byte, error) {
 	if v == nil {
 		return append(dst, "null"...), nil
@@ -629,9 +630,9 @@ func (e requestEncoder) appendRequest(dst []byte, v *Request) (_ []byte, err err
 		return dst, jsonrt.InMember(err, "regs")
 	}
 	dst = append(dst, `,"at":`...)
-	dst = jsonrt.AppendInt(dst, v.AT)
+	dst = jsonrt.AppendInt(dst, int64(v.AT))
 	dst = append(dst, `,"tmax":`...)
-	dst = jsonrt.AppendInt(dst, v.TMax)
+	dst = jsonrt.AppendInt(dst, int64(v.TMax))
 	dst = append(dst, `,"cur":`...)
 	dst = jsonrt.AppendStrings(dst, v.Cur)
 	return jsonrt.CloseObject(dst, start), nil
@@ -686,7 +687,7 @@ func (e requestEncoder) appendDevice(dst []byte, v *Device) (_ []byte, err error
 	dst = append(dst, `,"ifa":`...)
 	dst = jsonrt.AppendString(dst, v.IFA)
 	dst = append(dst, `,"devicetype":`...)
-	dst = jsonrt.AppendInt(dst, v.DeviceType)
+	dst = jsonrt.AppendInt(dst, int64(v.DeviceType))
 	dst = append(dst, `,"geo":`...)
 	if dst, err = e.appendGeo(dst, &v.Geo); err != nil {
 		return dst, jsonrt.InMember(err, "geo")
@@ -704,7 +705,7 @@ func (e requestEncoder) appendParty(dst []byte, v *Party) (_ []byte, err error) 
 func (e requestEncoder) appendRegs(dst []byte, v *Regs) (_ []byte, err error) {
 	start := len(dst)
 	dst = append(dst, `,"coppa":`...)
-	dst = jsonrt.AppendInt(dst, v.COPPA)
+	dst = jsonrt.AppendInt(dst, int64(v.COPPA))
 	return jsonrt.CloseObject(dst, start), nil
 }
 
@@ -749,9 +750,9 @@ func (e requestEncoder) appendGeo(dst []byte, v *Geo) (_ []byte, err error) {
 func (e requestEncoder) appendBanner(dst []byte, v *Banner) (_ []byte, err error) {
 	start := len(dst)
 	dst = append(dst, `,"w":`...)
-	dst = jsonrt.AppendInt(dst, v.W)
+	dst = jsonrt.AppendInt(dst, int64(v.W))
 	dst = append(dst, `,"h":`...)
-	dst = jsonrt.AppendInt(dst, v.H)
+	dst = jsonrt.AppendInt(dst, int64(v.H))
 	return jsonrt.CloseObject(dst, start), nil
 }
 
@@ -760,7 +761,7 @@ func (e requestEncoder) appendVideo(dst []byte, v *Video) (_ []byte, err error) 
 	dst = append(dst, `,"mimes":`...)
 	dst = jsonrt.AppendStrings(dst, v.MIMEs)
 	dst = append(dst, `,"maxduration":`...)
-	dst = jsonrt.AppendInt(dst, v.MaxDuration)
+	dst = jsonrt.AppendInt(dst, int64(v.MaxDuration))
 	return jsonrt.CloseObject(dst, start), nil
 }
 
