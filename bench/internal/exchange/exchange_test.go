@@ -86,7 +86,7 @@ func TestBothTypesGiveTheSameOutput(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	body, err := tailorRtbench(req, 3).(*openrtb.BidRequest).AppendJSON(nil)
+	body, err := newRtbenchTailor()(req, 3).(*openrtb.BidRequest).AppendJSON(nil)
 	if err != nil {
 		t.Fatal(err)
 	}
