@@ -14,11 +14,10 @@ const (
 	boxCost   = 16 // a string or a number in an interface
 )
 
-// NewMap opens the object at i, as [Reader.Enter] does, and returns an empty map
-// for it: one that an earlier document left in the slab, unless that has grown large.
+// NewMap returns an empty map for the object at i: one that an earlier document
+// left in the slab, unless that has grown large.
 func NewMap[M ~map[K]V, K comparable, V any](r *Reader, i int, maps *Slab[M]) M {
 	r.charge(i, mapCost)
-	r.Enter(i)
 	if maps.Full() {
 		maps.Grow(r, i)
 	}
@@ -31,16 +30,26 @@ func NewMap[M ~map[K]V, K comparable, V any](r *Reader, i int, maps *Slab[M]) M 
 	return *m
 }
 
-// MapKey is [Reader.KeySlow] for a map, whose keys are data.
-func (r *Reader) MapKey(i int, sep Separator) (key string, value int, ok bool) {
-	if key, value, ok = r.Key(i, sep); ok && r.in.at(value) > ' ' {
-		return key, value, true
+// FirstEntry is [Reader.First] for a map, whose keys are data.
+func (r *Reader) FirstEntry(i int) Member {
+	if r.levels--; r.levels < 0 {
+		return r.firstSlow(i)
 	}
-	key, value, ok, mended := r.key(i, sep)
+	return r.entry(i, '{')
+}
+
+// NextEntry returns the member of a map after the value that ends at i.
+func (r *Reader) NextEntry(i int) Member { return r.entry(i, ',') }
+
+func (r *Reader) entry(i int, sep byte) Member {
+	if m, ok := r.in.member(i, uint32(sep)); ok && r.in.at(m.Value) > ' ' {
+		return m
+	}
+	m, mended := r.anyMember(i, sep)
 	if mended {
-		r.repairKey(note{offset: value, kind: RepairInvalidUnicode}, "an invalid key")
+		r.repairKey(note{offset: m.Value, kind: RepairInvalidUnicode}, "an invalid key")
 	}
-	return key, value, ok
+	return m
 }
 
 // IntKey parses the key of the value at i.
@@ -102,16 +111,14 @@ func (r *Reader) Any(i int) (any, int) {
 }
 
 func (r *Reader) anyObject(i int) (any, int) {
-	m := NewMap(r, i, &r.objects)
-	for sep := FirstMember; ; sep = NextMember {
-		key, at, ok := r.MapKey(i, sep)
-		if !ok {
-			return m, r.Leave(at)
-		}
+	object := NewMap(r, i, &r.objects)
+	m := r.FirstEntry(i)
+	for ; m.More(); m = r.NextEntry(i) {
 		var v any
-		v, i = r.Any(at)
-		Put(r, m, key, v, i)
+		v, i = r.Any(m.Value)
+		Put(r, object, m.Key, v, i)
 	}
+	return object, r.Leave(m.Value)
 }
 
 func (r *Reader) anyArray(i int) (any, int) {

@@ -22,11 +22,13 @@ func (in input) digits(i int, n uint64) (uint64, int) {
 	return n, i
 }
 
+// inNumber holds the bytes with which a number can go on after its digits.
+var inNumber = [256]bool{'.': true, 'e': true, 'E': true}
+
 // isShortInteger reports whether the digits between two offsets are a whole
 // number token that fits an int.
 func (in input) isShortInteger(i, end int) bool {
-	c := in.at(end)
-	return c != '.' && c|0x20 != 'e' && (end == i+1 || uint(end-i-1) < maxShortDigits && in.at(i) != '0')
+	return !inNumber[in.at(end)] && (end == i+1 || uint(end-i-1) < maxShortDigits && in.at(i) != '0')
 }
 
 // Int reads an integer. Null is 0.

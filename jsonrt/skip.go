@@ -57,9 +57,9 @@ const (
 	alseQuad = 'a' | 'l'<<8 | 's'<<16 | 'e'<<24
 )
 
-func isSpace(c byte) bool {
-	return c == ' ' || c == '\n' || c == '\t' || c == '\r'
-}
+var spaces = [256]bool{' ': true, '\n': true, '\t': true, '\r': true}
+
+func isSpace(c byte) bool { return spaces[c] }
 
 func isDigit(c byte) bool { return c-'0' < 10 }
 
@@ -71,33 +71,15 @@ func (in input) space(i int) int {
 	return in.indent(i)
 }
 
-const blanks = 0x2020202020202020
+// fills holds eight blanks and eight tabs, by the lowest bit of each.
+var fills = [2]uint64{' ' & 1: 0x2020202020202020, '\t' & 1: 0x0909090909090909}
 
-// indent skips white space, taking the blanks that follow a line break a word at a time.
+// indent skips white space, taking the blanks or tabs after a line break a word at a time.
 func (in input) indent(i int) int {
 	for isSpace(in.at(i)) {
-		i += 1 + bits.TrailingZeros64(in.word(i+1)^blanks)>>3
+		i += 1 + bits.TrailingZeros64(in.word(i+1)^fills[in.at(i+1)&1])>>3
 	}
 	return i
-}
-
-// indentMasks has ones in the first n bytes at index n.
-var indentMasks = func() (masks [25][3]uint64) {
-	for n := range masks {
-		for i := range n {
-			masks[n][i/8] |= 0xff << (i % 8 * 8)
-		}
-	}
-	return masks
-}()
-
-// shortIndent reports whether only blanks, and at most 24, lie between two offsets.
-func (in input) shortIndent(i, end int) bool {
-	if uint(end-i) >= uint(len(indentMasks)) {
-		return false
-	}
-	mask := &indentMasks[end-i]
-	return (in.word(i)^blanks)&mask[0]|(in.word(i+8)^blanks)&mask[1]|(in.word(i+16)^blanks)&mask[2] == 0
 }
 
 func (in input) boolean(i int) (value bool, next int, ok bool) {

@@ -87,14 +87,14 @@ func (in input) str(i, j int) string {
 // At returns the byte at i.
 func (r *Reader) At(i int) byte { return r.in.at(i) }
 
-// Key reads the separator at i and the key after it, if they have the usual
-// form: no white space and only plain bytes. Otherwise ok is false, and the
-// caller turns to [Reader.KeySlow]. It is written without helpers so that it inlines.
-func (r *Reader) Key(i int, sep Separator) (key string, value int, ok bool) {
-	p := unsafe.Add(r.in.bytes, i+2)
-	n := int(*(*byte)(unsafe.Add(r.in.runs, i+2)))
-	return *(*string)(unsafe.Pointer(&stringHeader{p, n})), i + n + 4,
-		Separator(binary.LittleEndian.Uint16((*[2]byte)(unsafe.Add(p, -2))[:]))|Separator(binary.LittleEndian.Uint16((*[2]byte)(unsafe.Add(p, n))[:]))<<16 == sep
+// member reads the separator at i and the key after it, if they have the usual
+// form: no white space and only plain bytes. It uses no helpers, so that it inlines.
+func (in input) member(i int, sep uint32) (m Member, ok bool) {
+	p := unsafe.Add(in.bytes, i+2)
+	n := int(*(*byte)(unsafe.Add(in.runs, i+2)))
+	return Member{*(*string)(unsafe.Pointer(&stringHeader{p, n})), i + n + 4, i + 1},
+		uint32(binary.LittleEndian.Uint16((*[2]byte)(unsafe.Add(p, -2))[:]))|
+			uint32(binary.LittleEndian.Uint16((*[2]byte)(unsafe.Add(p, n))[:]))<<16 == sep|('"'<<8|'"'<<16|':'<<24)
 }
 
 // asString views b as a string, which is valid while b is not written.
@@ -117,6 +117,9 @@ func sizeOf[T any]() int {
 // Listed values share the slab of int, whose layout they have.
 
 func intAs[T ~int](p *int) *T { return (*T)(unsafe.Pointer(p)) }
+
+// IntField views a field that holds a listed value as one that holds an int.
+func IntField[T ~int](field **T) **int { return (**int)(unsafe.Pointer(field)) }
 
 func intsAs[T ~int](s []int) []T { return *(*[]T)(unsafe.Pointer(&s)) }
 

@@ -82,109 +82,86 @@ var bidRequestBidRequestFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeBidRequest(v *BidRequest, i int) int {
 	*v = BidRequest{}
 	var seen [24]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, jsonrt.Required)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, jsonrt.Required)
 		case "imp":
-			v.Imp, i = a.decodeImpSlice(at)
-			field = 1
+			v.Imp, i = a.decodeImpSlice(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "site":
-			v.Site, i = a.decodeSitePtr(at)
-			field = 2
+			v.Site, i = a.decodeSitePtr(m.Value)
+			m = a.Stored(&seen[2], i)
 		case "app":
-			v.App, i = a.decodeAppPtr(at)
-			field = 3
+			v.App, i = a.decodeAppPtr(m.Value)
+			m = a.Stored(&seen[3], i)
 		case "dooh":
-			v.DOOH, i = a.decodeDOOHPtr(at)
-			field = 4
+			v.DOOH, i = a.decodeDOOHPtr(m.Value)
+			m = a.Stored(&seen[4], i)
 		case "device":
-			v.Device, i = a.decodeDevicePtr(at)
-			field = 5
+			v.Device, i = a.decodeDevicePtr(m.Value)
+			m = a.Stored(&seen[5], i)
 		case "user":
-			v.User, i = a.decodeUserPtr(at)
-			field = 6
+			v.User, i = a.decodeUserPtr(m.Value)
+			m = a.Stored(&seen[6], i)
 		case "test":
-			v.Test, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 7
+			m = a.IntPtrMember(&v.Test, &seen[7], m.Value, 0)
 		case "at":
-			v.AT, i = jsonrt.IntPtr[AuctionType](&a.Reader, at, 0)
-			field = 8
+			m = a.IntPtrMember(jsonrt.IntField(&v.AT), &seen[8], m.Value, 0)
 		case "tmax":
-			v.TMax, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 9
+			m = a.IntPtrMember(&v.TMax, &seen[9], m.Value, jsonrt.Measure)
 		case "wseat":
-			v.WSeat, i = a.Strings(at)
-			field = 10
+			v.WSeat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[10], i)
 		case "bseat":
-			v.BSeat, i = a.Strings(at)
-			field = 11
+			v.BSeat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[11], i)
 		case "allimps":
-			v.AllImps, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 12
+			m = a.IntPtrMember(&v.AllImps, &seen[12], m.Value, 0)
 		case "cur":
-			v.Cur, i = a.Strings(at)
-			field = 13
+			v.Cur, i = a.Strings(m.Value)
+			m = a.Stored(&seen[13], i)
 		case "wlang":
-			v.WLang, i = a.Strings(at)
-			field = 14
+			v.WLang, i = a.Strings(m.Value)
+			m = a.Stored(&seen[14], i)
 		case "wlangb":
-			v.WLangB, i = a.Strings(at)
-			field = 15
+			v.WLangB, i = a.Strings(m.Value)
+			m = a.Stored(&seen[15], i)
 		case "acat":
-			v.ACat, i = a.Strings(at)
-			field = 16
+			v.ACat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[16], i)
 		case "bcat":
-			v.BCat, i = a.Strings(at)
-			field = 17
+			v.BCat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[17], i)
 		case "cattax":
-			v.CatTax, i = jsonrt.IntPtr[CategoryTaxonomy](&a.Reader, at, 0)
-			field = 18
+			m = a.IntPtrMember(jsonrt.IntField(&v.CatTax), &seen[18], m.Value, 0)
 		case "badv":
-			v.BAdv, i = a.Strings(at)
-			field = 19
+			v.BAdv, i = a.Strings(m.Value)
+			m = a.Stored(&seen[19], i)
 		case "bapp":
-			v.BApp, i = a.Strings(at)
-			field = 20
+			v.BApp, i = a.Strings(m.Value)
+			m = a.Stored(&seen[20], i)
 		case "source":
-			v.Source, i = a.decodeSourcePtr(at)
-			field = 21
+			v.Source, i = a.decodeSourcePtr(m.Value)
+			m = a.Stored(&seen[21], i)
 		case "regs":
-			v.Regs, i = a.decodeRegsPtr(at)
-			field = 22
+			v.Regs, i = a.decodeRegsPtr(m.Value)
+			m = a.Stored(&seen[22], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 23
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[23], i)
 		default:
-			if key, i = a.Other(bidRequestBidRequestFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestBidRequestFields, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
 		v.ID = jsonrt.Missing()
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestBidResponseFields = jsonrt.NewFields(true,
@@ -194,58 +171,36 @@ var bidRequestBidResponseFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeBidResponse(v *BidResponse, i int) int {
 	*v = BidResponse{}
 	var seen [7]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, jsonrt.Required)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, jsonrt.Required)
 		case "seatbid":
-			v.SeatBid, i = a.decodeSeatBidSlice(at)
-			field = 1
+			v.SeatBid, i = a.decodeSeatBidSlice(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "bidid":
-			v.BidID, i = a.StringPtr(at, 0)
-			field = 2
+			m = a.StringPtrMember(&v.BidID, &seen[2], m.Value, 0)
 		case "cur":
-			v.Cur, i = a.StringPtr(at, 0)
-			field = 3
+			m = a.StringPtrMember(&v.Cur, &seen[3], m.Value, 0)
 		case "customdata":
-			v.CustomData, i = a.StringPtr(at, 0)
-			field = 4
+			m = a.StringPtrMember(&v.CustomData, &seen[4], m.Value, 0)
 		case "nbr":
-			v.NBR, i = jsonrt.IntPtr[NoBidReason](&a.Reader, at, 0)
-			field = 5
+			m = a.IntPtrMember(jsonrt.IntField(&v.NBR), &seen[5], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 6
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[6], i)
 		default:
-			if key, i = a.Other(bidRequestBidResponseFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestBidResponseFields, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
 		v.ID = jsonrt.Missing()
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 func (a *bidRequestArena) decodeImpSlice(i int) ([]Imp, int) {
@@ -400,106 +355,78 @@ var bidRequestImpFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeImp(v *Imp, i int) int {
 	*v = Imp{}
 	var seen [23]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, jsonrt.Required)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, jsonrt.Required)
 		case "metric":
-			v.Metric, i = a.decodeMetricSlice(at)
-			field = 1
+			v.Metric, i = a.decodeMetricSlice(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "banner":
-			v.Banner, i = a.decodeBannerPtr(at)
-			field = 2
+			v.Banner, i = a.decodeBannerPtr(m.Value)
+			m = a.Stored(&seen[2], i)
 		case "video":
-			v.Video, i = a.decodeVideoPtr(at)
-			field = 3
+			v.Video, i = a.decodeVideoPtr(m.Value)
+			m = a.Stored(&seen[3], i)
 		case "audio":
-			v.Audio, i = a.decodeAudioPtr(at)
-			field = 4
+			v.Audio, i = a.decodeAudioPtr(m.Value)
+			m = a.Stored(&seen[4], i)
 		case "native":
-			v.Native, i = a.decodeNativePtr(at)
-			field = 5
+			v.Native, i = a.decodeNativePtr(m.Value)
+			m = a.Stored(&seen[5], i)
 		case "pmp":
-			v.PMP, i = a.decodePMPPtr(at)
-			field = 6
+			v.PMP, i = a.decodePMPPtr(m.Value)
+			m = a.Stored(&seen[6], i)
 		case "displaymanager":
-			v.DisplayManager, i = a.StringPtr(at, 0)
-			field = 7
+			m = a.StringPtrMember(&v.DisplayManager, &seen[7], m.Value, 0)
 		case "displaymanagerver":
-			v.DisplayManagerVer, i = a.StringPtr(at, 0)
-			field = 8
+			m = a.StringPtrMember(&v.DisplayManagerVer, &seen[8], m.Value, 0)
 		case "instl":
-			v.Instl, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 9
+			m = a.IntPtrMember(&v.Instl, &seen[9], m.Value, 0)
 		case "tagid":
-			v.TagID, i = a.StringPtr(at, 0)
-			field = 10
+			m = a.StringPtrMember(&v.TagID, &seen[10], m.Value, 0)
 		case "bidfloor":
-			v.BidFloor, i = a.FloatPtr(at)
-			field = 11
+			v.BidFloor, i = a.FloatPtr(m.Value)
+			m = a.Stored(&seen[11], i)
 		case "bidfloorcur":
-			v.BidFloorCur, i = a.StringPtr(at, 0)
-			field = 12
+			m = a.StringPtrMember(&v.BidFloorCur, &seen[12], m.Value, 0)
 		case "clickbrowser":
-			v.ClickBrowser, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 13
+			m = a.IntPtrMember(&v.ClickBrowser, &seen[13], m.Value, 0)
 		case "secure":
-			v.Secure, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 14
+			m = a.IntPtrMember(&v.Secure, &seen[14], m.Value, 0)
 		case "iframebuster":
-			v.IframeBuster, i = a.Strings(at)
-			field = 15
+			v.IframeBuster, i = a.Strings(m.Value)
+			m = a.Stored(&seen[15], i)
 		case "rwdd":
-			v.Rwdd, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 16
+			m = a.IntPtrMember(&v.Rwdd, &seen[16], m.Value, 0)
 		case "ssai":
-			v.SSAI, i = jsonrt.IntPtr[AdInsertion](&a.Reader, at, 0)
-			field = 17
+			m = a.IntPtrMember(jsonrt.IntField(&v.SSAI), &seen[17], m.Value, 0)
 		case "exp":
-			v.Exp, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 18
+			m = a.IntPtrMember(&v.Exp, &seen[18], m.Value, jsonrt.Measure)
 		case "qty":
-			v.Qty, i = a.decodeQtyPtr(at)
-			field = 19
+			v.Qty, i = a.decodeQtyPtr(m.Value)
+			m = a.Stored(&seen[19], i)
 		case "dt":
-			v.DT, i = a.FloatPtr(at)
-			field = 20
+			v.DT, i = a.FloatPtr(m.Value)
+			m = a.Stored(&seen[20], i)
 		case "refresh":
-			v.Refresh, i = a.decodeRefreshPtr(at)
-			field = 21
+			v.Refresh, i = a.decodeRefreshPtr(m.Value)
+			m = a.Stored(&seen[21], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 22
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[22], i)
 		default:
-			if key, i = a.Other(bidRequestImpFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestImpFields, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
 		v.ID = jsonrt.Missing()
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestSiteFields = jsonrt.NewFields(true,
@@ -511,88 +438,60 @@ var bidRequestSiteFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeSite(v *Site, i int) int {
 	*v = Site{}
 	var seen [18]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.StringPtr(at, 0)
-			field = 0
+			m = a.StringPtrMember(&v.ID, &seen[0], m.Value, 0)
 		case "name":
-			v.Name, i = a.StringPtr(at, 0)
-			field = 1
+			m = a.StringPtrMember(&v.Name, &seen[1], m.Value, 0)
 		case "domain":
-			v.Domain, i = a.StringPtr(at, 0)
-			field = 2
+			m = a.StringPtrMember(&v.Domain, &seen[2], m.Value, 0)
 		case "cattax":
-			v.CatTax, i = jsonrt.IntPtr[CategoryTaxonomy](&a.Reader, at, 0)
-			field = 3
+			m = a.IntPtrMember(jsonrt.IntField(&v.CatTax), &seen[3], m.Value, 0)
 		case "cat":
-			v.Cat, i = a.Strings(at)
-			field = 4
+			v.Cat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[4], i)
 		case "sectioncat":
-			v.SectionCat, i = a.Strings(at)
-			field = 5
+			v.SectionCat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[5], i)
 		case "pagecat":
-			v.PageCat, i = a.Strings(at)
-			field = 6
+			v.PageCat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[6], i)
 		case "page":
-			v.Page, i = a.StringPtr(at, 0)
-			field = 7
+			m = a.StringPtrMember(&v.Page, &seen[7], m.Value, 0)
 		case "ref":
-			v.Ref, i = a.StringPtr(at, 0)
-			field = 8
+			m = a.StringPtrMember(&v.Ref, &seen[8], m.Value, 0)
 		case "search":
-			v.Search, i = a.StringPtr(at, 0)
-			field = 9
+			m = a.StringPtrMember(&v.Search, &seen[9], m.Value, 0)
 		case "mobile":
-			v.Mobile, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 10
+			m = a.IntPtrMember(&v.Mobile, &seen[10], m.Value, 0)
 		case "privacypolicy":
-			v.PrivacyPolicy, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 11
+			m = a.IntPtrMember(&v.PrivacyPolicy, &seen[11], m.Value, 0)
 		case "publisher":
-			v.Publisher, i = a.decodePublisherPtr(at)
-			field = 12
+			v.Publisher, i = a.decodePublisherPtr(m.Value)
+			m = a.Stored(&seen[12], i)
 		case "content":
-			v.Content, i = a.decodeContentPtr(at)
-			field = 13
+			v.Content, i = a.decodeContentPtr(m.Value)
+			m = a.Stored(&seen[13], i)
 		case "keywords":
-			v.Keywords, i = a.StringPtr(at, jsonrt.CSV)
-			field = 14
+			m = a.StringPtrMember(&v.Keywords, &seen[14], m.Value, jsonrt.CSV)
 		case "kwarray":
-			v.KwArray, i = a.Strings(at)
-			field = 15
+			v.KwArray, i = a.Strings(m.Value)
+			m = a.Stored(&seen[15], i)
 		case "inventorypartnerdomain":
-			v.InventoryPartnerDomain, i = a.StringPtr(at, 0)
-			field = 16
+			m = a.StringPtrMember(&v.InventoryPartnerDomain, &seen[16], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 17
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[17], i)
 		default:
-			if key, i = a.Other(bidRequestSiteFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestSiteFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestAppFields = jsonrt.NewFields(true,
@@ -604,88 +503,60 @@ var bidRequestAppFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeApp(v *App, i int) int {
 	*v = App{}
 	var seen [18]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.StringPtr(at, 0)
-			field = 0
+			m = a.StringPtrMember(&v.ID, &seen[0], m.Value, 0)
 		case "name":
-			v.Name, i = a.StringPtr(at, 0)
-			field = 1
+			m = a.StringPtrMember(&v.Name, &seen[1], m.Value, 0)
 		case "bundle":
-			v.Bundle, i = a.StringPtr(at, 0)
-			field = 2
+			m = a.StringPtrMember(&v.Bundle, &seen[2], m.Value, 0)
 		case "domain":
-			v.Domain, i = a.StringPtr(at, 0)
-			field = 3
+			m = a.StringPtrMember(&v.Domain, &seen[3], m.Value, 0)
 		case "storeurl":
-			v.StoreURL, i = a.StringPtr(at, 0)
-			field = 4
+			m = a.StringPtrMember(&v.StoreURL, &seen[4], m.Value, 0)
 		case "cattax":
-			v.CatTax, i = jsonrt.IntPtr[CategoryTaxonomy](&a.Reader, at, 0)
-			field = 5
+			m = a.IntPtrMember(jsonrt.IntField(&v.CatTax), &seen[5], m.Value, 0)
 		case "cat":
-			v.Cat, i = a.Strings(at)
-			field = 6
+			v.Cat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[6], i)
 		case "sectioncat":
-			v.SectionCat, i = a.Strings(at)
-			field = 7
+			v.SectionCat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[7], i)
 		case "pagecat":
-			v.PageCat, i = a.Strings(at)
-			field = 8
+			v.PageCat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[8], i)
 		case "ver":
-			v.Ver, i = a.StringPtr(at, 0)
-			field = 9
+			m = a.StringPtrMember(&v.Ver, &seen[9], m.Value, 0)
 		case "privacypolicy":
-			v.PrivacyPolicy, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 10
+			m = a.IntPtrMember(&v.PrivacyPolicy, &seen[10], m.Value, 0)
 		case "paid":
-			v.Paid, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 11
+			m = a.IntPtrMember(&v.Paid, &seen[11], m.Value, 0)
 		case "publisher":
-			v.Publisher, i = a.decodePublisherPtr(at)
-			field = 12
+			v.Publisher, i = a.decodePublisherPtr(m.Value)
+			m = a.Stored(&seen[12], i)
 		case "content":
-			v.Content, i = a.decodeContentPtr(at)
-			field = 13
+			v.Content, i = a.decodeContentPtr(m.Value)
+			m = a.Stored(&seen[13], i)
 		case "keywords":
-			v.Keywords, i = a.StringPtr(at, jsonrt.CSV)
-			field = 14
+			m = a.StringPtrMember(&v.Keywords, &seen[14], m.Value, jsonrt.CSV)
 		case "kwarray":
-			v.KwArray, i = a.Strings(at)
-			field = 15
+			v.KwArray, i = a.Strings(m.Value)
+			m = a.Stored(&seen[15], i)
 		case "inventorypartnerdomain":
-			v.InventoryPartnerDomain, i = a.StringPtr(at, 0)
-			field = 16
+			m = a.StringPtrMember(&v.InventoryPartnerDomain, &seen[16], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 17
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[17], i)
 		default:
-			if key, i = a.Other(bidRequestAppFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestAppFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestDOOHFields = jsonrt.NewFields(true,
@@ -696,61 +567,39 @@ var bidRequestDOOHFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeDOOH(v *DOOH, i int) int {
 	*v = DOOH{}
 	var seen [9]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.StringPtr(at, 0)
-			field = 0
+			m = a.StringPtrMember(&v.ID, &seen[0], m.Value, 0)
 		case "name":
-			v.Name, i = a.StringPtr(at, 0)
-			field = 1
+			m = a.StringPtrMember(&v.Name, &seen[1], m.Value, 0)
 		case "venuetype":
-			v.VenueType, i = a.Strings(at)
-			field = 2
+			v.VenueType, i = a.Strings(m.Value)
+			m = a.Stored(&seen[2], i)
 		case "venuetypetax":
-			v.VenueTypeTax, i = jsonrt.IntPtr[VenueTaxonomy](&a.Reader, at, 0)
-			field = 3
+			m = a.IntPtrMember(jsonrt.IntField(&v.VenueTypeTax), &seen[3], m.Value, 0)
 		case "publisher":
-			v.Publisher, i = a.decodePublisherPtr(at)
-			field = 4
+			v.Publisher, i = a.decodePublisherPtr(m.Value)
+			m = a.Stored(&seen[4], i)
 		case "domain":
-			v.Domain, i = a.StringPtr(at, 0)
-			field = 5
+			m = a.StringPtrMember(&v.Domain, &seen[5], m.Value, 0)
 		case "keywords":
-			v.Keywords, i = a.StringPtr(at, jsonrt.CSV)
-			field = 6
+			m = a.StringPtrMember(&v.Keywords, &seen[6], m.Value, jsonrt.CSV)
 		case "content":
-			v.Content, i = a.decodeContentPtr(at)
-			field = 7
+			v.Content, i = a.decodeContentPtr(m.Value)
+			m = a.Stored(&seen[7], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 8
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[8], i)
 		default:
-			if key, i = a.Other(bidRequestDOOHFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestDOOHFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestDeviceFields = jsonrt.NewFields(true,
@@ -763,133 +612,87 @@ var bidRequestDeviceFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeDevice(v *Device, i int) int {
 	*v = Device{}
 	var seen [33]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "geo":
-			v.Geo, i = a.decodeGeoPtr(at)
-			field = 0
+			v.Geo, i = a.decodeGeoPtr(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "dnt":
-			v.DNT, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 1
+			m = a.IntPtrMember(&v.DNT, &seen[1], m.Value, 0)
 		case "lmt":
-			v.Lmt, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 2
+			m = a.IntPtrMember(&v.Lmt, &seen[2], m.Value, 0)
 		case "ua":
-			v.UA, i = a.StringPtr(at, 0)
-			field = 3
+			m = a.StringPtrMember(&v.UA, &seen[3], m.Value, 0)
 		case "sua":
-			v.SUA, i = a.decodeUserAgentPtr(at)
-			field = 4
+			v.SUA, i = a.decodeUserAgentPtr(m.Value)
+			m = a.Stored(&seen[4], i)
 		case "ip":
-			v.IP, i = a.StringPtr(at, 0)
-			field = 5
+			m = a.StringPtrMember(&v.IP, &seen[5], m.Value, 0)
 		case "ipv6":
-			v.IPv6, i = a.StringPtr(at, 0)
-			field = 6
+			m = a.StringPtrMember(&v.IPv6, &seen[6], m.Value, 0)
 		case "devicetype":
-			v.DeviceType, i = jsonrt.IntPtr[DeviceType](&a.Reader, at, 0)
-			field = 7
+			m = a.IntPtrMember(jsonrt.IntField(&v.DeviceType), &seen[7], m.Value, 0)
 		case "make":
-			v.Make, i = a.StringPtr(at, 0)
-			field = 8
+			m = a.StringPtrMember(&v.Make, &seen[8], m.Value, 0)
 		case "model":
-			v.Model, i = a.StringPtr(at, 0)
-			field = 9
+			m = a.StringPtrMember(&v.Model, &seen[9], m.Value, 0)
 		case "os":
-			v.OS, i = a.StringPtr(at, 0)
-			field = 10
+			m = a.StringPtrMember(&v.OS, &seen[10], m.Value, 0)
 		case "osv":
-			v.OSV, i = a.StringPtr(at, 0)
-			field = 11
+			m = a.StringPtrMember(&v.OSV, &seen[11], m.Value, 0)
 		case "hwv":
-			v.HWV, i = a.StringPtr(at, 0)
-			field = 12
+			m = a.StringPtrMember(&v.HWV, &seen[12], m.Value, 0)
 		case "h":
-			v.H, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 13
+			m = a.IntPtrMember(&v.H, &seen[13], m.Value, jsonrt.Measure)
 		case "w":
-			v.W, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 14
+			m = a.IntPtrMember(&v.W, &seen[14], m.Value, jsonrt.Measure)
 		case "ppi":
-			v.PPI, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 15
+			m = a.IntPtrMember(&v.PPI, &seen[15], m.Value, jsonrt.Measure)
 		case "pxratio":
-			v.PxRatio, i = a.FloatPtr(at)
-			field = 16
+			v.PxRatio, i = a.FloatPtr(m.Value)
+			m = a.Stored(&seen[16], i)
 		case "js":
-			v.JS, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 17
+			m = a.IntPtrMember(&v.JS, &seen[17], m.Value, 0)
 		case "geofetch":
-			v.GeoFetch, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 18
+			m = a.IntPtrMember(&v.GeoFetch, &seen[18], m.Value, 0)
 		case "flashver":
-			v.FlashVer, i = a.StringPtr(at, 0)
-			field = 19
+			m = a.StringPtrMember(&v.FlashVer, &seen[19], m.Value, 0)
 		case "language":
-			v.Language, i = a.StringPtr(at, 0)
-			field = 20
+			m = a.StringPtrMember(&v.Language, &seen[20], m.Value, 0)
 		case "langb":
-			v.LangB, i = a.StringPtr(at, 0)
-			field = 21
+			m = a.StringPtrMember(&v.LangB, &seen[21], m.Value, 0)
 		case "carrier":
-			v.Carrier, i = a.StringPtr(at, 0)
-			field = 22
+			m = a.StringPtrMember(&v.Carrier, &seen[22], m.Value, 0)
 		case "mccmnc":
-			v.MCCMNC, i = a.StringPtr(at, 0)
-			field = 23
+			m = a.StringPtrMember(&v.MCCMNC, &seen[23], m.Value, 0)
 		case "connectiontype":
-			v.ConnectionType, i = jsonrt.IntPtr[ConnectionType](&a.Reader, at, 0)
-			field = 24
+			m = a.IntPtrMember(jsonrt.IntField(&v.ConnectionType), &seen[24], m.Value, 0)
 		case "ifa":
-			v.IFA, i = a.StringPtr(at, 0)
-			field = 25
+			m = a.StringPtrMember(&v.IFA, &seen[25], m.Value, 0)
 		case "didsha1":
-			v.DIDSHA1, i = a.StringPtr(at, 0)
-			field = 26
+			m = a.StringPtrMember(&v.DIDSHA1, &seen[26], m.Value, 0)
 		case "didmd5":
-			v.DIDMD5, i = a.StringPtr(at, 0)
-			field = 27
+			m = a.StringPtrMember(&v.DIDMD5, &seen[27], m.Value, 0)
 		case "dpidsha1":
-			v.DPIDSHA1, i = a.StringPtr(at, 0)
-			field = 28
+			m = a.StringPtrMember(&v.DPIDSHA1, &seen[28], m.Value, 0)
 		case "dpidmd5":
-			v.DPIDMD5, i = a.StringPtr(at, 0)
-			field = 29
+			m = a.StringPtrMember(&v.DPIDMD5, &seen[29], m.Value, 0)
 		case "macsha1":
-			v.MACSHA1, i = a.StringPtr(at, 0)
-			field = 30
+			m = a.StringPtrMember(&v.MACSHA1, &seen[30], m.Value, 0)
 		case "macmd5":
-			v.MACMD5, i = a.StringPtr(at, 0)
-			field = 31
+			m = a.StringPtrMember(&v.MACMD5, &seen[31], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 32
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[32], i)
 		default:
-			if key, i = a.Other(bidRequestDeviceFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestDeviceFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestUserFields = jsonrt.NewFields(true,
@@ -900,70 +703,46 @@ var bidRequestUserFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeUser(v *User, i int) int {
 	*v = User{}
 	var seen [12]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.StringPtr(at, 0)
-			field = 0
+			m = a.StringPtrMember(&v.ID, &seen[0], m.Value, 0)
 		case "buyeruid":
-			v.BuyerUID, i = a.StringPtr(at, 0)
-			field = 1
+			m = a.StringPtrMember(&v.BuyerUID, &seen[1], m.Value, 0)
 		case "yob":
-			v.Yob, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 2
+			m = a.IntPtrMember(&v.Yob, &seen[2], m.Value, 0)
 		case "gender":
-			v.Gender, i = a.StringPtr(at, 0)
-			field = 3
+			m = a.StringPtrMember(&v.Gender, &seen[3], m.Value, 0)
 		case "keywords":
-			v.Keywords, i = a.StringPtr(at, jsonrt.CSV)
-			field = 4
+			m = a.StringPtrMember(&v.Keywords, &seen[4], m.Value, jsonrt.CSV)
 		case "kwarray":
-			v.KwArray, i = a.Strings(at)
-			field = 5
+			v.KwArray, i = a.Strings(m.Value)
+			m = a.Stored(&seen[5], i)
 		case "customdata":
-			v.CustomData, i = a.StringPtr(at, 0)
-			field = 6
+			m = a.StringPtrMember(&v.CustomData, &seen[6], m.Value, 0)
 		case "geo":
-			v.Geo, i = a.decodeGeoPtr(at)
-			field = 7
+			v.Geo, i = a.decodeGeoPtr(m.Value)
+			m = a.Stored(&seen[7], i)
 		case "data":
-			v.Data, i = a.decodeDataSlice(at)
-			field = 8
+			v.Data, i = a.decodeDataSlice(m.Value)
+			m = a.Stored(&seen[8], i)
 		case "consent":
-			v.Consent, i = a.StringPtr(at, 0)
-			field = 9
+			m = a.StringPtrMember(&v.Consent, &seen[9], m.Value, 0)
 		case "eids":
-			v.EIDs, i = a.decodeEIDSlice(at)
-			field = 10
+			v.EIDs, i = a.decodeEIDSlice(m.Value)
+			m = a.Stored(&seen[10], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 11
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[11], i)
 		default:
-			if key, i = a.Other(bidRequestUserFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestUserFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestSourceFields = jsonrt.NewFields(true,
@@ -973,49 +752,29 @@ var bidRequestSourceFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeSource(v *Source, i int) int {
 	*v = Source{}
 	var seen [5]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "fd":
-			v.FD, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 0
+			m = a.IntPtrMember(&v.FD, &seen[0], m.Value, 0)
 		case "tid":
-			v.TID, i = a.StringPtr(at, 0)
-			field = 1
+			m = a.StringPtrMember(&v.TID, &seen[1], m.Value, 0)
 		case "pchain":
-			v.PChain, i = a.StringPtr(at, 0)
-			field = 2
+			m = a.StringPtrMember(&v.PChain, &seen[2], m.Value, 0)
 		case "schain":
-			v.SChain, i = a.decodeSupplyChainPtr(at)
-			field = 3
+			v.SChain, i = a.decodeSupplyChainPtr(m.Value)
+			m = a.Stored(&seen[3], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 4
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[4], i)
 		default:
-			if key, i = a.Other(bidRequestSourceFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestSourceFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestRegsFields = jsonrt.NewFields(true,
@@ -1025,52 +784,31 @@ var bidRequestRegsFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeRegs(v *Regs, i int) int {
 	*v = Regs{}
 	var seen [6]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "coppa":
-			v.COPPA, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 0
+			m = a.IntPtrMember(&v.COPPA, &seen[0], m.Value, 0)
 		case "gdpr":
-			v.GDPR, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 1
+			m = a.IntPtrMember(&v.GDPR, &seen[1], m.Value, 0)
 		case "us_privacy":
-			v.USPrivacy, i = a.StringPtr(at, 0)
-			field = 2
+			m = a.StringPtrMember(&v.USPrivacy, &seen[2], m.Value, 0)
 		case "gpp":
-			v.GPP, i = a.StringPtr(at, 0)
-			field = 3
+			m = a.StringPtrMember(&v.GPP, &seen[3], m.Value, 0)
 		case "gpp_sid":
-			v.GPPSID, i = jsonrt.Ints[int](&a.Reader, at, 0)
-			field = 4
+			v.GPPSID, i = jsonrt.Ints[int](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[4], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 5
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[5], i)
 		default:
-			if key, i = a.Other(bidRequestRegsFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestRegsFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestSeatBidFields = jsonrt.NewFields(true,
@@ -1080,46 +818,27 @@ var bidRequestSeatBidFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeSeatBid(v *SeatBid, i int) int {
 	*v = SeatBid{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "bid":
-			v.Bid, i = a.decodeBidSlice(at)
-			field = 0
+			v.Bid, i = a.decodeBidSlice(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "seat":
-			v.Seat, i = a.StringPtr(at, 0)
-			field = 1
+			m = a.StringPtrMember(&v.Seat, &seen[1], m.Value, 0)
 		case "group":
-			v.Group, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 2
+			m = a.IntPtrMember(&v.Group, &seen[2], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 3
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(bidRequestSeatBidFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestSeatBidFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 func (a *bidRequestArena) decodeMetricSlice(i int) ([]Metric, int) {
@@ -1385,49 +1104,30 @@ var bidRequestMetricFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeMetric(v *Metric, i int) int {
 	*v = Metric{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "type":
-			v.Type, i = a.String(at, jsonrt.Required)
-			field = 0
+			m = a.StringMember(&v.Type, &seen[0], m.Value, jsonrt.Required)
 		case "value":
-			v.Value, i = a.FloatPtr(at)
-			field = 1
+			v.Value, i = a.FloatPtr(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "vendor":
-			v.Vendor, i = a.StringPtr(at, 0)
-			field = 2
+			m = a.StringPtrMember(&v.Vendor, &seen[2], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 3
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(bidRequestMetricFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestMetricFields, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
 		v.Type = jsonrt.Missing()
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestBannerFields = jsonrt.NewFields(true,
@@ -1438,73 +1138,50 @@ var bidRequestBannerFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeBanner(v *Banner, i int) int {
 	*v = Banner{}
 	var seen [13]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "format":
-			v.Format, i = a.decodeFormatSlice(at)
-			field = 0
+			v.Format, i = a.decodeFormatSlice(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "w":
-			v.W, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 1
+			m = a.IntPtrMember(&v.W, &seen[1], m.Value, jsonrt.Measure)
 		case "h":
-			v.H, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 2
+			m = a.IntPtrMember(&v.H, &seen[2], m.Value, jsonrt.Measure)
 		case "btype":
-			v.BType, i = jsonrt.Ints[BannerAdType](&a.Reader, at, 0)
-			field = 3
+			v.BType, i = jsonrt.Ints[BannerAdType](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[3], i)
 		case "battr":
-			v.BAttr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, at, 0)
-			field = 4
+			v.BAttr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[4], i)
 		case "pos":
-			v.Pos, i = jsonrt.IntPtr[PlacementPosition](&a.Reader, at, 0)
-			field = 5
+			m = a.IntPtrMember(jsonrt.IntField(&v.Pos), &seen[5], m.Value, 0)
 		case "mimes":
-			v.MIMEs, i = a.Strings(at)
-			field = 6
+			v.MIMEs, i = a.Strings(m.Value)
+			m = a.Stored(&seen[6], i)
 		case "topframe":
-			v.TopFrame, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 7
+			m = a.IntPtrMember(&v.TopFrame, &seen[7], m.Value, 0)
 		case "expdir":
-			v.ExpDir, i = jsonrt.Ints[ExpandableDirection](&a.Reader, at, 0)
-			field = 8
+			v.ExpDir, i = jsonrt.Ints[ExpandableDirection](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[8], i)
 		case "api":
-			v.API, i = jsonrt.Ints[APIFramework](&a.Reader, at, 0)
-			field = 9
+			v.API, i = jsonrt.Ints[APIFramework](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[9], i)
 		case "id":
-			v.ID, i = a.StringPtr(at, 0)
-			field = 10
+			m = a.StringPtrMember(&v.ID, &seen[10], m.Value, 0)
 		case "vcm":
-			v.Vcm, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 11
+			m = a.IntPtrMember(&v.Vcm, &seen[11], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 12
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[12], i)
 		default:
-			if key, i = a.Other(bidRequestBannerFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestBannerFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestVideoFields = jsonrt.NewFields(true,
@@ -1518,142 +1195,102 @@ var bidRequestVideoFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeVideo(v *Video, i int) int {
 	*v = Video{}
 	var seen [36]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "mimes":
-			v.MIMEs, i = a.Strings(at)
-			field = 0
+			v.MIMEs, i = a.Strings(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "minduration":
-			v.MinDuration, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 1
+			m = a.IntPtrMember(&v.MinDuration, &seen[1], m.Value, jsonrt.Measure)
 		case "maxduration":
-			v.MaxDuration, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 2
+			m = a.IntPtrMember(&v.MaxDuration, &seen[2], m.Value, jsonrt.Measure)
 		case "startdelay":
-			v.StartDelay, i = jsonrt.IntPtr[StartDelay](&a.Reader, at, 0)
-			field = 3
+			m = a.IntPtrMember(jsonrt.IntField(&v.StartDelay), &seen[3], m.Value, 0)
 		case "maxseq":
-			v.MaxSeq, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 4
+			m = a.IntPtrMember(&v.MaxSeq, &seen[4], m.Value, jsonrt.Measure)
 		case "poddur":
-			v.PodDur, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 5
+			m = a.IntPtrMember(&v.PodDur, &seen[5], m.Value, jsonrt.Measure)
 		case "protocols":
-			v.Protocols, i = jsonrt.Ints[MediaCreativeSubtype](&a.Reader, at, 0)
-			field = 6
+			v.Protocols, i = jsonrt.Ints[MediaCreativeSubtype](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[6], i)
 		case "w":
-			v.W, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 7
+			m = a.IntPtrMember(&v.W, &seen[7], m.Value, jsonrt.Measure)
 		case "h":
-			v.H, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 8
+			m = a.IntPtrMember(&v.H, &seen[8], m.Value, jsonrt.Measure)
 		case "podid":
-			v.PodID, i = a.StringPtr(at, 0)
-			field = 9
+			m = a.StringPtrMember(&v.PodID, &seen[9], m.Value, 0)
 		case "podseq":
-			v.PodSeq, i = jsonrt.IntPtr[PodSequence](&a.Reader, at, 0)
-			field = 10
+			m = a.IntPtrMember(jsonrt.IntField(&v.PodSeq), &seen[10], m.Value, 0)
 		case "rqddurs":
-			v.RqdDurs, i = jsonrt.Ints[int](&a.Reader, at, jsonrt.Measure)
-			field = 11
+			v.RqdDurs, i = jsonrt.Ints[int](&a.Reader, m.Value, jsonrt.Measure)
+			m = a.Stored(&seen[11], i)
 		case "placement":
-			v.Placement, i = jsonrt.IntPtr[VideoPlacementSubtype](&a.Reader, at, 0)
-			field = 12
+			m = a.IntPtrMember(jsonrt.IntField(&v.Placement), &seen[12], m.Value, 0)
 		case "plcmt":
-			v.Plcmt, i = jsonrt.IntPtr[VideoPlcmtSubtype](&a.Reader, at, 0)
-			field = 13
+			m = a.IntPtrMember(jsonrt.IntField(&v.Plcmt), &seen[13], m.Value, 0)
 		case "linearity":
-			v.Linearity, i = jsonrt.IntPtr[LinearityMode](&a.Reader, at, 0)
-			field = 14
+			m = a.IntPtrMember(jsonrt.IntField(&v.Linearity), &seen[14], m.Value, 0)
 		case "skip":
-			v.Skip, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 15
+			m = a.IntPtrMember(&v.Skip, &seen[15], m.Value, 0)
 		case "skipmin":
-			v.SkipMin, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 16
+			m = a.IntPtrMember(&v.SkipMin, &seen[16], m.Value, jsonrt.Measure)
 		case "skipafter":
-			v.SkipAfter, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 17
+			m = a.IntPtrMember(&v.SkipAfter, &seen[17], m.Value, jsonrt.Measure)
 		case "sequence":
-			v.Sequence, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 18
+			m = a.IntPtrMember(&v.Sequence, &seen[18], m.Value, 0)
 		case "slotinpod":
-			v.SlotInPod, i = jsonrt.IntPtr[SlotPositionInPod](&a.Reader, at, 0)
-			field = 19
+			m = a.IntPtrMember(jsonrt.IntField(&v.SlotInPod), &seen[19], m.Value, 0)
 		case "mincpmpersec":
-			v.MinCPMPerSec, i = a.FloatPtr(at)
-			field = 20
+			v.MinCPMPerSec, i = a.FloatPtr(m.Value)
+			m = a.Stored(&seen[20], i)
 		case "battr":
-			v.BAttr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, at, 0)
-			field = 21
+			v.BAttr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[21], i)
 		case "maxextended":
-			v.MaxExtended, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 22
+			m = a.IntPtrMember(&v.MaxExtended, &seen[22], m.Value, jsonrt.Measure)
 		case "minbitrate":
-			v.MinBitRate, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 23
+			m = a.IntPtrMember(&v.MinBitRate, &seen[23], m.Value, jsonrt.Measure)
 		case "maxbitrate":
-			v.MaxBitRate, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 24
+			m = a.IntPtrMember(&v.MaxBitRate, &seen[24], m.Value, jsonrt.Measure)
 		case "boxingallowed":
-			v.BoxingAllowed, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 25
+			m = a.IntPtrMember(&v.BoxingAllowed, &seen[25], m.Value, 0)
 		case "playbackmethod":
-			v.PlaybackMethod, i = jsonrt.Ints[PlaybackMethod](&a.Reader, at, 0)
-			field = 26
+			v.PlaybackMethod, i = jsonrt.Ints[PlaybackMethod](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[26], i)
 		case "playbackend":
-			v.PlaybackEnd, i = jsonrt.IntPtr[PlaybackCessationMode](&a.Reader, at, 0)
-			field = 27
+			m = a.IntPtrMember(jsonrt.IntField(&v.PlaybackEnd), &seen[27], m.Value, 0)
 		case "delivery":
-			v.Delivery, i = jsonrt.Ints[DeliveryMethod](&a.Reader, at, 0)
-			field = 28
+			v.Delivery, i = jsonrt.Ints[DeliveryMethod](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[28], i)
 		case "pos":
-			v.Pos, i = jsonrt.IntPtr[PlacementPosition](&a.Reader, at, 0)
-			field = 29
+			m = a.IntPtrMember(jsonrt.IntField(&v.Pos), &seen[29], m.Value, 0)
 		case "companionad":
-			v.CompanionAd, i = a.decodeBannerSlice(at)
-			field = 30
+			v.CompanionAd, i = a.decodeBannerSlice(m.Value)
+			m = a.Stored(&seen[30], i)
 		case "api":
-			v.API, i = jsonrt.Ints[APIFramework](&a.Reader, at, 0)
-			field = 31
+			v.API, i = jsonrt.Ints[APIFramework](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[31], i)
 		case "companiontype":
-			v.CompanionType, i = jsonrt.Ints[CompanionType](&a.Reader, at, 0)
-			field = 32
+			v.CompanionType, i = jsonrt.Ints[CompanionType](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[32], i)
 		case "poddedupe":
-			v.PodDedupe, i = jsonrt.Ints[PodDedupe](&a.Reader, at, 0)
-			field = 33
+			v.PodDedupe, i = jsonrt.Ints[PodDedupe](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[33], i)
 		case "durfloors":
-			v.DurFloors, i = a.decodeDurFloorsSlice(at)
-			field = 34
+			v.DurFloors, i = a.decodeDurFloorsSlice(m.Value)
+			m = a.Stored(&seen[34], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 35
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[35], i)
 		default:
-			if key, i = a.Other(bidRequestVideoFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestVideoFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestAudioFields = jsonrt.NewFields(true,
@@ -1666,112 +1303,80 @@ var bidRequestAudioFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeAudio(v *Audio, i int) int {
 	*v = Audio{}
 	var seen [26]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "mimes":
-			v.MIMEs, i = a.Strings(at)
-			field = 0
+			v.MIMEs, i = a.Strings(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "minduration":
-			v.MinDuration, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 1
+			m = a.IntPtrMember(&v.MinDuration, &seen[1], m.Value, jsonrt.Measure)
 		case "maxduration":
-			v.MaxDuration, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 2
+			m = a.IntPtrMember(&v.MaxDuration, &seen[2], m.Value, jsonrt.Measure)
 		case "poddur":
-			v.PodDur, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 3
+			m = a.IntPtrMember(&v.PodDur, &seen[3], m.Value, jsonrt.Measure)
 		case "protocols":
-			v.Protocols, i = jsonrt.Ints[MediaCreativeSubtype](&a.Reader, at, 0)
-			field = 4
+			v.Protocols, i = jsonrt.Ints[MediaCreativeSubtype](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[4], i)
 		case "startdelay":
-			v.StartDelay, i = jsonrt.IntPtr[StartDelay](&a.Reader, at, 0)
-			field = 5
+			m = a.IntPtrMember(jsonrt.IntField(&v.StartDelay), &seen[5], m.Value, 0)
 		case "rqddurs":
-			v.RqdDurs, i = jsonrt.Ints[int](&a.Reader, at, jsonrt.Measure)
-			field = 6
+			v.RqdDurs, i = jsonrt.Ints[int](&a.Reader, m.Value, jsonrt.Measure)
+			m = a.Stored(&seen[6], i)
 		case "podid":
-			v.PodID, i = a.StringPtr(at, 0)
-			field = 7
+			m = a.StringPtrMember(&v.PodID, &seen[7], m.Value, 0)
 		case "podseq":
-			v.PodSeq, i = jsonrt.IntPtr[PodSequence](&a.Reader, at, 0)
-			field = 8
+			m = a.IntPtrMember(jsonrt.IntField(&v.PodSeq), &seen[8], m.Value, 0)
 		case "sequence":
-			v.Sequence, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 9
+			m = a.IntPtrMember(&v.Sequence, &seen[9], m.Value, 0)
 		case "slotinpod":
-			v.SlotInPod, i = jsonrt.IntPtr[SlotPositionInPod](&a.Reader, at, 0)
-			field = 10
+			m = a.IntPtrMember(jsonrt.IntField(&v.SlotInPod), &seen[10], m.Value, 0)
 		case "mincpmpersec":
-			v.MinCPMPerSec, i = a.FloatPtr(at)
-			field = 11
+			v.MinCPMPerSec, i = a.FloatPtr(m.Value)
+			m = a.Stored(&seen[11], i)
 		case "battr":
-			v.BAttr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, at, 0)
-			field = 12
+			v.BAttr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[12], i)
 		case "maxextended":
-			v.MaxExtended, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 13
+			m = a.IntPtrMember(&v.MaxExtended, &seen[13], m.Value, jsonrt.Measure)
 		case "minbitrate":
-			v.MinBitrate, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 14
+			m = a.IntPtrMember(&v.MinBitrate, &seen[14], m.Value, jsonrt.Measure)
 		case "maxbitrate":
-			v.MaxBitrate, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 15
+			m = a.IntPtrMember(&v.MaxBitrate, &seen[15], m.Value, jsonrt.Measure)
 		case "delivery":
-			v.Delivery, i = jsonrt.Ints[DeliveryMethod](&a.Reader, at, 0)
-			field = 16
+			v.Delivery, i = jsonrt.Ints[DeliveryMethod](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[16], i)
 		case "companionad":
-			v.CompanionAd, i = a.decodeBannerSlice(at)
-			field = 17
+			v.CompanionAd, i = a.decodeBannerSlice(m.Value)
+			m = a.Stored(&seen[17], i)
 		case "api":
-			v.API, i = jsonrt.Ints[APIFramework](&a.Reader, at, 0)
-			field = 18
+			v.API, i = jsonrt.Ints[APIFramework](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[18], i)
 		case "companiontype":
-			v.CompanionType, i = jsonrt.Ints[CompanionType](&a.Reader, at, 0)
-			field = 19
+			v.CompanionType, i = jsonrt.Ints[CompanionType](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[19], i)
 		case "maxseq":
-			v.MaxSeq, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 20
+			m = a.IntPtrMember(&v.MaxSeq, &seen[20], m.Value, jsonrt.Measure)
 		case "feed":
-			v.Feed, i = jsonrt.IntPtr[FeedType](&a.Reader, at, 0)
-			field = 21
+			m = a.IntPtrMember(jsonrt.IntField(&v.Feed), &seen[21], m.Value, 0)
 		case "stitched":
-			v.Stitched, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 22
+			m = a.IntPtrMember(&v.Stitched, &seen[22], m.Value, 0)
 		case "nvol":
-			v.NVol, i = jsonrt.IntPtr[VolumeNormalizationMode](&a.Reader, at, 0)
-			field = 23
+			m = a.IntPtrMember(jsonrt.IntField(&v.NVol), &seen[23], m.Value, 0)
 		case "durfloors":
-			v.DurFloors, i = a.decodeDurFloorsSlice(at)
-			field = 24
+			v.DurFloors, i = a.decodeDurFloorsSlice(m.Value)
+			m = a.Stored(&seen[24], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 25
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[25], i)
 		default:
-			if key, i = a.Other(bidRequestAudioFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestAudioFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestNativeFields = jsonrt.NewFields(true,
@@ -1781,52 +1386,33 @@ var bidRequestNativeFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeNative(v *Native, i int) int {
 	*v = Native{}
 	var seen [5]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "request":
-			v.Request, i = a.String(at, jsonrt.JSONText|jsonrt.Required)
-			field = 0
+			m = a.StringMember(&v.Request, &seen[0], m.Value, jsonrt.JSONText|jsonrt.Required)
 		case "ver":
-			v.Ver, i = a.StringPtr(at, 0)
-			field = 1
+			m = a.StringPtrMember(&v.Ver, &seen[1], m.Value, 0)
 		case "api":
-			v.API, i = jsonrt.Ints[APIFramework](&a.Reader, at, 0)
-			field = 2
+			v.API, i = jsonrt.Ints[APIFramework](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[2], i)
 		case "battr":
-			v.BAttr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, at, 0)
-			field = 3
+			v.BAttr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[3], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 4
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[4], i)
 		default:
-			if key, i = a.Other(bidRequestNativeFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestNativeFields, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
 		v.Request = jsonrt.Missing()
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestPMPFields = jsonrt.NewFields(true,
@@ -1836,43 +1422,25 @@ var bidRequestPMPFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodePMP(v *PMP, i int) int {
 	*v = PMP{}
 	var seen [3]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "private_auction":
-			v.PrivateAuction, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 0
+			m = a.IntPtrMember(&v.PrivateAuction, &seen[0], m.Value, 0)
 		case "deals":
-			v.Deals, i = a.decodeDealSlice(at)
-			field = 1
+			v.Deals, i = a.decodeDealSlice(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 2
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[2], i)
 		default:
-			if key, i = a.Other(bidRequestPMPFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestPMPFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestQtyFields = jsonrt.NewFields(true,
@@ -1882,46 +1450,27 @@ var bidRequestQtyFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeQty(v *Qty, i int) int {
 	*v = Qty{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "multiplier":
-			v.Multiplier, i = a.FloatPtr(at)
-			field = 0
+			v.Multiplier, i = a.FloatPtr(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "sourcetype":
-			v.SourceType, i = jsonrt.IntPtr[MultiplierSource](&a.Reader, at, 0)
-			field = 1
+			m = a.IntPtrMember(jsonrt.IntField(&v.SourceType), &seen[1], m.Value, 0)
 		case "vendor":
-			v.Vendor, i = a.StringPtr(at, 0)
-			field = 2
+			m = a.StringPtrMember(&v.Vendor, &seen[2], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 3
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(bidRequestQtyFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestQtyFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestRefreshFields = jsonrt.NewFields(true,
@@ -1931,43 +1480,25 @@ var bidRequestRefreshFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeRefresh(v *Refresh, i int) int {
 	*v = Refresh{}
 	var seen [3]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "refsettings":
-			v.RefSettings, i = a.decodeRefSettingsSlice(at)
-			field = 0
+			v.RefSettings, i = a.decodeRefSettingsSlice(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "count":
-			v.Count, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 1
+			m = a.IntPtrMember(&v.Count, &seen[1], m.Value, jsonrt.Measure)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 2
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[2], i)
 		default:
-			if key, i = a.Other(bidRequestRefreshFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestRefreshFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestPublisherFields = jsonrt.NewFields(true,
@@ -1977,52 +1508,31 @@ var bidRequestPublisherFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodePublisher(v *Publisher, i int) int {
 	*v = Publisher{}
 	var seen [6]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.StringPtr(at, 0)
-			field = 0
+			m = a.StringPtrMember(&v.ID, &seen[0], m.Value, 0)
 		case "name":
-			v.Name, i = a.StringPtr(at, 0)
-			field = 1
+			m = a.StringPtrMember(&v.Name, &seen[1], m.Value, 0)
 		case "cattax":
-			v.CatTax, i = jsonrt.IntPtr[CategoryTaxonomy](&a.Reader, at, 0)
-			field = 2
+			m = a.IntPtrMember(jsonrt.IntField(&v.CatTax), &seen[2], m.Value, 0)
 		case "cat":
-			v.Cat, i = a.Strings(at)
-			field = 3
+			v.Cat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[3], i)
 		case "domain":
-			v.Domain, i = a.StringPtr(at, 0)
-			field = 4
+			m = a.StringPtrMember(&v.Domain, &seen[4], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 5
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[5], i)
 		default:
-			if key, i = a.Other(bidRequestPublisherFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestPublisherFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestContentFields = jsonrt.NewFields(true,
@@ -2036,136 +1546,93 @@ var bidRequestContentFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeContent(v *Content, i int) int {
 	*v = Content{}
 	var seen [34]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.StringPtr(at, 0)
-			field = 0
+			m = a.StringPtrMember(&v.ID, &seen[0], m.Value, 0)
 		case "episode":
-			v.Episode, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 1
+			m = a.IntPtrMember(&v.Episode, &seen[1], m.Value, 0)
 		case "title":
-			v.Title, i = a.StringPtr(at, 0)
-			field = 2
+			m = a.StringPtrMember(&v.Title, &seen[2], m.Value, 0)
 		case "series":
-			v.Series, i = a.StringPtr(at, 0)
-			field = 3
+			m = a.StringPtrMember(&v.Series, &seen[3], m.Value, 0)
 		case "season":
-			v.Season, i = a.StringPtr(at, 0)
-			field = 4
+			m = a.StringPtrMember(&v.Season, &seen[4], m.Value, 0)
 		case "artist":
-			v.Artist, i = a.StringPtr(at, 0)
-			field = 5
+			m = a.StringPtrMember(&v.Artist, &seen[5], m.Value, 0)
 		case "genre":
-			v.Genre, i = a.StringPtr(at, 0)
-			field = 6
+			m = a.StringPtrMember(&v.Genre, &seen[6], m.Value, 0)
 		case "gtax":
-			v.GTax, i = jsonrt.IntPtr[CategoryTaxonomy](&a.Reader, at, 0)
-			field = 7
+			m = a.IntPtrMember(jsonrt.IntField(&v.GTax), &seen[7], m.Value, 0)
 		case "genres":
-			v.Genres, i = a.Strings(at)
-			field = 8
+			v.Genres, i = a.Strings(m.Value)
+			m = a.Stored(&seen[8], i)
 		case "album":
-			v.Album, i = a.StringPtr(at, 0)
-			field = 9
+			m = a.StringPtrMember(&v.Album, &seen[9], m.Value, 0)
 		case "isrc":
-			v.ISRC, i = a.StringPtr(at, 0)
-			field = 10
+			m = a.StringPtrMember(&v.ISRC, &seen[10], m.Value, 0)
 		case "producer":
-			v.Producer, i = a.decodeProducerPtr(at)
-			field = 11
+			v.Producer, i = a.decodeProducerPtr(m.Value)
+			m = a.Stored(&seen[11], i)
 		case "url":
-			v.URL, i = a.StringPtr(at, 0)
-			field = 12
+			m = a.StringPtrMember(&v.URL, &seen[12], m.Value, 0)
 		case "cattax":
-			v.CatTax, i = jsonrt.IntPtr[CategoryTaxonomy](&a.Reader, at, 0)
-			field = 13
+			m = a.IntPtrMember(jsonrt.IntField(&v.CatTax), &seen[13], m.Value, 0)
 		case "cat":
-			v.Cat, i = a.Strings(at)
-			field = 14
+			v.Cat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[14], i)
 		case "prodq":
-			v.ProdQ, i = jsonrt.IntPtr[ProductionQuality](&a.Reader, at, 0)
-			field = 15
+			m = a.IntPtrMember(jsonrt.IntField(&v.ProdQ), &seen[15], m.Value, 0)
 		case "context":
-			v.Context, i = jsonrt.IntPtr[ContentContext](&a.Reader, at, 0)
-			field = 16
+			m = a.IntPtrMember(jsonrt.IntField(&v.Context), &seen[16], m.Value, 0)
 		case "contentrating":
-			v.ContentRating, i = a.StringPtr(at, 0)
-			field = 17
+			m = a.StringPtrMember(&v.ContentRating, &seen[17], m.Value, 0)
 		case "userrating":
-			v.UserRating, i = a.StringPtr(at, 0)
-			field = 18
+			m = a.StringPtrMember(&v.UserRating, &seen[18], m.Value, 0)
 		case "qagmediarating":
-			v.QAGMediaRating, i = jsonrt.IntPtr[MediaRating](&a.Reader, at, 0)
-			field = 19
+			m = a.IntPtrMember(jsonrt.IntField(&v.QAGMediaRating), &seen[19], m.Value, 0)
 		case "keywords":
-			v.Keywords, i = a.StringPtr(at, jsonrt.CSV)
-			field = 20
+			m = a.StringPtrMember(&v.Keywords, &seen[20], m.Value, jsonrt.CSV)
 		case "kwarray":
-			v.KwArray, i = a.Strings(at)
-			field = 21
+			v.KwArray, i = a.Strings(m.Value)
+			m = a.Stored(&seen[21], i)
 		case "livestream":
-			v.LiveStream, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 22
+			m = a.IntPtrMember(&v.LiveStream, &seen[22], m.Value, 0)
 		case "sourcerelationship":
-			v.SourceRelationship, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 23
+			m = a.IntPtrMember(&v.SourceRelationship, &seen[23], m.Value, 0)
 		case "len":
-			v.Len, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 24
+			m = a.IntPtrMember(&v.Len, &seen[24], m.Value, jsonrt.Measure)
 		case "language":
-			v.Language, i = a.StringPtr(at, 0)
-			field = 25
+			m = a.StringPtrMember(&v.Language, &seen[25], m.Value, 0)
 		case "langb":
-			v.LangB, i = a.StringPtr(at, 0)
-			field = 26
+			m = a.StringPtrMember(&v.LangB, &seen[26], m.Value, 0)
 		case "embeddable":
-			v.Embeddable, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 27
+			m = a.IntPtrMember(&v.Embeddable, &seen[27], m.Value, 0)
 		case "data":
-			v.Data, i = a.decodeDataSlice(at)
-			field = 28
+			v.Data, i = a.decodeDataSlice(m.Value)
+			m = a.Stored(&seen[28], i)
 		case "network":
-			v.Network, i = a.decodeNetworkPtr(at)
-			field = 29
+			v.Network, i = a.decodeNetworkPtr(m.Value)
+			m = a.Stored(&seen[29], i)
 		case "channel":
-			v.Channel, i = a.decodeChannelPtr(at)
-			field = 30
+			v.Channel, i = a.decodeChannelPtr(m.Value)
+			m = a.Stored(&seen[30], i)
 		case "realtime":
-			v.RealTime, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 31
+			m = a.IntPtrMember(&v.RealTime, &seen[31], m.Value, 0)
 		case "firstbroadcast":
-			v.FirstBroadcast, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 32
+			m = a.IntPtrMember(&v.FirstBroadcast, &seen[32], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 33
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[33], i)
 		default:
-			if key, i = a.Other(bidRequestContentFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestContentFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestGeoFields = jsonrt.NewFields(true,
@@ -2176,76 +1643,48 @@ var bidRequestGeoFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeGeo(v *Geo, i int) int {
 	*v = Geo{}
 	var seen [14]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "lat":
-			v.Lat, i = a.FloatPtr(at)
-			field = 0
+			v.Lat, i = a.FloatPtr(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "lon":
-			v.Lon, i = a.FloatPtr(at)
-			field = 1
+			v.Lon, i = a.FloatPtr(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "type":
-			v.Type, i = jsonrt.IntPtr[LocationType](&a.Reader, at, 0)
-			field = 2
+			m = a.IntPtrMember(jsonrt.IntField(&v.Type), &seen[2], m.Value, 0)
 		case "accuracy":
-			v.Accuracy, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 3
+			m = a.IntPtrMember(&v.Accuracy, &seen[3], m.Value, jsonrt.Measure)
 		case "lastfix":
-			v.LastFix, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 4
+			m = a.IntPtrMember(&v.LastFix, &seen[4], m.Value, jsonrt.Measure)
 		case "ipservice":
-			v.IPService, i = jsonrt.IntPtr[IPLocationService](&a.Reader, at, 0)
-			field = 5
+			m = a.IntPtrMember(jsonrt.IntField(&v.IPService), &seen[5], m.Value, 0)
 		case "country":
-			v.Country, i = a.StringPtr(at, 0)
-			field = 6
+			m = a.StringPtrMember(&v.Country, &seen[6], m.Value, 0)
 		case "region":
-			v.Region, i = a.StringPtr(at, 0)
-			field = 7
+			m = a.StringPtrMember(&v.Region, &seen[7], m.Value, 0)
 		case "regionfips104":
-			v.RegionFIPS104, i = a.StringPtr(at, 0)
-			field = 8
+			m = a.StringPtrMember(&v.RegionFIPS104, &seen[8], m.Value, 0)
 		case "metro":
-			v.Metro, i = a.StringPtr(at, 0)
-			field = 9
+			m = a.StringPtrMember(&v.Metro, &seen[9], m.Value, 0)
 		case "city":
-			v.City, i = a.StringPtr(at, 0)
-			field = 10
+			m = a.StringPtrMember(&v.City, &seen[10], m.Value, 0)
 		case "zip":
-			v.ZIP, i = a.StringPtr(at, 0)
-			field = 11
+			m = a.StringPtrMember(&v.ZIP, &seen[11], m.Value, 0)
 		case "utcoffset":
-			v.UTCOffset, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 12
+			m = a.IntPtrMember(&v.UTCOffset, &seen[12], m.Value, jsonrt.Measure)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 13
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[13], i)
 		default:
-			if key, i = a.Other(bidRequestGeoFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestGeoFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestUserAgentFields = jsonrt.NewFields(true,
@@ -2255,58 +1694,36 @@ var bidRequestUserAgentFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeUserAgent(v *UserAgent, i int) int {
 	*v = UserAgent{}
 	var seen [8]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "browsers":
-			v.Browsers, i = a.decodeBrandVersionSlice(at)
-			field = 0
+			v.Browsers, i = a.decodeBrandVersionSlice(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "platform":
-			v.Platform, i = a.decodeBrandVersionPtr(at)
-			field = 1
+			v.Platform, i = a.decodeBrandVersionPtr(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "mobile":
-			v.Mobile, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 2
+			m = a.IntPtrMember(&v.Mobile, &seen[2], m.Value, 0)
 		case "architecture":
-			v.Architecture, i = a.StringPtr(at, 0)
-			field = 3
+			m = a.StringPtrMember(&v.Architecture, &seen[3], m.Value, 0)
 		case "bitness":
-			v.Bitness, i = a.StringPtr(at, 0)
-			field = 4
+			m = a.StringPtrMember(&v.Bitness, &seen[4], m.Value, 0)
 		case "model":
-			v.Model, i = a.StringPtr(at, 0)
-			field = 5
+			m = a.StringPtrMember(&v.Model, &seen[5], m.Value, 0)
 		case "source":
-			v.Source, i = jsonrt.IntPtr[UserAgentSource](&a.Reader, at, 0)
-			field = 6
+			m = a.IntPtrMember(jsonrt.IntField(&v.Source), &seen[6], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 7
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[7], i)
 		default:
-			if key, i = a.Other(bidRequestUserAgentFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestUserAgentFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestDataFields = jsonrt.NewFields(true,
@@ -2316,49 +1733,30 @@ var bidRequestDataFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeData(v *Data, i int) int {
 	*v = Data{}
 	var seen [5]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.StringPtr(at, 0)
-			field = 0
+			m = a.StringPtrMember(&v.ID, &seen[0], m.Value, 0)
 		case "name":
-			v.Name, i = a.StringPtr(at, 0)
-			field = 1
+			m = a.StringPtrMember(&v.Name, &seen[1], m.Value, 0)
 		case "cids":
-			v.CIDs, i = a.Strings(at)
-			field = 2
+			v.CIDs, i = a.Strings(m.Value)
+			m = a.Stored(&seen[2], i)
 		case "segment":
-			v.Segment, i = a.decodeSegmentSlice(at)
-			field = 3
+			v.Segment, i = a.decodeSegmentSlice(m.Value)
+			m = a.Stored(&seen[3], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 4
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[4], i)
 		default:
-			if key, i = a.Other(bidRequestDataFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestDataFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestEIDFields = jsonrt.NewFields(true,
@@ -2368,52 +1766,31 @@ var bidRequestEIDFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeEID(v *EID, i int) int {
 	*v = EID{}
 	var seen [6]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "inserter":
-			v.Inserter, i = a.StringPtr(at, 0)
-			field = 0
+			m = a.StringPtrMember(&v.Inserter, &seen[0], m.Value, 0)
 		case "source":
-			v.Source, i = a.StringPtr(at, 0)
-			field = 1
+			m = a.StringPtrMember(&v.Source, &seen[1], m.Value, 0)
 		case "matcher":
-			v.Matcher, i = a.StringPtr(at, 0)
-			field = 2
+			m = a.StringPtrMember(&v.Matcher, &seen[2], m.Value, 0)
 		case "mm":
-			v.MM, i = jsonrt.IntPtr[MatchMethod](&a.Reader, at, 0)
-			field = 3
+			m = a.IntPtrMember(jsonrt.IntField(&v.MM), &seen[3], m.Value, 0)
 		case "uids":
-			v.UIDs, i = a.decodeUIDSlice(at)
-			field = 4
+			v.UIDs, i = a.decodeUIDSlice(m.Value)
+			m = a.Stored(&seen[4], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 5
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[5], i)
 		default:
-			if key, i = a.Other(bidRequestEIDFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestEIDFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestSupplyChainFields = jsonrt.NewFields(true,
@@ -2423,49 +1800,30 @@ var bidRequestSupplyChainFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeSupplyChain(v *SupplyChain, i int) int {
 	*v = SupplyChain{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "complete":
-			v.Complete, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 0
+			m = a.IntPtrMember(&v.Complete, &seen[0], m.Value, 0)
 		case "nodes":
-			v.Nodes, i = a.decodeSupplyChainNodeSlice(at)
-			field = 1
+			v.Nodes, i = a.decodeSupplyChainNodeSlice(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "ver":
-			v.Ver, i = a.String(at, jsonrt.Required)
-			field = 2
+			m = a.StringMember(&v.Ver, &seen[2], m.Value, jsonrt.Required)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 3
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(bidRequestSupplyChainFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestSupplyChainFields, seen[:], m)
 		}
 	}
 	if seen[2] == 0 {
 		v.Ver = jsonrt.Missing()
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestBidFields = jsonrt.NewFields(true,
@@ -2478,127 +1836,83 @@ var bidRequestBidFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeBid(v *Bid, i int) int {
 	*v = Bid{}
 	var seen [33]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, jsonrt.Required)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, jsonrt.Required)
 		case "impid":
-			v.ImpID, i = a.String(at, jsonrt.Required)
-			field = 1
+			m = a.StringMember(&v.ImpID, &seen[1], m.Value, jsonrt.Required)
 		case "price":
-			v.Price, i = a.FloatPtr(at)
-			field = 2
+			v.Price, i = a.FloatPtr(m.Value)
+			m = a.Stored(&seen[2], i)
 		case "nurl":
-			v.NURL, i = a.StringPtr(at, 0)
-			field = 3
+			m = a.StringPtrMember(&v.NURL, &seen[3], m.Value, 0)
 		case "burl":
-			v.BURL, i = a.StringPtr(at, 0)
-			field = 4
+			m = a.StringPtrMember(&v.BURL, &seen[4], m.Value, 0)
 		case "lurl":
-			v.LURL, i = a.StringPtr(at, 0)
-			field = 5
+			m = a.StringPtrMember(&v.LURL, &seen[5], m.Value, 0)
 		case "adm":
-			v.AdM, i = a.StringPtr(at, jsonrt.JSONText)
-			field = 6
+			m = a.StringPtrMember(&v.AdM, &seen[6], m.Value, jsonrt.JSONText)
 		case "adid":
-			v.AdID, i = a.StringPtr(at, 0)
-			field = 7
+			m = a.StringPtrMember(&v.AdID, &seen[7], m.Value, 0)
 		case "adomain":
-			v.ADomain, i = a.Strings(at)
-			field = 8
+			v.ADomain, i = a.Strings(m.Value)
+			m = a.Stored(&seen[8], i)
 		case "bundle":
-			v.Bundle, i = a.StringPtr(at, 0)
-			field = 9
+			m = a.StringPtrMember(&v.Bundle, &seen[9], m.Value, 0)
 		case "iurl":
-			v.IURL, i = a.StringPtr(at, 0)
-			field = 10
+			m = a.StringPtrMember(&v.IURL, &seen[10], m.Value, 0)
 		case "cid":
-			v.CID, i = a.StringPtr(at, 0)
-			field = 11
+			m = a.StringPtrMember(&v.CID, &seen[11], m.Value, 0)
 		case "crid":
-			v.CrID, i = a.StringPtr(at, 0)
-			field = 12
+			m = a.StringPtrMember(&v.CrID, &seen[12], m.Value, 0)
 		case "tactic":
-			v.Tactic, i = a.StringPtr(at, 0)
-			field = 13
+			m = a.StringPtrMember(&v.Tactic, &seen[13], m.Value, 0)
 		case "cattax":
-			v.CatTax, i = jsonrt.IntPtr[CategoryTaxonomy](&a.Reader, at, 0)
-			field = 14
+			m = a.IntPtrMember(jsonrt.IntField(&v.CatTax), &seen[14], m.Value, 0)
 		case "cat":
-			v.Cat, i = a.Strings(at)
-			field = 15
+			v.Cat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[15], i)
 		case "attr":
-			v.Attr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, at, 0)
-			field = 16
+			v.Attr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[16], i)
 		case "apis":
-			v.APIs, i = jsonrt.Ints[APIFramework](&a.Reader, at, 0)
-			field = 17
+			v.APIs, i = jsonrt.Ints[APIFramework](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[17], i)
 		case "api":
-			v.API, i = jsonrt.IntPtr[APIFramework](&a.Reader, at, 0)
-			field = 18
+			m = a.IntPtrMember(jsonrt.IntField(&v.API), &seen[18], m.Value, 0)
 		case "protocol":
-			v.Protocol, i = jsonrt.IntPtr[MediaCreativeSubtype](&a.Reader, at, 0)
-			field = 19
+			m = a.IntPtrMember(jsonrt.IntField(&v.Protocol), &seen[19], m.Value, 0)
 		case "qagmediarating":
-			v.QAGMediaRating, i = jsonrt.IntPtr[MediaRating](&a.Reader, at, 0)
-			field = 20
+			m = a.IntPtrMember(jsonrt.IntField(&v.QAGMediaRating), &seen[20], m.Value, 0)
 		case "language":
-			v.Language, i = a.StringPtr(at, 0)
-			field = 21
+			m = a.StringPtrMember(&v.Language, &seen[21], m.Value, 0)
 		case "langb":
-			v.LangB, i = a.StringPtr(at, 0)
-			field = 22
+			m = a.StringPtrMember(&v.LangB, &seen[22], m.Value, 0)
 		case "dealid":
-			v.DealID, i = a.StringPtr(at, 0)
-			field = 23
+			m = a.StringPtrMember(&v.DealID, &seen[23], m.Value, 0)
 		case "w":
-			v.W, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 24
+			m = a.IntPtrMember(&v.W, &seen[24], m.Value, jsonrt.Measure)
 		case "h":
-			v.H, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 25
+			m = a.IntPtrMember(&v.H, &seen[25], m.Value, jsonrt.Measure)
 		case "wratio":
-			v.WRatio, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 26
+			m = a.IntPtrMember(&v.WRatio, &seen[26], m.Value, 0)
 		case "hratio":
-			v.HRatio, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 27
+			m = a.IntPtrMember(&v.HRatio, &seen[27], m.Value, 0)
 		case "exp":
-			v.Exp, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 28
+			m = a.IntPtrMember(&v.Exp, &seen[28], m.Value, jsonrt.Measure)
 		case "dur":
-			v.Dur, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 29
+			m = a.IntPtrMember(&v.Dur, &seen[29], m.Value, jsonrt.Measure)
 		case "mtype":
-			v.MType, i = jsonrt.IntPtr[MarkupType](&a.Reader, at, 0)
-			field = 30
+			m = a.IntPtrMember(jsonrt.IntField(&v.MType), &seen[30], m.Value, 0)
 		case "slotinpod":
-			v.SlotInPod, i = jsonrt.IntPtr[SlotPositionInPod](&a.Reader, at, 0)
-			field = 31
+			m = a.IntPtrMember(jsonrt.IntField(&v.SlotInPod), &seen[31], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 32
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[32], i)
 		default:
-			if key, i = a.Other(bidRequestBidFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestBidFields, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
@@ -2608,9 +1922,9 @@ func (a *bidRequestArena) decodeBid(v *Bid, i int) int {
 		v.ImpID = jsonrt.Missing()
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 func (a *bidRequestArena) decodeFormatSlice(i int) ([]Format, int) {
@@ -2851,52 +2165,30 @@ var bidRequestFormatFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeFormat(v *Format, i int) int {
 	*v = Format{}
 	var seen [6]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "w":
-			v.W, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 0
+			m = a.IntPtrMember(&v.W, &seen[0], m.Value, jsonrt.Measure)
 		case "h":
-			v.H, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 1
+			m = a.IntPtrMember(&v.H, &seen[1], m.Value, jsonrt.Measure)
 		case "wratio":
-			v.WRatio, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 2
+			m = a.IntPtrMember(&v.WRatio, &seen[2], m.Value, 0)
 		case "hratio":
-			v.HRatio, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 3
+			m = a.IntPtrMember(&v.HRatio, &seen[3], m.Value, 0)
 		case "wmin":
-			v.WMin, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 4
+			m = a.IntPtrMember(&v.WMin, &seen[4], m.Value, jsonrt.Measure)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 5
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[5], i)
 		default:
-			if key, i = a.Other(bidRequestFormatFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestFormatFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestDurFloorsFields = jsonrt.NewFields(true,
@@ -2906,46 +2198,27 @@ var bidRequestDurFloorsFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeDurFloors(v *DurFloors, i int) int {
 	*v = DurFloors{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "mindur":
-			v.MinDur, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 0
+			m = a.IntPtrMember(&v.MinDur, &seen[0], m.Value, jsonrt.Measure)
 		case "maxdur":
-			v.MaxDur, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 1
+			m = a.IntPtrMember(&v.MaxDur, &seen[1], m.Value, jsonrt.Measure)
 		case "bidfloor":
-			v.BidFloor, i = a.FloatPtr(at)
-			field = 2
+			v.BidFloor, i = a.FloatPtr(m.Value)
+			m = a.Stored(&seen[2], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 3
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(bidRequestDurFloorsFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestDurFloorsFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestDealFields = jsonrt.NewFields(true,
@@ -2956,67 +2229,46 @@ var bidRequestDealFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeDeal(v *Deal, i int) int {
 	*v = Deal{}
 	var seen [10]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, jsonrt.Required)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, jsonrt.Required)
 		case "bidfloor":
-			v.BidFloor, i = a.FloatPtr(at)
-			field = 1
+			v.BidFloor, i = a.FloatPtr(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "bidfloorcur":
-			v.BidFloorCur, i = a.StringPtr(at, 0)
-			field = 2
+			m = a.StringPtrMember(&v.BidFloorCur, &seen[2], m.Value, 0)
 		case "at":
-			v.AT, i = jsonrt.IntPtr[AuctionType](&a.Reader, at, 0)
-			field = 3
+			m = a.IntPtrMember(jsonrt.IntField(&v.AT), &seen[3], m.Value, 0)
 		case "wseat":
-			v.WSeat, i = a.Strings(at)
-			field = 4
+			v.WSeat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[4], i)
 		case "wadomain":
-			v.WADomain, i = a.Strings(at)
-			field = 5
+			v.WADomain, i = a.Strings(m.Value)
+			m = a.Stored(&seen[5], i)
 		case "guar":
-			v.Guar, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 6
+			m = a.IntPtrMember(&v.Guar, &seen[6], m.Value, 0)
 		case "mincpmpersec":
-			v.MinCPMPerSec, i = a.FloatPtr(at)
-			field = 7
+			v.MinCPMPerSec, i = a.FloatPtr(m.Value)
+			m = a.Stored(&seen[7], i)
 		case "durfloors":
-			v.DurFloors, i = a.decodeDurFloorsSlice(at)
-			field = 8
+			v.DurFloors, i = a.decodeDurFloorsSlice(m.Value)
+			m = a.Stored(&seen[8], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 9
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[9], i)
 		default:
-			if key, i = a.Other(bidRequestDealFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestDealFields, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
 		v.ID = jsonrt.Missing()
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestRefSettingsFields = jsonrt.NewFields(true,
@@ -3026,43 +2278,24 @@ var bidRequestRefSettingsFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeRefSettings(v *RefSettings, i int) int {
 	*v = RefSettings{}
 	var seen [3]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "reftype":
-			v.RefType, i = jsonrt.IntPtr[AutoRefreshTrigger](&a.Reader, at, 0)
-			field = 0
+			m = a.IntPtrMember(jsonrt.IntField(&v.RefType), &seen[0], m.Value, 0)
 		case "minint":
-			v.MinInt, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 1
+			m = a.IntPtrMember(&v.MinInt, &seen[1], m.Value, jsonrt.Measure)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 2
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[2], i)
 		default:
-			if key, i = a.Other(bidRequestRefSettingsFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestRefSettingsFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestProducerFields = jsonrt.NewFields(true,
@@ -3072,52 +2305,31 @@ var bidRequestProducerFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeProducer(v *Producer, i int) int {
 	*v = Producer{}
 	var seen [6]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.StringPtr(at, 0)
-			field = 0
+			m = a.StringPtrMember(&v.ID, &seen[0], m.Value, 0)
 		case "name":
-			v.Name, i = a.StringPtr(at, 0)
-			field = 1
+			m = a.StringPtrMember(&v.Name, &seen[1], m.Value, 0)
 		case "cattax":
-			v.CatTax, i = jsonrt.IntPtr[CategoryTaxonomy](&a.Reader, at, 0)
-			field = 2
+			m = a.IntPtrMember(jsonrt.IntField(&v.CatTax), &seen[2], m.Value, 0)
 		case "cat":
-			v.Cat, i = a.Strings(at)
-			field = 3
+			v.Cat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[3], i)
 		case "domain":
-			v.Domain, i = a.StringPtr(at, 0)
-			field = 4
+			m = a.StringPtrMember(&v.Domain, &seen[4], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 5
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[5], i)
 		default:
-			if key, i = a.Other(bidRequestProducerFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestProducerFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestNetworkFields = jsonrt.NewFields(true,
@@ -3127,46 +2339,26 @@ var bidRequestNetworkFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeNetwork(v *Network, i int) int {
 	*v = Network{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.StringPtr(at, 0)
-			field = 0
+			m = a.StringPtrMember(&v.ID, &seen[0], m.Value, 0)
 		case "name":
-			v.Name, i = a.StringPtr(at, 0)
-			field = 1
+			m = a.StringPtrMember(&v.Name, &seen[1], m.Value, 0)
 		case "domain":
-			v.Domain, i = a.StringPtr(at, 0)
-			field = 2
+			m = a.StringPtrMember(&v.Domain, &seen[2], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 3
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(bidRequestNetworkFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestNetworkFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestChannelFields = jsonrt.NewFields(true,
@@ -3176,46 +2368,26 @@ var bidRequestChannelFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeChannel(v *Channel, i int) int {
 	*v = Channel{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.StringPtr(at, 0)
-			field = 0
+			m = a.StringPtrMember(&v.ID, &seen[0], m.Value, 0)
 		case "name":
-			v.Name, i = a.StringPtr(at, 0)
-			field = 1
+			m = a.StringPtrMember(&v.Name, &seen[1], m.Value, 0)
 		case "domain":
-			v.Domain, i = a.StringPtr(at, 0)
-			field = 2
+			m = a.StringPtrMember(&v.Domain, &seen[2], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 3
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(bidRequestChannelFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestChannelFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestBrandVersionFields = jsonrt.NewFields(true,
@@ -3225,46 +2397,28 @@ var bidRequestBrandVersionFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeBrandVersion(v *BrandVersion, i int) int {
 	*v = BrandVersion{}
 	var seen [3]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "brand":
-			v.Brand, i = a.String(at, jsonrt.Required)
-			field = 0
+			m = a.StringMember(&v.Brand, &seen[0], m.Value, jsonrt.Required)
 		case "version":
-			v.Version, i = a.Strings(at)
-			field = 1
+			v.Version, i = a.Strings(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 2
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[2], i)
 		default:
-			if key, i = a.Other(bidRequestBrandVersionFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestBrandVersionFields, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
 		v.Brand = jsonrt.Missing()
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestSegmentFields = jsonrt.NewFields(true,
@@ -3274,46 +2428,26 @@ var bidRequestSegmentFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeSegment(v *Segment, i int) int {
 	*v = Segment{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.StringPtr(at, 0)
-			field = 0
+			m = a.StringPtrMember(&v.ID, &seen[0], m.Value, 0)
 		case "name":
-			v.Name, i = a.StringPtr(at, 0)
-			field = 1
+			m = a.StringPtrMember(&v.Name, &seen[1], m.Value, 0)
 		case "value":
-			v.Value, i = a.StringPtr(at, 0)
-			field = 2
+			m = a.StringPtrMember(&v.Value, &seen[2], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 3
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(bidRequestSegmentFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestSegmentFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestUIDFields = jsonrt.NewFields(true,
@@ -3323,43 +2457,24 @@ var bidRequestUIDFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeUID(v *UID, i int) int {
 	*v = UID{}
 	var seen [3]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.StringPtr(at, 0)
-			field = 0
+			m = a.StringPtrMember(&v.ID, &seen[0], m.Value, 0)
 		case "atype":
-			v.AType, i = jsonrt.IntPtr[AgentType](&a.Reader, at, 0)
-			field = 1
+			m = a.IntPtrMember(jsonrt.IntField(&v.AType), &seen[1], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 2
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[2], i)
 		default:
-			if key, i = a.Other(bidRequestUIDFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestUIDFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestSupplyChainNodeFields = jsonrt.NewFields(true,
@@ -3369,49 +2484,26 @@ var bidRequestSupplyChainNodeFields = jsonrt.NewFields(true,
 func (a *bidRequestArena) decodeSupplyChainNode(v *SupplyChainNode, i int) int {
 	*v = SupplyChainNode{}
 	var seen [7]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "asi":
-			v.ASI, i = a.String(at, jsonrt.Required)
-			field = 0
+			m = a.StringMember(&v.ASI, &seen[0], m.Value, jsonrt.Required)
 		case "sid":
-			v.SID, i = a.String(at, jsonrt.Required)
-			field = 1
+			m = a.StringMember(&v.SID, &seen[1], m.Value, jsonrt.Required)
 		case "rid":
-			v.RID, i = a.StringPtr(at, 0)
-			field = 2
+			m = a.StringPtrMember(&v.RID, &seen[2], m.Value, 0)
 		case "name":
-			v.Name, i = a.StringPtr(at, 0)
-			field = 3
+			m = a.StringPtrMember(&v.Name, &seen[3], m.Value, 0)
 		case "domain":
-			v.Domain, i = a.StringPtr(at, 0)
-			field = 4
+			m = a.StringPtrMember(&v.Domain, &seen[4], m.Value, 0)
 		case "hp":
-			v.HP, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 5
+			m = a.IntPtrMember(&v.HP, &seen[5], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 6
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[6], i)
 		default:
-			if key, i = a.Other(bidRequestSupplyChainNodeFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestSupplyChainNodeFields, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
@@ -3421,9 +2513,9 @@ func (a *bidRequestArena) decodeSupplyChainNode(v *SupplyChainNode, i int) int {
 		v.SID = jsonrt.Missing()
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON

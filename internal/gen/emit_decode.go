@@ -254,25 +254,25 @@ func (d *decoder) mapping(name string, t *jsonType, f flags) {
 	keyType := d.spell(t.key.goType)
 	d.line("func (a *%s) %s(i int) (%s, int) {", d.arena, name, d.spell(t.goType))
 	d.skipAbsent(t, nil, "return nil, i")
-	d.line("m := jsonrt.NewMap(&a.Reader, i, &a.%s)", d.slabs.field(t, "Pool"))
-	d.line("for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {")
-	d.line("text, at, ok := a.MapKey(i, sep)")
-	d.line("if !ok {\nreturn m, a.Leave(at)\n}")
+	d.line("entries := jsonrt.NewMap(&a.Reader, i, &a.%s)", d.slabs.field(t, "Pool"))
+	d.line("m := a.FirstEntry(i)")
+	d.line("for ; m.More(); m = a.NextEntry(i) {")
+	d.line("i = m.Value")
 	switch {
 	case t.key.fromText:
-		d.line("var key %s\na.TextKey(&key, text, at)", keyType)
+		d.line("var key %s\na.TextKey(&key, m.Key, i)", keyType)
 	case t.key.isString:
-		d.line("key := %s", d.convert("text", types.Typ[types.String], t.key.goType))
+		d.line("key := %s", d.convert("m.Key", types.Typ[types.String], t.key.goType))
 	default:
-		d.line("key := jsonrt.IntKey[%s](&a.Reader, text, at)", keyType)
+		d.line("key := jsonrt.IntKey[%s](&a.Reader, m.Key, i)", keyType)
 	}
-	d.line("i = at")
 	if !t.elem.nullable() {
-		d.skipAbsent(t.elem, nil, "delete(m, key)\ncontinue")
+		d.skipAbsent(t.elem, nil, "delete(entries, key)\ncontinue")
 	}
 	d.line("var v %s", d.spell(t.elem.goType))
 	d.value(t.elem, f, "v", "i")
-	d.line("jsonrt.Put(&a.Reader, m, key, v, i)\n}\n}")
+	d.line("jsonrt.Put(&a.Reader, entries, key, v, i)\n}")
+	d.line("return entries, a.Leave(m.Value)\n}")
 }
 
 func (d *decoder) object(name string, t *jsonType, _ flags) {
@@ -282,21 +282,12 @@ func (d *decoder) object(name string, t *jsonType, _ flags) {
 	d.line("func (a *%s) %s(v *%s, i int) int {", d.arena, name, d.spell(t.goType))
 	d.line("*v = %s", d.zero(t.goType))
 	d.line("var seen [%d]jsonrt.Seen", len(t.members))
-	d.line(`a.Enter(i)
-		for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-			key, at, ok := a.Key(i, sep)
-			if !ok {
-				if key, at, ok = a.KeySlow(i, sep); !ok {
-					i = at
-					break
-				}
-			}`)
-	if len(t.members) == 0 {
-		d.line("_, i = a.Other(%s, seen[:], key, i, at)", fields)
-	} else {
-		d.dispatch(fields, t)
+	d.line("m := a.First(i)\nfor m.More() {\nswitch m.Key {")
+	for i, m := range t.members {
+		d.line("case %q:", m.key)
+		d.member(m, "&seen["+strconv.Itoa(i)+"]")
 	}
-	d.line("}")
+	d.line("default:\nm = a.Other(%s, seen[:], m)\n}\n}", fields)
 
 	for i, m := range t.members {
 		if m.required {
@@ -306,9 +297,9 @@ func (d *decoder) object(name string, t *jsonType, _ flags) {
 	if t.unknown != nil {
 		d.line("if a.HasUnknown() {")
 		d.reach(t.unknown)
-		d.line("v.%s = a.Unknown(i)\n}", t.unknown.selector)
+		d.line("v.%s = a.Unknown(m.Value)\n}", t.unknown.selector)
 	}
-	d.line("return a.Leave(i)\n}")
+	d.line("return a.Leave(m.Value)\n}")
 }
 
 func (d *decoder) fieldList(name string, t *jsonType) {
@@ -323,33 +314,30 @@ func (d *decoder) fieldList(name string, t *jsonType) {
 	d.line("var %s = jsonrt.NewFields(%t, %s\n)\n", name, t.unknown != nil, list)
 }
 
-// dispatch writes the switch on the key, which the compiler turns into
-// comparisons of the length and of whole words.
-func (d *decoder) dispatch(fields string, t *jsonType) {
-	d.line("var field int\ndispatch:\nswitch key {")
-	for i, m := range t.members {
-		d.line("case %q:", m.key)
-		d.reach(&m.place)
-		d.value(m.typ, flagsOf(m.options), "v."+m.selector, "at")
-		d.line("field = %d", i)
+// member writes statements that store the value of m, and move m to the next member.
+func (d *decoder) member(m *member, seen string) {
+	d.reach(&m.place)
+	t, f, field := m.typ, flagsOf(m.options), "&v."+m.selector
+	call := func(function, field string) { d.line("m = a.%s(%s, %s, m.Value, %s)", function, field, seen, f) }
+	switch optional := t.kind == kindPointer && t.elem.decodeHook == noHook && !m.quoted; {
+	case t.is(types.String) && !m.quoted:
+		call("StringMember", field)
+	case optional && t.elem.is(types.String):
+		call("StringPtrMember", field)
+	case optional && t.elem.is(types.Int):
+		call("IntPtrMember", field)
+	case optional && t.elem.basic() == types.Int:
+		call("IntPtrMember", "jsonrt.IntField("+field+")")
+	default:
+		d.value(t, f, "v."+m.selector, "m.Value")
+		d.line("m = a.Stored(%s, i)", seen)
 	}
-	d.line(`default:
-			if key, i = a.Other(%s, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
-		}`, fields)
 }
 
 // reach writes code that allocates the embedded pointers on the way to a field.
 func (d *decoder) reach(p *place) {
 	for _, e := range p.through {
-		d.line("if v.%[1]s == nil {\nv.%[1]s = a.%[2]s.Add(&a.Reader, i, %[3]s)\n}",
+		d.line("if v.%[1]s == nil {\nv.%[1]s = a.%[2]s.Add(&a.Reader, m.Value, %[3]s)\n}",
 			e.selector, d.slabs.field(e.elem, "Slab"), d.zero(e.elem.goType))
 	}
 }

@@ -58,70 +58,44 @@ var requestRequestFields = jsonrt.NewFields(true,
 func (a *requestArena) decodeRequest(v *Request, i int) int {
 	*v = Request{}
 	var seen [12]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "ver":
-			v.Ver, i = a.StringPtr(at, 0)
-			field = 0
+			m = a.StringPtrMember(&v.Ver, &seen[0], m.Value, 0)
 		case "context":
-			v.Context, i = jsonrt.IntPtr[ContextType](&a.Reader, at, 0)
-			field = 1
+			m = a.IntPtrMember(jsonrt.IntField(&v.Context), &seen[1], m.Value, 0)
 		case "contextsubtype":
-			v.ContextSubType, i = jsonrt.IntPtr[ContextSubType](&a.Reader, at, 0)
-			field = 2
+			m = a.IntPtrMember(jsonrt.IntField(&v.ContextSubType), &seen[2], m.Value, 0)
 		case "plcmttype":
-			v.PlcmtType, i = jsonrt.IntPtr[PlacementType](&a.Reader, at, 0)
-			field = 3
+			m = a.IntPtrMember(jsonrt.IntField(&v.PlcmtType), &seen[3], m.Value, 0)
 		case "plcmtcnt":
-			v.PlcmtCnt, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 4
+			m = a.IntPtrMember(&v.PlcmtCnt, &seen[4], m.Value, 0)
 		case "seq":
-			v.Seq, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 5
+			m = a.IntPtrMember(&v.Seq, &seen[5], m.Value, 0)
 		case "assets":
-			v.Assets, i = a.decodeAssetRequestSlice(at)
-			field = 6
+			v.Assets, i = a.decodeAssetRequestSlice(m.Value)
+			m = a.Stored(&seen[6], i)
 		case "aurlsupport":
-			v.AURLSupport, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 7
+			m = a.IntPtrMember(&v.AURLSupport, &seen[7], m.Value, 0)
 		case "durlsupport":
-			v.DURLSupport, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 8
+			m = a.IntPtrMember(&v.DURLSupport, &seen[8], m.Value, 0)
 		case "eventtrackers":
-			v.EventTrackers, i = a.decodeEventTrackerRequestSlice(at)
-			field = 9
+			v.EventTrackers, i = a.decodeEventTrackerRequestSlice(m.Value)
+			m = a.Stored(&seen[9], i)
 		case "privacy":
-			v.Privacy, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 10
+			m = a.IntPtrMember(&v.Privacy, &seen[10], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 11
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[11], i)
 		default:
-			if key, i = a.Other(requestRequestFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestRequestFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestResponseFields = jsonrt.NewFields(true,
@@ -132,64 +106,42 @@ var requestResponseFields = jsonrt.NewFields(true,
 func (a *requestArena) decodeResponse(v *Response, i int) int {
 	*v = Response{}
 	var seen [10]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "ver":
-			v.Ver, i = a.StringPtr(at, 0)
-			field = 0
+			m = a.StringPtrMember(&v.Ver, &seen[0], m.Value, 0)
 		case "assets":
-			v.Assets, i = a.decodeAssetResponseSlice(at)
-			field = 1
+			v.Assets, i = a.decodeAssetResponseSlice(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "assetsurl":
-			v.AssetsURL, i = a.StringPtr(at, 0)
-			field = 2
+			m = a.StringPtrMember(&v.AssetsURL, &seen[2], m.Value, 0)
 		case "dcourl":
-			v.DCOURL, i = a.StringPtr(at, 0)
-			field = 3
+			m = a.StringPtrMember(&v.DCOURL, &seen[3], m.Value, 0)
 		case "link":
-			v.Link, i = a.decodeLinkPtr(at)
-			field = 4
+			v.Link, i = a.decodeLinkPtr(m.Value)
+			m = a.Stored(&seen[4], i)
 		case "imptrackers":
-			v.ImpTrackers, i = a.Strings(at)
-			field = 5
+			v.ImpTrackers, i = a.Strings(m.Value)
+			m = a.Stored(&seen[5], i)
 		case "jstracker":
-			v.JSTracker, i = a.StringPtr(at, 0)
-			field = 6
+			m = a.StringPtrMember(&v.JSTracker, &seen[6], m.Value, 0)
 		case "eventtrackers":
-			v.EventTrackers, i = a.decodeEventTrackerResponseSlice(at)
-			field = 7
+			v.EventTrackers, i = a.decodeEventTrackerResponseSlice(m.Value)
+			m = a.Stored(&seen[7], i)
 		case "privacy":
-			v.Privacy, i = a.StringPtr(at, 0)
-			field = 8
+			m = a.StringPtrMember(&v.Privacy, &seen[8], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 9
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[9], i)
 		default:
-			if key, i = a.Other(requestResponseFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestResponseFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 func (a *requestArena) decodeAssetRequestSlice(i int) ([]AssetRequest, int) {
@@ -290,55 +242,36 @@ var requestAssetRequestFields = jsonrt.NewFields(true,
 func (a *requestArena) decodeAssetRequest(v *AssetRequest, i int) int {
 	*v = AssetRequest{}
 	var seen [7]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 0
+			m = a.IntPtrMember(&v.ID, &seen[0], m.Value, 0)
 		case "required":
-			v.Required, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 1
+			m = a.IntPtrMember(&v.Required, &seen[1], m.Value, 0)
 		case "title":
-			v.Title, i = a.decodeTitleRequestPtr(at)
-			field = 2
+			v.Title, i = a.decodeTitleRequestPtr(m.Value)
+			m = a.Stored(&seen[2], i)
 		case "img":
-			v.Img, i = a.decodeImageRequestPtr(at)
-			field = 3
+			v.Img, i = a.decodeImageRequestPtr(m.Value)
+			m = a.Stored(&seen[3], i)
 		case "video":
-			v.Video, i = a.decodeVideoRequestPtr(at)
-			field = 4
+			v.Video, i = a.decodeVideoRequestPtr(m.Value)
+			m = a.Stored(&seen[4], i)
 		case "data":
-			v.Data, i = a.decodeDataRequestPtr(at)
-			field = 5
+			v.Data, i = a.decodeDataRequestPtr(m.Value)
+			m = a.Stored(&seen[5], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 6
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[6], i)
 		default:
-			if key, i = a.Other(requestAssetRequestFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestAssetRequestFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestEventTrackerRequestFields = jsonrt.NewFields(true,
@@ -348,43 +281,25 @@ var requestEventTrackerRequestFields = jsonrt.NewFields(true,
 func (a *requestArena) decodeEventTrackerRequest(v *EventTrackerRequest, i int) int {
 	*v = EventTrackerRequest{}
 	var seen [3]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "event":
-			v.Event, i = jsonrt.IntPtr[EventType](&a.Reader, at, 0)
-			field = 0
+			m = a.IntPtrMember(jsonrt.IntField(&v.Event), &seen[0], m.Value, 0)
 		case "methods":
-			v.Methods, i = jsonrt.Ints[TrackingMethod](&a.Reader, at, 0)
-			field = 1
+			v.Methods, i = jsonrt.Ints[TrackingMethod](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[1], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 2
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[2], i)
 		default:
-			if key, i = a.Other(requestEventTrackerRequestFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestEventTrackerRequestFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestAssetResponseFields = jsonrt.NewFields(true,
@@ -394,58 +309,39 @@ var requestAssetResponseFields = jsonrt.NewFields(true,
 func (a *requestArena) decodeAssetResponse(v *AssetResponse, i int) int {
 	*v = AssetResponse{}
 	var seen [8]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 0
+			m = a.IntPtrMember(&v.ID, &seen[0], m.Value, 0)
 		case "required":
-			v.Required, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 1
+			m = a.IntPtrMember(&v.Required, &seen[1], m.Value, 0)
 		case "title":
-			v.Title, i = a.decodeTitleResponsePtr(at)
-			field = 2
+			v.Title, i = a.decodeTitleResponsePtr(m.Value)
+			m = a.Stored(&seen[2], i)
 		case "img":
-			v.Img, i = a.decodeImageResponsePtr(at)
-			field = 3
+			v.Img, i = a.decodeImageResponsePtr(m.Value)
+			m = a.Stored(&seen[3], i)
 		case "video":
-			v.Video, i = a.decodeVideoResponsePtr(at)
-			field = 4
+			v.Video, i = a.decodeVideoResponsePtr(m.Value)
+			m = a.Stored(&seen[4], i)
 		case "data":
-			v.Data, i = a.decodeDataResponsePtr(at)
-			field = 5
+			v.Data, i = a.decodeDataResponsePtr(m.Value)
+			m = a.Stored(&seen[5], i)
 		case "link":
-			v.Link, i = a.decodeLinkPtr(at)
-			field = 6
+			v.Link, i = a.decodeLinkPtr(m.Value)
+			m = a.Stored(&seen[6], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 7
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[7], i)
 		default:
-			if key, i = a.Other(requestAssetResponseFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestAssetResponseFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestLinkFields = jsonrt.NewFields(true,
@@ -455,49 +351,30 @@ var requestLinkFields = jsonrt.NewFields(true,
 func (a *requestArena) decodeLink(v *Link, i int) int {
 	*v = Link{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "url":
-			v.URL, i = a.String(at, jsonrt.Required)
-			field = 0
+			m = a.StringMember(&v.URL, &seen[0], m.Value, jsonrt.Required)
 		case "clicktrackers":
-			v.ClickTrackers, i = a.Strings(at)
-			field = 1
+			v.ClickTrackers, i = a.Strings(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "fallback":
-			v.Fallback, i = a.StringPtr(at, 0)
-			field = 2
+			m = a.StringPtrMember(&v.Fallback, &seen[2], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 3
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(requestLinkFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestLinkFields, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
 		v.URL = jsonrt.Missing()
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestEventTrackerResponseFields = jsonrt.NewFields(true,
@@ -507,49 +384,29 @@ var requestEventTrackerResponseFields = jsonrt.NewFields(true,
 func (a *requestArena) decodeEventTrackerResponse(v *EventTrackerResponse, i int) int {
 	*v = EventTrackerResponse{}
 	var seen [5]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "event":
-			v.Event, i = jsonrt.IntPtr[EventType](&a.Reader, at, 0)
-			field = 0
+			m = a.IntPtrMember(jsonrt.IntField(&v.Event), &seen[0], m.Value, 0)
 		case "method":
-			v.Method, i = jsonrt.IntPtr[TrackingMethod](&a.Reader, at, 0)
-			field = 1
+			m = a.IntPtrMember(jsonrt.IntField(&v.Method), &seen[1], m.Value, 0)
 		case "url":
-			v.URL, i = a.StringPtr(at, 0)
-			field = 2
+			m = a.StringPtrMember(&v.URL, &seen[2], m.Value, 0)
 		case "customdata":
-			v.CustomData, i = a.Raw(at)
-			field = 3
+			v.CustomData, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 4
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[4], i)
 		default:
-			if key, i = a.Other(requestEventTrackerResponseFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestEventTrackerResponseFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 func (a *requestArena) decodeTitleRequestPtr(i int) (*TitleRequest, int) {
@@ -679,40 +536,22 @@ var requestTitleRequestFields = jsonrt.NewFields(true,
 func (a *requestArena) decodeTitleRequest(v *TitleRequest, i int) int {
 	*v = TitleRequest{}
 	var seen [2]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "len":
-			v.Len, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 0
+			m = a.IntPtrMember(&v.Len, &seen[0], m.Value, jsonrt.Measure)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 1
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[1], i)
 		default:
-			if key, i = a.Other(requestTitleRequestFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestTitleRequestFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestImageRequestFields = jsonrt.NewFields(true,
@@ -722,55 +561,33 @@ var requestImageRequestFields = jsonrt.NewFields(true,
 func (a *requestArena) decodeImageRequest(v *ImageRequest, i int) int {
 	*v = ImageRequest{}
 	var seen [7]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "type":
-			v.Type, i = jsonrt.IntPtr[ImageType](&a.Reader, at, 0)
-			field = 0
+			m = a.IntPtrMember(jsonrt.IntField(&v.Type), &seen[0], m.Value, 0)
 		case "w":
-			v.W, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 1
+			m = a.IntPtrMember(&v.W, &seen[1], m.Value, jsonrt.Measure)
 		case "wmin":
-			v.WMin, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 2
+			m = a.IntPtrMember(&v.WMin, &seen[2], m.Value, jsonrt.Measure)
 		case "h":
-			v.H, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 3
+			m = a.IntPtrMember(&v.H, &seen[3], m.Value, jsonrt.Measure)
 		case "hmin":
-			v.HMin, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 4
+			m = a.IntPtrMember(&v.HMin, &seen[4], m.Value, jsonrt.Measure)
 		case "mimes":
-			v.MIMEs, i = a.Strings(at)
-			field = 5
+			v.MIMEs, i = a.Strings(m.Value)
+			m = a.Stored(&seen[5], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 6
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[6], i)
 		default:
-			if key, i = a.Other(requestImageRequestFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestImageRequestFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestVideoRequestFields = jsonrt.NewFields(true,
@@ -780,49 +597,30 @@ var requestVideoRequestFields = jsonrt.NewFields(true,
 func (a *requestArena) decodeVideoRequest(v *VideoRequest, i int) int {
 	*v = VideoRequest{}
 	var seen [5]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "mimes":
-			v.MIMEs, i = a.Strings(at)
-			field = 0
+			v.MIMEs, i = a.Strings(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "minduration":
-			v.MinDuration, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 1
+			m = a.IntPtrMember(&v.MinDuration, &seen[1], m.Value, jsonrt.Measure)
 		case "maxduration":
-			v.MaxDuration, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 2
+			m = a.IntPtrMember(&v.MaxDuration, &seen[2], m.Value, jsonrt.Measure)
 		case "protocols":
-			v.Protocols, i = jsonrt.Ints[int](&a.Reader, at, 0)
-			field = 3
+			v.Protocols, i = jsonrt.Ints[int](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[3], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 4
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[4], i)
 		default:
-			if key, i = a.Other(requestVideoRequestFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestVideoRequestFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestDataRequestFields = jsonrt.NewFields(true,
@@ -832,43 +630,24 @@ var requestDataRequestFields = jsonrt.NewFields(true,
 func (a *requestArena) decodeDataRequest(v *DataRequest, i int) int {
 	*v = DataRequest{}
 	var seen [3]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "type":
-			v.Type, i = jsonrt.IntPtr[DataType](&a.Reader, at, 0)
-			field = 0
+			m = a.IntPtrMember(jsonrt.IntField(&v.Type), &seen[0], m.Value, 0)
 		case "len":
-			v.Len, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 1
+			m = a.IntPtrMember(&v.Len, &seen[1], m.Value, jsonrt.Measure)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 2
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[2], i)
 		default:
-			if key, i = a.Other(requestDataRequestFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestDataRequestFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestTitleResponseFields = jsonrt.NewFields(true,
@@ -878,46 +657,27 @@ var requestTitleResponseFields = jsonrt.NewFields(true,
 func (a *requestArena) decodeTitleResponse(v *TitleResponse, i int) int {
 	*v = TitleResponse{}
 	var seen [3]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "text":
-			v.Text, i = a.String(at, jsonrt.Required)
-			field = 0
+			m = a.StringMember(&v.Text, &seen[0], m.Value, jsonrt.Required)
 		case "len":
-			v.Len, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 1
+			m = a.IntPtrMember(&v.Len, &seen[1], m.Value, jsonrt.Measure)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 2
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[2], i)
 		default:
-			if key, i = a.Other(requestTitleResponseFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestTitleResponseFields, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
 		v.Text = jsonrt.Missing()
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestImageResponseFields = jsonrt.NewFields(true,
@@ -927,52 +687,31 @@ var requestImageResponseFields = jsonrt.NewFields(true,
 func (a *requestArena) decodeImageResponse(v *ImageResponse, i int) int {
 	*v = ImageResponse{}
 	var seen [5]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "type":
-			v.Type, i = jsonrt.IntPtr[ImageType](&a.Reader, at, 0)
-			field = 0
+			m = a.IntPtrMember(jsonrt.IntField(&v.Type), &seen[0], m.Value, 0)
 		case "url":
-			v.URL, i = a.String(at, jsonrt.Required)
-			field = 1
+			m = a.StringMember(&v.URL, &seen[1], m.Value, jsonrt.Required)
 		case "w":
-			v.W, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 2
+			m = a.IntPtrMember(&v.W, &seen[2], m.Value, jsonrt.Measure)
 		case "h":
-			v.H, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 3
+			m = a.IntPtrMember(&v.H, &seen[3], m.Value, jsonrt.Measure)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 4
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[4], i)
 		default:
-			if key, i = a.Other(requestImageResponseFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestImageResponseFields, seen[:], m)
 		}
 	}
 	if seen[1] == 0 {
 		v.URL = jsonrt.Missing()
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestVideoResponseFields = jsonrt.NewFields(true,
@@ -982,40 +721,22 @@ var requestVideoResponseFields = jsonrt.NewFields(true,
 func (a *requestArena) decodeVideoResponse(v *VideoResponse, i int) int {
 	*v = VideoResponse{}
 	var seen [1]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "vasttag":
-			v.VASTTag, i = a.String(at, jsonrt.Required)
-			field = 0
+			m = a.StringMember(&v.VASTTag, &seen[0], m.Value, jsonrt.Required)
 		default:
-			if key, i = a.Other(requestVideoResponseFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestVideoResponseFields, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
 		v.VASTTag = jsonrt.Missing()
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestDataResponseFields = jsonrt.NewFields(true,
@@ -1025,49 +746,29 @@ var requestDataResponseFields = jsonrt.NewFields(true,
 func (a *requestArena) decodeDataResponse(v *DataResponse, i int) int {
 	*v = DataResponse{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "type":
-			v.Type, i = jsonrt.IntPtr[DataType](&a.Reader, at, 0)
-			field = 0
+			m = a.IntPtrMember(jsonrt.IntField(&v.Type), &seen[0], m.Value, 0)
 		case "len":
-			v.Len, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 1
+			m = a.IntPtrMember(&v.Len, &seen[1], m.Value, jsonrt.Measure)
 		case "value":
-			v.Value, i = a.String(at, jsonrt.Required)
-			field = 2
+			m = a.StringMember(&v.Value, &seen[2], m.Value, jsonrt.Required)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 3
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(requestDataResponseFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestDataResponseFields, seen[:], m)
 		}
 	}
 	if seen[2] == 0 {
 		v.Value = jsonrt.Missing()
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON
