@@ -35,9 +35,19 @@ func (b *Batch[T]) Reuse() {
 // keptItems is how many values a reused [Batch] may hold whatever its copies need.
 const keptItems = 4096
 
+// next returns one value.
+func (b *Batch[T]) next() *T {
+	if n := b.used; uint(n) < uint(len(b.items)) {
+		b.used++
+		return &b.items[n]
+	}
+	b.items, b.used = make([]T, max(1, b.Want, 2*len(b.items))), 1
+	return &b.items[0]
+}
+
 // Ptr returns a shallow copy of *p.
 func (b *Batch[T]) Ptr(p *T) *T {
-	copied := &b.take(1)[0]
+	copied := b.next()
 	*copied = *p
 	return copied
 }
@@ -97,19 +107,26 @@ func (c *Cloner) Detach(r *Reader, data []byte, share bool) {
 
 // String copies s.
 func (c *Cloner) String(s string) string {
-	if c.sharing {
-		return s
+	if moved, ok := c.relocate(s); ok {
+		return moved
 	}
 	return c.copyString(s)
 }
 
-func (c *Cloner) copyString(s string) string {
+// relocate returns the copy of s, if that needs no new bytes.
+func (c *Cloner) relocate(s string) (string, bool) {
 	if at := offsetIn(c.from, s); at < uintptr(len(c.from)) {
-		return asString(c.to[at : at+uintptr(len(s))])
+		return stringAt(c.to, at, len(s)), true
 	}
+	return s, c.sharing
+}
+
+func (c *Cloner) copyString(s string) string {
 	switch {
 	case s != "":
-		return asString(c.Bytes.Slice(asBytes(s)))
+		copied := c.Bytes.take(len(s))
+		copy(copied, s)
+		return asString(copied)
 	case IsMissing(s):
 		return s
 	default:
@@ -128,8 +145,12 @@ func (c *Cloner) Raw(b []byte) []byte {
 
 // StringPtr copies *p.
 func (c *Cloner) StringPtr(p *string) *string {
-	copied := &c.Strings.take(1)[0]
-	*copied = c.String(*p)
+	s, ok := c.relocate(*p)
+	if !ok {
+		s = c.copyString(s)
+	}
+	copied := c.Strings.next()
+	*copied = s
 	return copied
 }
 
@@ -148,14 +169,18 @@ func (c *Cloner) StringSlice(values []string) []string {
 	}
 	copied := c.Strings.take(len(values))
 	for i, s := range values {
-		copied[i] = c.String(s)
+		moved, ok := c.relocate(s)
+		if !ok {
+			moved = c.copyString(s)
+		}
+		copied[i] = moved
 	}
 	return copied
 }
 
 // CloneIntPtr copies *p.
 func CloneIntPtr[T ~int](c *Cloner, p *T) *T {
-	copied := &c.Ints.take(1)[0]
+	copied := c.Ints.next()
 	*copied = int(*p)
 	return intAs[T](copied)
 }

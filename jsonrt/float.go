@@ -1,10 +1,6 @@
 package jsonrt
 
-import (
-	"math"
-	"math/bits"
-	"strconv"
-)
+import "strconv"
 
 // powersOfTen holds powers that a float64 represents exactly.
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
@@ -14,39 +10,26 @@ var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1
 // once, to the value that strconv.ParseFloat gives.
 func (in input) shortDecimal(i int) (f float64, end int, ok bool) {
 	const maxLength = 15
-	negative := uint64(0)
+	sign := 1.0
 	if in.at(i) == '-' {
-		negative = 1
+		sign = -1
+		i++
 	}
-	i += int(negative)
 	n, point := in.digits(i, 0)
 	if point == i || (in.at(i) == '0' && point > i+1) {
 		return 0, 0, false
 	}
 	end, places := point, 0
 	if in.at(point) == '.' {
-		var fraction uint64
-		fraction, places = leadingDigits(in.word(point + 1))
-		if n, end = n*uint64(int64(powersOfTen[places&maxLength]))+fraction, point+1+places; places == 8 {
-			n, end = in.digits(end, n)
-			places = end - point - 1
-		} else if places == 0 {
+		n, end = in.digits(point+1, n)
+		if places = end - point - 1; places == 0 {
 			return 0, 0, false
 		}
 	}
 	if point-i+places > maxLength || in.at(end)|0x20 == 'e' {
 		return 0, 0, false
 	}
-	return math.Float64frombits(math.Float64bits(float64(int64(n))/powersOfTen[places&maxLength]) | negative<<63), end, true
-}
-
-// leadingDigits returns the value and the count of the digits that w starts with.
-func leadingDigits(w uint64) (n uint64, count int) {
-	w ^= zeroDigits
-	width := bits.TrailingZeros64((w+0x7676767676767676|w)&0x8080808080808080) &^ 7
-	w = w << (64 - width) * 2561 >> 8 & 0x00ff00ff00ff00ff
-	w = w * 6553601 >> 16 & 0x0000ffff0000ffff
-	return w * 42949672960001 >> 32, width >> 3
+	return sign * float64(int64(n)) / powersOfTen[places&maxLength], end, true
 }
 
 // Float64 reads a number. Null is 0.
@@ -80,15 +63,15 @@ func (r *Reader) FloatPtr(i int) (*float64, int) {
 	return p, next
 }
 
-func (r *Reader) floatSlow(i int, flags Flags, size int) (f float64, next int, present bool) {
+func (r *Reader) floatSlow(i int, flags Flags, bits int) (f float64, next int, present bool) {
 	i, absent := r.Absent(i, Numeric)
 	if absent {
 		return 0, i, false
 	}
 	text, next := r.number(i, flags, "a number")
-	f, err := strconv.ParseFloat(text, size)
+	f, err := strconv.ParseFloat(text, bits)
 	if err != nil {
-		panic(r.mismatch(i, ErrRange, "a float of "+strconv.Itoa(size)+" bits"))
+		panic(r.mismatch(i, ErrRange, "a float of "+strconv.Itoa(bits)+" bits"))
 	}
 	return f, next, true
 }

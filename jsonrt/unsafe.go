@@ -103,6 +103,11 @@ func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b
 // asBytes views s as bytes, which must not be written.
 func asBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
 
+// stringAt views n bytes of b, which must have them, as a string.
+func stringAt(b []byte, at uintptr, n int) string {
+	return *(*string)(unsafe.Pointer(&stringHeader{unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at), n}))
+}
+
 // offsetIn returns how far into b the data of s starts. The result is len(b) or
 // more if it lies elsewhere.
 func offsetIn(b []byte, s string) uintptr {
