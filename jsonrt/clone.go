@@ -90,6 +90,10 @@ func (c *Cloner) Reuse() {
 	c.sharing = true
 }
 
+// MostlyUnescaped reports whether so much of the value that r has read lies outside
+// the input that copying its strings one by one takes less memory than [Cloner.Detach].
+func (r *Reader) MostlyUnescaped() bool { return r.text.used > r.size/2 }
+
 // Detach prepares to copy the value that r has just read from data; the slabs
 // have the counts. If share is set, the copy's text points into data where it can.
 func (c *Cloner) Detach(r *Reader, data []byte, share bool) {

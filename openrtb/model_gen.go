@@ -8110,6 +8110,9 @@ func (c *bidRequestCloner) countArena(a *bidRequestArena) {
 // detachBidRequest copies the value that a has just read from data out of the arena.
 // If share is set, the copy's text points into data.
 func (a *bidRequestArena) detachBidRequest(data []byte, share bool) *BidRequest {
+	if !share && a.MostlyUnescaped() {
+		return a.rootBidRequest.Clone()
+	}
 	var c bidRequestCloner
 	c.countArena(a)
 	c.Detach(&a.Reader, data, share)
@@ -8121,6 +8124,9 @@ func (a *bidRequestArena) detachBidRequest(data []byte, share bool) *BidRequest 
 // detachBidResponse copies the value that a has just read from data out of the arena.
 // If share is set, the copy's text points into data.
 func (a *bidRequestArena) detachBidResponse(data []byte, share bool) *BidResponse {
+	if !share && a.MostlyUnescaped() {
+		return a.rootBidResponse.Clone()
+	}
 	var c bidRequestCloner
 	c.countArena(a)
 	c.Detach(&a.Reader, data, share)

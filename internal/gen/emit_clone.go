@@ -63,6 +63,7 @@ func (c *cloner) detach(roots []root) {
 		c.line("\n// detach%s copies the value that a has just read from data out of the arena.", r.jsonType.name)
 		c.line("// If share is set, the copy's text points into data.")
 		c.line("func (a *%s) detach%s(data []byte, share bool) *%s {", c.arena.arena, r.jsonType.name, c.spell(r.goType))
+		c.line("if !share && a.MostlyUnescaped() {\nreturn a.root%s.Clone()\n}", r.jsonType.name)
 		c.line("var c %s\nc.countArena(a)\nc.Detach(&a.Reader, data, share)", c.name)
 		c.line("copied := a.root%s", r.jsonType.name)
 		c.deepen(r.jsonType, "copied")

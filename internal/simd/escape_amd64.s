@@ -118,6 +118,7 @@ next:
 	JB   partial
 
 load:
+	PREFETCHT0 1024(SRC)
 	VMOVDQU (SRC), Y0
 
 loaded:

@@ -28,10 +28,10 @@ func Escape(dst []byte, src string) (read, written int)
 func Unescape(dst, src []byte) (read, written int)
 
 // Shuffles of eight bytes, by a mask of them. The first puts a ninth byte before
-// each marked one, and the second keeps only the marked ones.
+// each marked one, and the second keeps only the marked ones, and is read 16 bytes at a time.
 //
 //nolint:unused // read by the assembly
-var expansions, compressions = func() (expand [256][16]byte, compress [256][8]byte) {
+var expansions, compressions = func() (expand [256][16]byte, compress [256 + 1][8]byte) {
 	for mask := range 256 {
 		longer, shorter := expand[mask][:0], compress[mask][:0]
 		for i := range byte(8) {

@@ -15,6 +15,7 @@ NIBBLES(delimiters, 0x0000000000220000, 0x0000005c00000000) // the quote and the
 SPLAT(thirtyTwo, 32) // both the first plain byte and the size of a block
 SPLAT(nextRank, 223) // of the position just after a block
 
+#define LOOKAHEAD  1024 // bytes
 #define RANKS      Y8
 #define DELIMITERS Y9
 #define THIRTY_TWO Y10
@@ -73,7 +74,10 @@ TEXT ·scan(SB), NOSPLIT, $0-72
 	JB      short
 
 	// Hardware prefetchers are slow to follow a short walk backwards.
-	XORL AX, AX
+	MOVQ    CX, AX
+	XORL    DX, DX
+	SUBQ    $LOOKAHEAD, AX
+	CMOVQLT DX, AX
 
 prefetch:
 	PREFETCHT0 (SI)(AX*1)
@@ -95,6 +99,7 @@ prefetch:
 	PCALIGN $32
 
 loop:
+	PREFETCHT0 -LOOKAHEAD(SI)(CX*1)
 	COPY
 	NEAREST
 	VPBROADCASTB X0, Y2

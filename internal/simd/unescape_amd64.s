@@ -63,8 +63,7 @@ SPLAT(letterUs, 0x75)
 #define COMPRESS(x) \
 	MOVBLZX KEPT, AX;            \
 	SHRL    $8, KEPT;            \
-	VMOVQ   (SHUFFLE)(AX*8), X4; \
-	VPSHUFB X4, x, x;            \
+	VPSHUFB (SHUFFLE)(AX*8), x, x; \
 	VMOVQ   x, (R10);            \
 	POPCNTL AX, AX;              \
 	ADDQ    AX, R10

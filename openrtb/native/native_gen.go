@@ -2083,6 +2083,9 @@ func (c *requestCloner) countArena(a *requestArena) {
 // detachRequest copies the value that a has just read from data out of the arena.
 // If share is set, the copy's text points into data.
 func (a *requestArena) detachRequest(data []byte, share bool) *Request {
+	if !share && a.MostlyUnescaped() {
+		return a.rootRequest.Clone()
+	}
 	var c requestCloner
 	c.countArena(a)
 	c.Detach(&a.Reader, data, share)
@@ -2094,6 +2097,9 @@ func (a *requestArena) detachRequest(data []byte, share bool) *Request {
 // detachResponse copies the value that a has just read from data out of the arena.
 // If share is set, the copy's text points into data.
 func (a *requestArena) detachResponse(data []byte, share bool) *Response {
+	if !share && a.MostlyUnescaped() {
+		return a.rootResponse.Clone()
+	}
 	var c requestCloner
 	c.countArena(a)
 	c.Detach(&a.Reader, data, share)
