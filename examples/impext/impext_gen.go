@@ -59,40 +59,22 @@ var impExtImpExtFields = jsonrt.NewFields(true,
 func (a *impExtArena) decodeImpExt(v *ImpExt, i int) int {
 	*v = ImpExt{}
 	var seen [2]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "gpid":
-			v.GPID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.GPID, &seen[0], m.Value, 0)
 		case "bidder":
-			v.Bidder, i = a.decodeParamsPtr(at)
-			field = 1
+			v.Bidder, i = a.decodeParamsPtr(m.Value)
+			m = a.Stored(&seen[1], i)
 		default:
-			if key, i = a.Other(impExtImpExtFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(impExtImpExtFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Rest = a.Unknown(i)
+		v.Rest = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 func (a *impExtArena) decodeParamsPtr(i int) (*Params, int) {
@@ -117,37 +99,20 @@ var impExtParamsFields = jsonrt.NewFields(false,
 func (a *impExtArena) decodeParams(v *Params, i int) int {
 	*v = Params{}
 	var seen [2]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "placement":
-			v.Placement, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 0
+			v.Placement, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[0], i)
 		case "deals":
-			v.Deals, i = a.Strings(at)
-			field = 1
+			v.Deals, i = a.Strings(m.Value)
+			m = a.Stored(&seen[1], i)
 		default:
-			if key, i = a.Other(impExtParamsFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(impExtParamsFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON

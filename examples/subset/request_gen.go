@@ -63,46 +63,27 @@ var requestRequestFields = jsonrt.NewFields(false,
 func (a *requestArena) decodeRequest(v *Request, i int) int {
 	*v = Request{}
 	var seen [5]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "tmax":
-			v.TMax, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 1
+			m = a.IntPtrMember(&v.TMax, &seen[1], m.Value, jsonrt.Measure)
 		case "imp":
-			v.Imp, i = a.decodeImpSlice(at)
-			field = 2
+			v.Imp, i = a.decodeImpSlice(m.Value)
+			m = a.Stored(&seen[2], i)
 		case "site":
-			v.Site, i = a.decodeSitePtr(at)
-			field = 3
+			v.Site, i = a.decodeSitePtr(m.Value)
+			m = a.Stored(&seen[3], i)
 		case "device":
-			v.Device, i = a.decodeDevicePtr(at)
-			field = 4
+			v.Device, i = a.decodeDevicePtr(m.Value)
+			m = a.Stored(&seen[4], i)
 		default:
-			if key, i = a.Other(requestRequestFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestRequestFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 func (a *requestArena) decodeImpSlice(i int) ([]Imp, int) {
@@ -161,34 +142,17 @@ var requestImpFields = jsonrt.NewFields(false,
 func (a *requestArena) decodeImp(v *Imp, i int) int {
 	*v = Imp{}
 	var seen [1]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "bidfloor":
-			v.BidFloor, i = a.Float64(at, 0)
-			field = 0
+			v.BidFloor, i = a.Float64(m.Value, 0)
+			m = a.Stored(&seen[0], i)
 		default:
-			if key, i = a.Other(requestImpFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestImpFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestSiteFields = jsonrt.NewFields(false,
@@ -198,34 +162,16 @@ var requestSiteFields = jsonrt.NewFields(false,
 func (a *requestArena) decodeSite(v *Site, i int) int {
 	*v = Site{}
 	var seen [1]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "domain":
-			v.Domain, i = a.StringPtr(at, 0)
-			field = 0
+			m = a.StringPtrMember(&v.Domain, &seen[0], m.Value, 0)
 		default:
-			if key, i = a.Other(requestSiteFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestSiteFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestDeviceFields = jsonrt.NewFields(false,
@@ -235,34 +181,17 @@ var requestDeviceFields = jsonrt.NewFields(false,
 func (a *requestArena) decodeDevice(v *Device, i int) int {
 	*v = Device{}
 	var seen [1]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "geo":
-			v.Geo, i = a.decodeGeoPtr(at)
-			field = 0
+			v.Geo, i = a.decodeGeoPtr(m.Value)
+			m = a.Stored(&seen[0], i)
 		default:
-			if key, i = a.Other(requestDeviceFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestDeviceFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 func (a *requestArena) decodeGeoPtr(i int) (*openrtb.Geo, int) {
@@ -288,76 +217,48 @@ var requestGeoFields = jsonrt.NewFields(true,
 func (a *requestArena) decodeGeo(v *openrtb.Geo, i int) int {
 	*v = openrtb.Geo{}
 	var seen [14]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "lat":
-			v.Lat, i = a.FloatPtr(at)
-			field = 0
+			v.Lat, i = a.FloatPtr(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "lon":
-			v.Lon, i = a.FloatPtr(at)
-			field = 1
+			v.Lon, i = a.FloatPtr(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "type":
-			v.Type, i = jsonrt.IntPtr[openrtb.LocationType](&a.Reader, at, 0)
-			field = 2
+			m = a.IntPtrMember(jsonrt.IntField(&v.Type), &seen[2], m.Value, 0)
 		case "accuracy":
-			v.Accuracy, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 3
+			m = a.IntPtrMember(&v.Accuracy, &seen[3], m.Value, jsonrt.Measure)
 		case "lastfix":
-			v.LastFix, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 4
+			m = a.IntPtrMember(&v.LastFix, &seen[4], m.Value, jsonrt.Measure)
 		case "ipservice":
-			v.IPService, i = jsonrt.IntPtr[openrtb.IPLocationService](&a.Reader, at, 0)
-			field = 5
+			m = a.IntPtrMember(jsonrt.IntField(&v.IPService), &seen[5], m.Value, 0)
 		case "country":
-			v.Country, i = a.StringPtr(at, 0)
-			field = 6
+			m = a.StringPtrMember(&v.Country, &seen[6], m.Value, 0)
 		case "region":
-			v.Region, i = a.StringPtr(at, 0)
-			field = 7
+			m = a.StringPtrMember(&v.Region, &seen[7], m.Value, 0)
 		case "regionfips104":
-			v.RegionFIPS104, i = a.StringPtr(at, 0)
-			field = 8
+			m = a.StringPtrMember(&v.RegionFIPS104, &seen[8], m.Value, 0)
 		case "metro":
-			v.Metro, i = a.StringPtr(at, 0)
-			field = 9
+			m = a.StringPtrMember(&v.Metro, &seen[9], m.Value, 0)
 		case "city":
-			v.City, i = a.StringPtr(at, 0)
-			field = 10
+			m = a.StringPtrMember(&v.City, &seen[10], m.Value, 0)
 		case "zip":
-			v.ZIP, i = a.StringPtr(at, 0)
-			field = 11
+			m = a.StringPtrMember(&v.ZIP, &seen[11], m.Value, 0)
 		case "utcoffset":
-			v.UTCOffset, i = jsonrt.IntPtr[int](&a.Reader, at, jsonrt.Measure)
-			field = 12
+			m = a.IntPtrMember(&v.UTCOffset, &seen[12], m.Value, jsonrt.Measure)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 13
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[13], i)
 		default:
-			if key, i = a.Other(requestGeoFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestGeoFields, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
-		v.Unknown = a.Unknown(i)
+		v.Unknown = a.Unknown(m.Value)
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON

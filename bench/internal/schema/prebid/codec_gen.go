@@ -150,103 +150,85 @@ var bidRequestBidRequestFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeBidRequest(v *openrtb2.BidRequest, i int) int {
 	*v = openrtb2.BidRequest{}
 	var seen [24]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "imp":
-			v.Imp, i = a.decodeImpSlice(at)
-			field = 1
+			v.Imp, i = a.decodeImpSlice(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "site":
-			v.Site, i = a.decodeSitePtr(at)
-			field = 2
+			v.Site, i = a.decodeSitePtr(m.Value)
+			m = a.Stored(&seen[2], i)
 		case "app":
-			v.App, i = a.decodeAppPtr(at)
-			field = 3
+			v.App, i = a.decodeAppPtr(m.Value)
+			m = a.Stored(&seen[3], i)
 		case "dooh":
-			v.DOOH, i = a.decodeDOOHPtr(at)
-			field = 4
+			v.DOOH, i = a.decodeDOOHPtr(m.Value)
+			m = a.Stored(&seen[4], i)
 		case "device":
-			v.Device, i = a.decodeDevicePtr(at)
-			field = 5
+			v.Device, i = a.decodeDevicePtr(m.Value)
+			m = a.Stored(&seen[5], i)
 		case "user":
-			v.User, i = a.decodeUserPtr(at)
-			field = 6
+			v.User, i = a.decodeUserPtr(m.Value)
+			m = a.Stored(&seen[6], i)
 		case "test":
-			v.Test, i = jsonrt.Int[int8](&a.Reader, at, 0)
-			field = 7
+			v.Test, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[7], i)
 		case "at":
-			v.AT, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 8
+			v.AT, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[8], i)
 		case "tmax":
-			v.TMax, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 9
+			v.TMax, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[9], i)
 		case "wseat":
-			v.WSeat, i = a.Strings(at)
-			field = 10
+			v.WSeat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[10], i)
 		case "bseat":
-			v.BSeat, i = a.Strings(at)
-			field = 11
+			v.BSeat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[11], i)
 		case "allimps":
-			v.AllImps, i = jsonrt.Int[int8](&a.Reader, at, 0)
-			field = 12
+			v.AllImps, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[12], i)
 		case "cur":
-			v.Cur, i = a.Strings(at)
-			field = 13
+			v.Cur, i = a.Strings(m.Value)
+			m = a.Stored(&seen[13], i)
 		case "wlang":
-			v.WLang, i = a.Strings(at)
-			field = 14
+			v.WLang, i = a.Strings(m.Value)
+			m = a.Stored(&seen[14], i)
 		case "wlangb":
-			v.WLangB, i = a.Strings(at)
-			field = 15
+			v.WLangB, i = a.Strings(m.Value)
+			m = a.Stored(&seen[15], i)
 		case "acat":
-			v.ACat, i = a.Strings(at)
-			field = 16
+			v.ACat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[16], i)
 		case "bcat":
-			v.BCat, i = a.Strings(at)
-			field = 17
+			v.BCat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[17], i)
 		case "cattax":
-			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, at, 0)
-			field = 18
+			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[18], i)
 		case "badv":
-			v.BAdv, i = a.Strings(at)
-			field = 19
+			v.BAdv, i = a.Strings(m.Value)
+			m = a.Stored(&seen[19], i)
 		case "bapp":
-			v.BApp, i = a.Strings(at)
-			field = 20
+			v.BApp, i = a.Strings(m.Value)
+			m = a.Stored(&seen[20], i)
 		case "source":
-			v.Source, i = a.decodeSourcePtr(at)
-			field = 21
+			v.Source, i = a.decodeSourcePtr(m.Value)
+			m = a.Stored(&seen[21], i)
 		case "regs":
-			v.Regs, i = a.decodeRegsPtr(at)
-			field = 22
+			v.Regs, i = a.decodeRegsPtr(m.Value)
+			m = a.Stored(&seen[22], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 23
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[23], i)
 		default:
-			if key, i = a.Other(bidRequestBidRequestFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestBidRequestFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestBidResponseFields = jsonrt.NewFields(false,
@@ -256,52 +238,31 @@ var bidRequestBidResponseFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeBidResponse(v *openrtb2.BidResponse, i int) int {
 	*v = openrtb2.BidResponse{}
 	var seen [7]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "seatbid":
-			v.SeatBid, i = a.decodeSeatBidSlice(at)
-			field = 1
+			v.SeatBid, i = a.decodeSeatBidSlice(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "bidid":
-			v.BidID, i = a.String(at, 0)
-			field = 2
+			m = a.StringMember(&v.BidID, &seen[2], m.Value, 0)
 		case "cur":
-			v.Cur, i = a.String(at, 0)
-			field = 3
+			m = a.StringMember(&v.Cur, &seen[3], m.Value, 0)
 		case "customdata":
-			v.CustomData, i = a.String(at, 0)
-			field = 4
+			m = a.StringMember(&v.CustomData, &seen[4], m.Value, 0)
 		case "nbr":
-			v.NBR, i = a.decodeNoBidReasonPtr(at)
-			field = 5
+			v.NBR, i = a.decodeNoBidReasonPtr(m.Value)
+			m = a.Stored(&seen[5], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 6
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[6], i)
 		default:
-			if key, i = a.Other(bidRequestBidResponseFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestBidResponseFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 func (a *bidRequestArena) decodeImpSlice(i int) ([]openrtb2.Imp, int) {
@@ -469,100 +430,78 @@ var bidRequestImpFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeImp(v *openrtb2.Imp, i int) int {
 	*v = openrtb2.Imp{}
 	var seen [23]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "metric":
-			v.Metric, i = a.decodeMetricSlice(at)
-			field = 1
+			v.Metric, i = a.decodeMetricSlice(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "banner":
-			v.Banner, i = a.decodeBannerPtr(at)
-			field = 2
+			v.Banner, i = a.decodeBannerPtr(m.Value)
+			m = a.Stored(&seen[2], i)
 		case "video":
-			v.Video, i = a.decodeVideoPtr(at)
-			field = 3
+			v.Video, i = a.decodeVideoPtr(m.Value)
+			m = a.Stored(&seen[3], i)
 		case "audio":
-			v.Audio, i = a.decodeAudioPtr(at)
-			field = 4
+			v.Audio, i = a.decodeAudioPtr(m.Value)
+			m = a.Stored(&seen[4], i)
 		case "native":
-			v.Native, i = a.decodeNativePtr(at)
-			field = 5
+			v.Native, i = a.decodeNativePtr(m.Value)
+			m = a.Stored(&seen[5], i)
 		case "pmp":
-			v.PMP, i = a.decodePMPPtr(at)
-			field = 6
+			v.PMP, i = a.decodePMPPtr(m.Value)
+			m = a.Stored(&seen[6], i)
 		case "displaymanager":
-			v.DisplayManager, i = a.String(at, 0)
-			field = 7
+			m = a.StringMember(&v.DisplayManager, &seen[7], m.Value, 0)
 		case "displaymanagerver":
-			v.DisplayManagerVer, i = a.String(at, 0)
-			field = 8
+			m = a.StringMember(&v.DisplayManagerVer, &seen[8], m.Value, 0)
 		case "instl":
-			v.Instl, i = jsonrt.Int[int8](&a.Reader, at, 0)
-			field = 9
+			v.Instl, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[9], i)
 		case "tagid":
-			v.TagID, i = a.String(at, 0)
-			field = 10
+			m = a.StringMember(&v.TagID, &seen[10], m.Value, 0)
 		case "bidfloor":
-			v.BidFloor, i = a.Float64(at, 0)
-			field = 11
+			v.BidFloor, i = a.Float64(m.Value, 0)
+			m = a.Stored(&seen[11], i)
 		case "bidfloorcur":
-			v.BidFloorCur, i = a.String(at, 0)
-			field = 12
+			m = a.StringMember(&v.BidFloorCur, &seen[12], m.Value, 0)
 		case "clickbrowser":
-			v.ClickBrowser, i = a.decodeInt8Ptr(at)
-			field = 13
+			v.ClickBrowser, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[13], i)
 		case "secure":
-			v.Secure, i = a.decodeInt8Ptr(at)
-			field = 14
+			v.Secure, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[14], i)
 		case "iframebuster":
-			v.IframeBuster, i = a.Strings(at)
-			field = 15
+			v.IframeBuster, i = a.Strings(m.Value)
+			m = a.Stored(&seen[15], i)
 		case "rwdd":
-			v.Rwdd, i = jsonrt.Int[int8](&a.Reader, at, 0)
-			field = 16
+			v.Rwdd, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[16], i)
 		case "ssai":
-			v.SSAI, i = jsonrt.Int[openrtb2.AdInsertion](&a.Reader, at, 0)
-			field = 17
+			v.SSAI, i = jsonrt.Int[openrtb2.AdInsertion](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[17], i)
 		case "exp":
-			v.Exp, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 18
+			v.Exp, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[18], i)
 		case "qty":
-			v.Qty, i = a.decodeQtyPtr(at)
-			field = 19
+			v.Qty, i = a.decodeQtyPtr(m.Value)
+			m = a.Stored(&seen[19], i)
 		case "dt":
-			v.DT, i = a.Float64(at, 0)
-			field = 20
+			v.DT, i = a.Float64(m.Value, 0)
+			m = a.Stored(&seen[20], i)
 		case "refresh":
-			v.Refresh, i = a.decodeRefreshPtr(at)
-			field = 21
+			v.Refresh, i = a.decodeRefreshPtr(m.Value)
+			m = a.Stored(&seen[21], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 22
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[22], i)
 		default:
-			if key, i = a.Other(bidRequestImpFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestImpFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestSiteFields = jsonrt.NewFields(false,
@@ -574,85 +513,60 @@ var bidRequestSiteFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeSite(v *openrtb2.Site, i int) int {
 	*v = openrtb2.Site{}
 	var seen [18]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "name":
-			v.Name, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.Name, &seen[1], m.Value, 0)
 		case "domain":
-			v.Domain, i = a.String(at, 0)
-			field = 2
+			m = a.StringMember(&v.Domain, &seen[2], m.Value, 0)
 		case "cattax":
-			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, at, 0)
-			field = 3
+			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[3], i)
 		case "cat":
-			v.Cat, i = a.Strings(at)
-			field = 4
+			v.Cat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[4], i)
 		case "sectioncat":
-			v.SectionCat, i = a.Strings(at)
-			field = 5
+			v.SectionCat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[5], i)
 		case "pagecat":
-			v.PageCat, i = a.Strings(at)
-			field = 6
+			v.PageCat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[6], i)
 		case "page":
-			v.Page, i = a.String(at, 0)
-			field = 7
+			m = a.StringMember(&v.Page, &seen[7], m.Value, 0)
 		case "ref":
-			v.Ref, i = a.String(at, 0)
-			field = 8
+			m = a.StringMember(&v.Ref, &seen[8], m.Value, 0)
 		case "search":
-			v.Search, i = a.String(at, 0)
-			field = 9
+			m = a.StringMember(&v.Search, &seen[9], m.Value, 0)
 		case "mobile":
-			v.Mobile, i = a.decodeInt8Ptr(at)
-			field = 10
+			v.Mobile, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[10], i)
 		case "privacypolicy":
-			v.PrivacyPolicy, i = a.decodeInt8Ptr(at)
-			field = 11
+			v.PrivacyPolicy, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[11], i)
 		case "publisher":
-			v.Publisher, i = a.decodePublisherPtr(at)
-			field = 12
+			v.Publisher, i = a.decodePublisherPtr(m.Value)
+			m = a.Stored(&seen[12], i)
 		case "content":
-			v.Content, i = a.decodeContentPtr(at)
-			field = 13
+			v.Content, i = a.decodeContentPtr(m.Value)
+			m = a.Stored(&seen[13], i)
 		case "keywords":
-			v.Keywords, i = a.String(at, 0)
-			field = 14
+			m = a.StringMember(&v.Keywords, &seen[14], m.Value, 0)
 		case "kwarray":
-			v.KwArray, i = a.Strings(at)
-			field = 15
+			v.KwArray, i = a.Strings(m.Value)
+			m = a.Stored(&seen[15], i)
 		case "inventorypartnerdomain":
-			v.InventoryPartnerDomain, i = a.String(at, 0)
-			field = 16
+			m = a.StringMember(&v.InventoryPartnerDomain, &seen[16], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 17
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[17], i)
 		default:
-			if key, i = a.Other(bidRequestSiteFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestSiteFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestAppFields = jsonrt.NewFields(false,
@@ -664,85 +578,60 @@ var bidRequestAppFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeApp(v *openrtb2.App, i int) int {
 	*v = openrtb2.App{}
 	var seen [18]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "name":
-			v.Name, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.Name, &seen[1], m.Value, 0)
 		case "bundle":
-			v.Bundle, i = a.String(at, 0)
-			field = 2
+			m = a.StringMember(&v.Bundle, &seen[2], m.Value, 0)
 		case "domain":
-			v.Domain, i = a.String(at, 0)
-			field = 3
+			m = a.StringMember(&v.Domain, &seen[3], m.Value, 0)
 		case "storeurl":
-			v.StoreURL, i = a.String(at, 0)
-			field = 4
+			m = a.StringMember(&v.StoreURL, &seen[4], m.Value, 0)
 		case "cattax":
-			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, at, 0)
-			field = 5
+			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[5], i)
 		case "cat":
-			v.Cat, i = a.Strings(at)
-			field = 6
+			v.Cat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[6], i)
 		case "sectioncat":
-			v.SectionCat, i = a.Strings(at)
-			field = 7
+			v.SectionCat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[7], i)
 		case "pagecat":
-			v.PageCat, i = a.Strings(at)
-			field = 8
+			v.PageCat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[8], i)
 		case "ver":
-			v.Ver, i = a.String(at, 0)
-			field = 9
+			m = a.StringMember(&v.Ver, &seen[9], m.Value, 0)
 		case "privacypolicy":
-			v.PrivacyPolicy, i = a.decodeInt8Ptr(at)
-			field = 10
+			v.PrivacyPolicy, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[10], i)
 		case "paid":
-			v.Paid, i = a.decodeInt8Ptr(at)
-			field = 11
+			v.Paid, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[11], i)
 		case "publisher":
-			v.Publisher, i = a.decodePublisherPtr(at)
-			field = 12
+			v.Publisher, i = a.decodePublisherPtr(m.Value)
+			m = a.Stored(&seen[12], i)
 		case "content":
-			v.Content, i = a.decodeContentPtr(at)
-			field = 13
+			v.Content, i = a.decodeContentPtr(m.Value)
+			m = a.Stored(&seen[13], i)
 		case "keywords":
-			v.Keywords, i = a.String(at, 0)
-			field = 14
+			m = a.StringMember(&v.Keywords, &seen[14], m.Value, 0)
 		case "kwarray":
-			v.KwArray, i = a.Strings(at)
-			field = 15
+			v.KwArray, i = a.Strings(m.Value)
+			m = a.Stored(&seen[15], i)
 		case "inventorypartnerdomain":
-			v.InventoryPartnerDomain, i = a.String(at, 0)
-			field = 16
+			m = a.StringMember(&v.InventoryPartnerDomain, &seen[16], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 17
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[17], i)
 		default:
-			if key, i = a.Other(bidRequestAppFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestAppFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestDOOHFields = jsonrt.NewFields(false,
@@ -753,58 +642,36 @@ var bidRequestDOOHFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeDOOH(v *openrtb2.DOOH, i int) int {
 	*v = openrtb2.DOOH{}
 	var seen [9]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "name":
-			v.Name, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.Name, &seen[1], m.Value, 0)
 		case "venuetype":
-			v.VenueType, i = a.Strings(at)
-			field = 2
+			v.VenueType, i = a.Strings(m.Value)
+			m = a.Stored(&seen[2], i)
 		case "venuetypetax":
-			v.VenueTypeTax, i = jsonrt.IntPtr[adcom1.DOOHVenueTaxonomy](&a.Reader, at, 0)
-			field = 3
+			m = a.IntPtrMember(jsonrt.IntField(&v.VenueTypeTax), &seen[3], m.Value, 0)
 		case "publisher":
-			v.Publisher, i = a.decodePublisherPtr(at)
-			field = 4
+			v.Publisher, i = a.decodePublisherPtr(m.Value)
+			m = a.Stored(&seen[4], i)
 		case "domain":
-			v.Domain, i = a.String(at, 0)
-			field = 5
+			m = a.StringMember(&v.Domain, &seen[5], m.Value, 0)
 		case "keywords":
-			v.Keywords, i = a.String(at, 0)
-			field = 6
+			m = a.StringMember(&v.Keywords, &seen[6], m.Value, 0)
 		case "content":
-			v.Content, i = a.decodeContentPtr(at)
-			field = 7
+			v.Content, i = a.decodeContentPtr(m.Value)
+			m = a.Stored(&seen[7], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 8
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[8], i)
 		default:
-			if key, i = a.Other(bidRequestDOOHFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestDOOHFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestDeviceFields = jsonrt.NewFields(false,
@@ -817,130 +684,93 @@ var bidRequestDeviceFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeDevice(v *openrtb2.Device, i int) int {
 	*v = openrtb2.Device{}
 	var seen [33]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "geo":
-			v.Geo, i = a.decodeGeoPtr(at)
-			field = 0
+			v.Geo, i = a.decodeGeoPtr(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "dnt":
-			v.DNT, i = a.decodeInt8Ptr(at)
-			field = 1
+			v.DNT, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "lmt":
-			v.Lmt, i = a.decodeInt8Ptr(at)
-			field = 2
+			v.Lmt, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[2], i)
 		case "ua":
-			v.UA, i = a.String(at, 0)
-			field = 3
+			m = a.StringMember(&v.UA, &seen[3], m.Value, 0)
 		case "sua":
-			v.SUA, i = a.decodeUserAgentPtr(at)
-			field = 4
+			v.SUA, i = a.decodeUserAgentPtr(m.Value)
+			m = a.Stored(&seen[4], i)
 		case "ip":
-			v.IP, i = a.String(at, 0)
-			field = 5
+			m = a.StringMember(&v.IP, &seen[5], m.Value, 0)
 		case "ipv6":
-			v.IPv6, i = a.String(at, 0)
-			field = 6
+			m = a.StringMember(&v.IPv6, &seen[6], m.Value, 0)
 		case "devicetype":
-			v.DeviceType, i = jsonrt.Int[adcom1.DeviceType](&a.Reader, at, 0)
-			field = 7
+			v.DeviceType, i = jsonrt.Int[adcom1.DeviceType](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[7], i)
 		case "make":
-			v.Make, i = a.String(at, 0)
-			field = 8
+			m = a.StringMember(&v.Make, &seen[8], m.Value, 0)
 		case "model":
-			v.Model, i = a.String(at, 0)
-			field = 9
+			m = a.StringMember(&v.Model, &seen[9], m.Value, 0)
 		case "os":
-			v.OS, i = a.String(at, 0)
-			field = 10
+			m = a.StringMember(&v.OS, &seen[10], m.Value, 0)
 		case "osv":
-			v.OSV, i = a.String(at, 0)
-			field = 11
+			m = a.StringMember(&v.OSV, &seen[11], m.Value, 0)
 		case "hwv":
-			v.HWV, i = a.String(at, 0)
-			field = 12
+			m = a.StringMember(&v.HWV, &seen[12], m.Value, 0)
 		case "h":
-			v.H, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 13
+			v.H, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[13], i)
 		case "w":
-			v.W, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 14
+			v.W, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[14], i)
 		case "ppi":
-			v.PPI, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 15
+			v.PPI, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[15], i)
 		case "pxratio":
-			v.PxRatio, i = a.Float64(at, 0)
-			field = 16
+			v.PxRatio, i = a.Float64(m.Value, 0)
+			m = a.Stored(&seen[16], i)
 		case "js":
-			v.JS, i = a.decodeInt8Ptr(at)
-			field = 17
+			v.JS, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[17], i)
 		case "geofetch":
-			v.GeoFetch, i = a.decodeInt8Ptr(at)
-			field = 18
+			v.GeoFetch, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[18], i)
 		case "flashver":
-			v.FlashVer, i = a.String(at, 0)
-			field = 19
+			m = a.StringMember(&v.FlashVer, &seen[19], m.Value, 0)
 		case "language":
-			v.Language, i = a.String(at, 0)
-			field = 20
+			m = a.StringMember(&v.Language, &seen[20], m.Value, 0)
 		case "langb":
-			v.LangB, i = a.String(at, 0)
-			field = 21
+			m = a.StringMember(&v.LangB, &seen[21], m.Value, 0)
 		case "carrier":
-			v.Carrier, i = a.String(at, 0)
-			field = 22
+			m = a.StringMember(&v.Carrier, &seen[22], m.Value, 0)
 		case "mccmnc":
-			v.MCCMNC, i = a.String(at, 0)
-			field = 23
+			m = a.StringMember(&v.MCCMNC, &seen[23], m.Value, 0)
 		case "connectiontype":
-			v.ConnectionType, i = a.decodeConnectionTypePtr(at)
-			field = 24
+			v.ConnectionType, i = a.decodeConnectionTypePtr(m.Value)
+			m = a.Stored(&seen[24], i)
 		case "ifa":
-			v.IFA, i = a.String(at, 0)
-			field = 25
+			m = a.StringMember(&v.IFA, &seen[25], m.Value, 0)
 		case "didsha1":
-			v.DIDSHA1, i = a.String(at, 0)
-			field = 26
+			m = a.StringMember(&v.DIDSHA1, &seen[26], m.Value, 0)
 		case "didmd5":
-			v.DIDMD5, i = a.String(at, 0)
-			field = 27
+			m = a.StringMember(&v.DIDMD5, &seen[27], m.Value, 0)
 		case "dpidsha1":
-			v.DPIDSHA1, i = a.String(at, 0)
-			field = 28
+			m = a.StringMember(&v.DPIDSHA1, &seen[28], m.Value, 0)
 		case "dpidmd5":
-			v.DPIDMD5, i = a.String(at, 0)
-			field = 29
+			m = a.StringMember(&v.DPIDMD5, &seen[29], m.Value, 0)
 		case "macsha1":
-			v.MACSHA1, i = a.String(at, 0)
-			field = 30
+			m = a.StringMember(&v.MACSHA1, &seen[30], m.Value, 0)
 		case "macmd5":
-			v.MACMD5, i = a.String(at, 0)
-			field = 31
+			m = a.StringMember(&v.MACMD5, &seen[31], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 32
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[32], i)
 		default:
-			if key, i = a.Other(bidRequestDeviceFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestDeviceFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestUserFields = jsonrt.NewFields(false,
@@ -951,67 +781,44 @@ var bidRequestUserFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeUser(v *openrtb2.User, i int) int {
 	*v = openrtb2.User{}
 	var seen [12]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "buyeruid":
-			v.BuyerUID, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.BuyerUID, &seen[1], m.Value, 0)
 		case "yob":
-			v.Yob, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 2
+			v.Yob, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[2], i)
 		case "gender":
-			v.Gender, i = a.String(at, 0)
-			field = 3
+			m = a.StringMember(&v.Gender, &seen[3], m.Value, 0)
 		case "keywords":
-			v.Keywords, i = a.String(at, 0)
-			field = 4
+			m = a.StringMember(&v.Keywords, &seen[4], m.Value, 0)
 		case "kwarray":
-			v.KwArray, i = a.Strings(at)
-			field = 5
+			v.KwArray, i = a.Strings(m.Value)
+			m = a.Stored(&seen[5], i)
 		case "customdata":
-			v.CustomData, i = a.String(at, 0)
-			field = 6
+			m = a.StringMember(&v.CustomData, &seen[6], m.Value, 0)
 		case "geo":
-			v.Geo, i = a.decodeGeoPtr(at)
-			field = 7
+			v.Geo, i = a.decodeGeoPtr(m.Value)
+			m = a.Stored(&seen[7], i)
 		case "data":
-			v.Data, i = a.decodeDataSlice(at)
-			field = 8
+			v.Data, i = a.decodeDataSlice(m.Value)
+			m = a.Stored(&seen[8], i)
 		case "consent":
-			v.Consent, i = a.String(at, 0)
-			field = 9
+			m = a.StringMember(&v.Consent, &seen[9], m.Value, 0)
 		case "eids":
-			v.EIDs, i = a.decodeEIDSlice(at)
-			field = 10
+			v.EIDs, i = a.decodeEIDSlice(m.Value)
+			m = a.Stored(&seen[10], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 11
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[11], i)
 		default:
-			if key, i = a.Other(bidRequestUserFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestUserFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestSourceFields = jsonrt.NewFields(false,
@@ -1021,46 +828,27 @@ var bidRequestSourceFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeSource(v *openrtb2.Source, i int) int {
 	*v = openrtb2.Source{}
 	var seen [5]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "fd":
-			v.FD, i = a.decodeInt8Ptr(at)
-			field = 0
+			v.FD, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "tid":
-			v.TID, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.TID, &seen[1], m.Value, 0)
 		case "pchain":
-			v.PChain, i = a.String(at, 0)
-			field = 2
+			m = a.StringMember(&v.PChain, &seen[2], m.Value, 0)
 		case "schain":
-			v.SChain, i = a.decodeSupplyChainPtr(at)
-			field = 3
+			v.SChain, i = a.decodeSupplyChainPtr(m.Value)
+			m = a.Stored(&seen[3], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 4
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[4], i)
 		default:
-			if key, i = a.Other(bidRequestSourceFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestSourceFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestRegsFields = jsonrt.NewFields(false,
@@ -1070,49 +858,30 @@ var bidRequestRegsFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeRegs(v *openrtb2.Regs, i int) int {
 	*v = openrtb2.Regs{}
 	var seen [6]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "coppa":
-			v.COPPA, i = jsonrt.Int[int8](&a.Reader, at, 0)
-			field = 0
+			v.COPPA, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[0], i)
 		case "gdpr":
-			v.GDPR, i = a.decodeInt8Ptr(at)
-			field = 1
+			v.GDPR, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "us_privacy":
-			v.USPrivacy, i = a.String(at, 0)
-			field = 2
+			m = a.StringMember(&v.USPrivacy, &seen[2], m.Value, 0)
 		case "gpp":
-			v.GPP, i = a.String(at, 0)
-			field = 3
+			m = a.StringMember(&v.GPP, &seen[3], m.Value, 0)
 		case "gpp_sid":
-			v.GPPSID, i = a.decodeInt8Slice(at)
-			field = 4
+			v.GPPSID, i = a.decodeInt8Slice(m.Value)
+			m = a.Stored(&seen[4], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 5
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[5], i)
 		default:
-			if key, i = a.Other(bidRequestRegsFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestRegsFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestSeatBidFields = jsonrt.NewFields(false,
@@ -1122,43 +891,25 @@ var bidRequestSeatBidFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeSeatBid(v *openrtb2.SeatBid, i int) int {
 	*v = openrtb2.SeatBid{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "bid":
-			v.Bid, i = a.decodeBidSlice(at)
-			field = 0
+			v.Bid, i = a.decodeBidSlice(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "seat":
-			v.Seat, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.Seat, &seen[1], m.Value, 0)
 		case "group":
-			v.Group, i = jsonrt.Int[int8](&a.Reader, at, 0)
-			field = 2
+			v.Group, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[2], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 3
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(bidRequestSeatBidFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestSeatBidFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 func (a *bidRequestArena) decodeMetricSlice(i int) ([]openrtb2.Metric, int) {
@@ -1467,43 +1218,24 @@ var bidRequestMetricFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeMetric(v *openrtb2.Metric, i int) int {
 	*v = openrtb2.Metric{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "type":
-			v.Type, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.Type, &seen[0], m.Value, 0)
 		case "value":
-			v.Value, i = a.Float64(at, 0)
-			field = 1
+			v.Value, i = a.Float64(m.Value, 0)
+			m = a.Stored(&seen[1], i)
 		case "vendor":
-			v.Vendor, i = a.String(at, 0)
-			field = 2
+			m = a.StringMember(&v.Vendor, &seen[2], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 3
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(bidRequestMetricFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestMetricFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestBannerFields = jsonrt.NewFields(false,
@@ -1514,82 +1246,64 @@ var bidRequestBannerFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeBanner(v *openrtb2.Banner, i int) int {
 	*v = openrtb2.Banner{}
 	var seen [17]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "format":
-			v.Format, i = a.decodeFormatSlice(at)
-			field = 0
+			v.Format, i = a.decodeFormatSlice(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "w":
-			v.W, i = a.decodeInt64Ptr(at)
-			field = 1
+			v.W, i = a.decodeInt64Ptr(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "h":
-			v.H, i = a.decodeInt64Ptr(at)
-			field = 2
+			v.H, i = a.decodeInt64Ptr(m.Value)
+			m = a.Stored(&seen[2], i)
 		case "wmax":
-			v.WMax, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 3
+			v.WMax, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[3], i)
 		case "hmax":
-			v.HMax, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 4
+			v.HMax, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[4], i)
 		case "wmin":
-			v.WMin, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 5
+			v.WMin, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[5], i)
 		case "hmin":
-			v.HMin, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 6
+			v.HMin, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[6], i)
 		case "btype":
-			v.BType, i = a.decodeBannerAdTypeSlice(at)
-			field = 7
+			v.BType, i = a.decodeBannerAdTypeSlice(m.Value)
+			m = a.Stored(&seen[7], i)
 		case "battr":
-			v.BAttr, i = a.decodeCreativeAttributeSlice(at)
-			field = 8
+			v.BAttr, i = a.decodeCreativeAttributeSlice(m.Value)
+			m = a.Stored(&seen[8], i)
 		case "pos":
-			v.Pos, i = a.decodePlacementPositionPtr(at)
-			field = 9
+			v.Pos, i = a.decodePlacementPositionPtr(m.Value)
+			m = a.Stored(&seen[9], i)
 		case "mimes":
-			v.MIMEs, i = a.Strings(at)
-			field = 10
+			v.MIMEs, i = a.Strings(m.Value)
+			m = a.Stored(&seen[10], i)
 		case "topframe":
-			v.TopFrame, i = jsonrt.Int[int8](&a.Reader, at, 0)
-			field = 11
+			v.TopFrame, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[11], i)
 		case "expdir":
-			v.ExpDir, i = a.decodeExpandableDirectionSlice(at)
-			field = 12
+			v.ExpDir, i = a.decodeExpandableDirectionSlice(m.Value)
+			m = a.Stored(&seen[12], i)
 		case "api":
-			v.API, i = a.decodeAPIFrameworkSlice(at)
-			field = 13
+			v.API, i = a.decodeAPIFrameworkSlice(m.Value)
+			m = a.Stored(&seen[13], i)
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 14
+			m = a.StringMember(&v.ID, &seen[14], m.Value, 0)
 		case "vcm":
-			v.Vcm, i = a.decodeInt8Ptr(at)
-			field = 15
+			v.Vcm, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[15], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 16
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[16], i)
 		default:
-			if key, i = a.Other(bidRequestBannerFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestBannerFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestVideoFields = jsonrt.NewFields(false,
@@ -1603,142 +1317,124 @@ var bidRequestVideoFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeVideo(v *openrtb2.Video, i int) int {
 	*v = openrtb2.Video{}
 	var seen [37]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "mimes":
-			v.MIMEs, i = a.Strings(at)
-			field = 0
+			v.MIMEs, i = a.Strings(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "minduration":
-			v.MinDuration, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 1
+			v.MinDuration, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[1], i)
 		case "maxduration":
-			v.MaxDuration, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 2
+			v.MaxDuration, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[2], i)
 		case "startdelay":
-			v.StartDelay, i = a.decodeStartDelayPtr(at)
-			field = 3
+			v.StartDelay, i = a.decodeStartDelayPtr(m.Value)
+			m = a.Stored(&seen[3], i)
 		case "maxseq":
-			v.MaxSeq, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 4
+			v.MaxSeq, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[4], i)
 		case "poddur":
-			v.PodDur, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 5
+			v.PodDur, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[5], i)
 		case "protocols":
-			v.Protocols, i = a.decodeMediaCreativeSubtypeSlice(at)
-			field = 6
+			v.Protocols, i = a.decodeMediaCreativeSubtypeSlice(m.Value)
+			m = a.Stored(&seen[6], i)
 		case "protocol":
-			v.Protocol, i = jsonrt.Int[adcom1.MediaCreativeSubtype](&a.Reader, at, 0)
-			field = 7
+			v.Protocol, i = jsonrt.Int[adcom1.MediaCreativeSubtype](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[7], i)
 		case "w":
-			v.W, i = a.decodeInt64Ptr(at)
-			field = 8
+			v.W, i = a.decodeInt64Ptr(m.Value)
+			m = a.Stored(&seen[8], i)
 		case "h":
-			v.H, i = a.decodeInt64Ptr(at)
-			field = 9
+			v.H, i = a.decodeInt64Ptr(m.Value)
+			m = a.Stored(&seen[9], i)
 		case "podid":
-			v.PodID, i = a.String(at, 0)
-			field = 10
+			m = a.StringMember(&v.PodID, &seen[10], m.Value, 0)
 		case "podseq":
-			v.PodSeq, i = jsonrt.Int[adcom1.PodSequence](&a.Reader, at, 0)
-			field = 11
+			v.PodSeq, i = jsonrt.Int[adcom1.PodSequence](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[11], i)
 		case "rqddurs":
-			v.RqdDurs, i = a.decodeInt64Slice(at)
-			field = 12
+			v.RqdDurs, i = a.decodeInt64Slice(m.Value)
+			m = a.Stored(&seen[12], i)
 		case "placement":
-			v.Placement, i = jsonrt.Int[adcom1.VideoPlacementSubtype](&a.Reader, at, 0)
-			field = 13
+			v.Placement, i = jsonrt.Int[adcom1.VideoPlacementSubtype](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[13], i)
 		case "plcmt":
-			v.Plcmt, i = jsonrt.Int[adcom1.VideoPlcmtSubtype](&a.Reader, at, 0)
-			field = 14
+			v.Plcmt, i = jsonrt.Int[adcom1.VideoPlcmtSubtype](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[14], i)
 		case "linearity":
-			v.Linearity, i = jsonrt.Int[adcom1.LinearityMode](&a.Reader, at, 0)
-			field = 15
+			v.Linearity, i = jsonrt.Int[adcom1.LinearityMode](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[15], i)
 		case "skip":
-			v.Skip, i = a.decodeInt8Ptr(at)
-			field = 16
+			v.Skip, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[16], i)
 		case "skipmin":
-			v.SkipMin, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 17
+			v.SkipMin, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[17], i)
 		case "skipafter":
-			v.SkipAfter, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 18
+			v.SkipAfter, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[18], i)
 		case "sequence":
-			v.Sequence, i = jsonrt.Int[int8](&a.Reader, at, 0)
-			field = 19
+			v.Sequence, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[19], i)
 		case "slotinpod":
-			v.SlotInPod, i = jsonrt.Int[adcom1.SlotPositionInPod](&a.Reader, at, 0)
-			field = 20
+			v.SlotInPod, i = jsonrt.Int[adcom1.SlotPositionInPod](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[20], i)
 		case "mincpmpersec":
-			v.MinCPMPerSec, i = a.Float64(at, 0)
-			field = 21
+			v.MinCPMPerSec, i = a.Float64(m.Value, 0)
+			m = a.Stored(&seen[21], i)
 		case "battr":
-			v.BAttr, i = a.decodeCreativeAttributeSlice(at)
-			field = 22
+			v.BAttr, i = a.decodeCreativeAttributeSlice(m.Value)
+			m = a.Stored(&seen[22], i)
 		case "maxextended":
-			v.MaxExtended, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 23
+			v.MaxExtended, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[23], i)
 		case "minbitrate":
-			v.MinBitRate, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 24
+			v.MinBitRate, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[24], i)
 		case "maxbitrate":
-			v.MaxBitRate, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 25
+			v.MaxBitRate, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[25], i)
 		case "boxingallowed":
-			v.BoxingAllowed, i = a.decodeInt8Ptr(at)
-			field = 26
+			v.BoxingAllowed, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[26], i)
 		case "playbackmethod":
-			v.PlaybackMethod, i = a.decodePlaybackMethodSlice(at)
-			field = 27
+			v.PlaybackMethod, i = a.decodePlaybackMethodSlice(m.Value)
+			m = a.Stored(&seen[27], i)
 		case "playbackend":
-			v.PlaybackEnd, i = jsonrt.Int[adcom1.PlaybackCessationMode](&a.Reader, at, 0)
-			field = 28
+			v.PlaybackEnd, i = jsonrt.Int[adcom1.PlaybackCessationMode](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[28], i)
 		case "delivery":
-			v.Delivery, i = a.decodeDeliveryMethodSlice(at)
-			field = 29
+			v.Delivery, i = a.decodeDeliveryMethodSlice(m.Value)
+			m = a.Stored(&seen[29], i)
 		case "pos":
-			v.Pos, i = a.decodePlacementPositionPtr(at)
-			field = 30
+			v.Pos, i = a.decodePlacementPositionPtr(m.Value)
+			m = a.Stored(&seen[30], i)
 		case "companionad":
-			v.CompanionAd, i = a.decodeBannerSlice(at)
-			field = 31
+			v.CompanionAd, i = a.decodeBannerSlice(m.Value)
+			m = a.Stored(&seen[31], i)
 		case "api":
-			v.API, i = a.decodeAPIFrameworkSlice(at)
-			field = 32
+			v.API, i = a.decodeAPIFrameworkSlice(m.Value)
+			m = a.Stored(&seen[32], i)
 		case "companiontype":
-			v.CompanionType, i = a.decodeCompanionTypeSlice(at)
-			field = 33
+			v.CompanionType, i = a.decodeCompanionTypeSlice(m.Value)
+			m = a.Stored(&seen[33], i)
 		case "poddedupe":
-			v.PodDedupe, i = a.decodePodDedupeSlice(at)
-			field = 34
+			v.PodDedupe, i = a.decodePodDedupeSlice(m.Value)
+			m = a.Stored(&seen[34], i)
 		case "durfloors":
-			v.DurFloors, i = a.decodeDurFloorsSlice(at)
-			field = 35
+			v.DurFloors, i = a.decodeDurFloorsSlice(m.Value)
+			m = a.Stored(&seen[35], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 36
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[36], i)
 		default:
-			if key, i = a.Other(bidRequestVideoFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestVideoFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestAudioFields = jsonrt.NewFields(false,
@@ -1751,109 +1447,91 @@ var bidRequestAudioFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeAudio(v *openrtb2.Audio, i int) int {
 	*v = openrtb2.Audio{}
 	var seen [26]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "mimes":
-			v.MIMEs, i = a.Strings(at)
-			field = 0
+			v.MIMEs, i = a.Strings(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "minduration":
-			v.MinDuration, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 1
+			v.MinDuration, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[1], i)
 		case "maxduration":
-			v.MaxDuration, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 2
+			v.MaxDuration, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[2], i)
 		case "poddur":
-			v.PodDur, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 3
+			v.PodDur, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[3], i)
 		case "protocols":
-			v.Protocols, i = a.decodeMediaCreativeSubtypeSlice(at)
-			field = 4
+			v.Protocols, i = a.decodeMediaCreativeSubtypeSlice(m.Value)
+			m = a.Stored(&seen[4], i)
 		case "startdelay":
-			v.StartDelay, i = a.decodeStartDelayPtr(at)
-			field = 5
+			v.StartDelay, i = a.decodeStartDelayPtr(m.Value)
+			m = a.Stored(&seen[5], i)
 		case "rqddurs":
-			v.RqdDurs, i = a.decodeInt64Slice(at)
-			field = 6
+			v.RqdDurs, i = a.decodeInt64Slice(m.Value)
+			m = a.Stored(&seen[6], i)
 		case "podid":
-			v.PodID, i = a.String(at, 0)
-			field = 7
+			m = a.StringMember(&v.PodID, &seen[7], m.Value, 0)
 		case "podseq":
-			v.PodSeq, i = jsonrt.Int[adcom1.PodSequence](&a.Reader, at, 0)
-			field = 8
+			v.PodSeq, i = jsonrt.Int[adcom1.PodSequence](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[8], i)
 		case "sequence":
-			v.Sequence, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 9
+			v.Sequence, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[9], i)
 		case "slotinpod":
-			v.SlotInPod, i = jsonrt.Int[adcom1.SlotPositionInPod](&a.Reader, at, 0)
-			field = 10
+			v.SlotInPod, i = jsonrt.Int[adcom1.SlotPositionInPod](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[10], i)
 		case "mincpmpersec":
-			v.MinCPMPerSec, i = a.Float64(at, 0)
-			field = 11
+			v.MinCPMPerSec, i = a.Float64(m.Value, 0)
+			m = a.Stored(&seen[11], i)
 		case "battr":
-			v.BAttr, i = a.decodeCreativeAttributeSlice(at)
-			field = 12
+			v.BAttr, i = a.decodeCreativeAttributeSlice(m.Value)
+			m = a.Stored(&seen[12], i)
 		case "maxextended":
-			v.MaxExtended, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 13
+			v.MaxExtended, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[13], i)
 		case "minbitrate":
-			v.MinBitrate, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 14
+			v.MinBitrate, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[14], i)
 		case "maxbitrate":
-			v.MaxBitrate, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 15
+			v.MaxBitrate, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[15], i)
 		case "delivery":
-			v.Delivery, i = a.decodeDeliveryMethodSlice(at)
-			field = 16
+			v.Delivery, i = a.decodeDeliveryMethodSlice(m.Value)
+			m = a.Stored(&seen[16], i)
 		case "companionad":
-			v.CompanionAd, i = a.decodeBannerSlice(at)
-			field = 17
+			v.CompanionAd, i = a.decodeBannerSlice(m.Value)
+			m = a.Stored(&seen[17], i)
 		case "api":
-			v.API, i = a.decodeAPIFrameworkSlice(at)
-			field = 18
+			v.API, i = a.decodeAPIFrameworkSlice(m.Value)
+			m = a.Stored(&seen[18], i)
 		case "companiontype":
-			v.CompanionType, i = a.decodeCompanionTypeSlice(at)
-			field = 19
+			v.CompanionType, i = a.decodeCompanionTypeSlice(m.Value)
+			m = a.Stored(&seen[19], i)
 		case "maxseq":
-			v.MaxSeq, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 20
+			v.MaxSeq, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[20], i)
 		case "feed":
-			v.Feed, i = jsonrt.Int[adcom1.FeedType](&a.Reader, at, 0)
-			field = 21
+			v.Feed, i = jsonrt.Int[adcom1.FeedType](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[21], i)
 		case "stitched":
-			v.Stitched, i = a.decodeInt8Ptr(at)
-			field = 22
+			v.Stitched, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[22], i)
 		case "nvol":
-			v.NVol, i = a.decodeVolumeNormalizationModePtr(at)
-			field = 23
+			v.NVol, i = a.decodeVolumeNormalizationModePtr(m.Value)
+			m = a.Stored(&seen[23], i)
 		case "durfloors":
-			v.DurFloors, i = a.decodeDurFloorsSlice(at)
-			field = 24
+			v.DurFloors, i = a.decodeDurFloorsSlice(m.Value)
+			m = a.Stored(&seen[24], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 25
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[25], i)
 		default:
-			if key, i = a.Other(bidRequestAudioFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestAudioFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestNativeFields = jsonrt.NewFields(false,
@@ -1863,46 +1541,27 @@ var bidRequestNativeFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeNative(v *openrtb2.Native, i int) int {
 	*v = openrtb2.Native{}
 	var seen [5]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "request":
-			v.Request, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.Request, &seen[0], m.Value, 0)
 		case "ver":
-			v.Ver, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.Ver, &seen[1], m.Value, 0)
 		case "api":
-			v.API, i = a.decodeAPIFrameworkSlice(at)
-			field = 2
+			v.API, i = a.decodeAPIFrameworkSlice(m.Value)
+			m = a.Stored(&seen[2], i)
 		case "battr":
-			v.BAttr, i = a.decodeCreativeAttributeSlice(at)
-			field = 3
+			v.BAttr, i = a.decodeCreativeAttributeSlice(m.Value)
+			m = a.Stored(&seen[3], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 4
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[4], i)
 		default:
-			if key, i = a.Other(bidRequestNativeFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestNativeFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestPMPFields = jsonrt.NewFields(false,
@@ -1912,40 +1571,23 @@ var bidRequestPMPFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodePMP(v *openrtb2.PMP, i int) int {
 	*v = openrtb2.PMP{}
 	var seen [3]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "private_auction":
-			v.PrivateAuction, i = jsonrt.Int[int8](&a.Reader, at, 0)
-			field = 0
+			v.PrivateAuction, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[0], i)
 		case "deals":
-			v.Deals, i = a.decodeDealSlice(at)
-			field = 1
+			v.Deals, i = a.decodeDealSlice(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 2
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[2], i)
 		default:
-			if key, i = a.Other(bidRequestPMPFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestPMPFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestQtyFields = jsonrt.NewFields(false,
@@ -1955,43 +1597,25 @@ var bidRequestQtyFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeQty(v *openrtb2.Qty, i int) int {
 	*v = openrtb2.Qty{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "multiplier":
-			v.Multiplier, i = a.Float64(at, 0)
-			field = 0
+			v.Multiplier, i = a.Float64(m.Value, 0)
+			m = a.Stored(&seen[0], i)
 		case "sourcetype":
-			v.SourceType, i = jsonrt.Int[adcom1.DOOHMultiplierMeasurementSourceType](&a.Reader, at, 0)
-			field = 1
+			v.SourceType, i = jsonrt.Int[adcom1.DOOHMultiplierMeasurementSourceType](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[1], i)
 		case "vendor":
-			v.Vendor, i = a.String(at, 0)
-			field = 2
+			m = a.StringMember(&v.Vendor, &seen[2], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 3
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(bidRequestQtyFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestQtyFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestRefreshFields = jsonrt.NewFields(false,
@@ -2001,40 +1625,22 @@ var bidRequestRefreshFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeRefresh(v *openrtb2.Refresh, i int) int {
 	*v = openrtb2.Refresh{}
 	var seen [3]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "refsettings":
-			v.RefSettings, i = a.decodeRefSettingsSlice(at)
-			field = 0
+			v.RefSettings, i = a.decodeRefSettingsSlice(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "count":
-			v.Count, i = jsonrt.IntPtr[int](&a.Reader, at, 0)
-			field = 1
+			m = a.IntPtrMember(&v.Count, &seen[1], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 2
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[2], i)
 		default:
-			if key, i = a.Other(bidRequestRefreshFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestRefreshFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestPublisherFields = jsonrt.NewFields(false,
@@ -2044,49 +1650,29 @@ var bidRequestPublisherFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodePublisher(v *openrtb2.Publisher, i int) int {
 	*v = openrtb2.Publisher{}
 	var seen [6]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "name":
-			v.Name, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.Name, &seen[1], m.Value, 0)
 		case "cattax":
-			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, at, 0)
-			field = 2
+			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[2], i)
 		case "cat":
-			v.Cat, i = a.Strings(at)
-			field = 3
+			v.Cat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[3], i)
 		case "domain":
-			v.Domain, i = a.String(at, 0)
-			field = 4
+			m = a.StringMember(&v.Domain, &seen[4], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 5
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[5], i)
 		default:
-			if key, i = a.Other(bidRequestPublisherFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestPublisherFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestContentFields = jsonrt.NewFields(false,
@@ -2099,124 +1685,93 @@ var bidRequestContentFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeContent(v *openrtb2.Content, i int) int {
 	*v = openrtb2.Content{}
 	var seen [31]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "episode":
-			v.Episode, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 1
+			v.Episode, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[1], i)
 		case "title":
-			v.Title, i = a.String(at, 0)
-			field = 2
+			m = a.StringMember(&v.Title, &seen[2], m.Value, 0)
 		case "series":
-			v.Series, i = a.String(at, 0)
-			field = 3
+			m = a.StringMember(&v.Series, &seen[3], m.Value, 0)
 		case "season":
-			v.Season, i = a.String(at, 0)
-			field = 4
+			m = a.StringMember(&v.Season, &seen[4], m.Value, 0)
 		case "artist":
-			v.Artist, i = a.String(at, 0)
-			field = 5
+			m = a.StringMember(&v.Artist, &seen[5], m.Value, 0)
 		case "genre":
-			v.Genre, i = a.String(at, 0)
-			field = 6
+			m = a.StringMember(&v.Genre, &seen[6], m.Value, 0)
 		case "album":
-			v.Album, i = a.String(at, 0)
-			field = 7
+			m = a.StringMember(&v.Album, &seen[7], m.Value, 0)
 		case "isrc":
-			v.ISRC, i = a.String(at, 0)
-			field = 8
+			m = a.StringMember(&v.ISRC, &seen[8], m.Value, 0)
 		case "producer":
-			v.Producer, i = a.decodeProducerPtr(at)
-			field = 9
+			v.Producer, i = a.decodeProducerPtr(m.Value)
+			m = a.Stored(&seen[9], i)
 		case "url":
-			v.URL, i = a.String(at, 0)
-			field = 10
+			m = a.StringMember(&v.URL, &seen[10], m.Value, 0)
 		case "cattax":
-			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, at, 0)
-			field = 11
+			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[11], i)
 		case "cat":
-			v.Cat, i = a.Strings(at)
-			field = 12
+			v.Cat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[12], i)
 		case "prodq":
-			v.ProdQ, i = a.decodeProductionQualityPtr(at)
-			field = 13
+			v.ProdQ, i = a.decodeProductionQualityPtr(m.Value)
+			m = a.Stored(&seen[13], i)
 		case "videoquality":
-			v.VideoQuality, i = a.decodeProductionQualityPtr(at)
-			field = 14
+			v.VideoQuality, i = a.decodeProductionQualityPtr(m.Value)
+			m = a.Stored(&seen[14], i)
 		case "context":
-			v.Context, i = jsonrt.Int[adcom1.ContentContext](&a.Reader, at, 0)
-			field = 15
+			v.Context, i = jsonrt.Int[adcom1.ContentContext](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[15], i)
 		case "contentrating":
-			v.ContentRating, i = a.String(at, 0)
-			field = 16
+			m = a.StringMember(&v.ContentRating, &seen[16], m.Value, 0)
 		case "userrating":
-			v.UserRating, i = a.String(at, 0)
-			field = 17
+			m = a.StringMember(&v.UserRating, &seen[17], m.Value, 0)
 		case "qagmediarating":
-			v.QAGMediaRating, i = jsonrt.Int[adcom1.MediaRating](&a.Reader, at, 0)
-			field = 18
+			v.QAGMediaRating, i = jsonrt.Int[adcom1.MediaRating](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[18], i)
 		case "keywords":
-			v.Keywords, i = a.String(at, 0)
-			field = 19
+			m = a.StringMember(&v.Keywords, &seen[19], m.Value, 0)
 		case "kwarray":
-			v.KwArray, i = a.Strings(at)
-			field = 20
+			v.KwArray, i = a.Strings(m.Value)
+			m = a.Stored(&seen[20], i)
 		case "livestream":
-			v.LiveStream, i = a.decodeInt8Ptr(at)
-			field = 21
+			v.LiveStream, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[21], i)
 		case "sourcerelationship":
-			v.SourceRelationship, i = a.decodeInt8Ptr(at)
-			field = 22
+			v.SourceRelationship, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[22], i)
 		case "len":
-			v.Len, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 23
+			v.Len, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[23], i)
 		case "language":
-			v.Language, i = a.String(at, 0)
-			field = 24
+			m = a.StringMember(&v.Language, &seen[24], m.Value, 0)
 		case "langb":
-			v.LangB, i = a.String(at, 0)
-			field = 25
+			m = a.StringMember(&v.LangB, &seen[25], m.Value, 0)
 		case "embeddable":
-			v.Embeddable, i = a.decodeInt8Ptr(at)
-			field = 26
+			v.Embeddable, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[26], i)
 		case "data":
-			v.Data, i = a.decodeDataSlice(at)
-			field = 27
+			v.Data, i = a.decodeDataSlice(m.Value)
+			m = a.Stored(&seen[27], i)
 		case "network":
-			v.Network, i = a.decodeNetworkPtr(at)
-			field = 28
+			v.Network, i = a.decodeNetworkPtr(m.Value)
+			m = a.Stored(&seen[28], i)
 		case "channel":
-			v.Channel, i = a.decodeChannelPtr(at)
-			field = 29
+			v.Channel, i = a.decodeChannelPtr(m.Value)
+			m = a.Stored(&seen[29], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 30
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[30], i)
 		default:
-			if key, i = a.Other(bidRequestContentFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestContentFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestGeoFields = jsonrt.NewFields(false,
@@ -2227,73 +1782,50 @@ var bidRequestGeoFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeGeo(v *openrtb2.Geo, i int) int {
 	*v = openrtb2.Geo{}
 	var seen [14]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "lat":
-			v.Lat, i = a.FloatPtr(at)
-			field = 0
+			v.Lat, i = a.FloatPtr(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "lon":
-			v.Lon, i = a.FloatPtr(at)
-			field = 1
+			v.Lon, i = a.FloatPtr(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "type":
-			v.Type, i = jsonrt.Int[adcom1.LocationType](&a.Reader, at, 0)
-			field = 2
+			v.Type, i = jsonrt.Int[adcom1.LocationType](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[2], i)
 		case "accuracy":
-			v.Accuracy, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 3
+			v.Accuracy, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[3], i)
 		case "lastfix":
-			v.LastFix, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 4
+			v.LastFix, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[4], i)
 		case "ipservice":
-			v.IPService, i = jsonrt.Int[adcom1.IPLocationService](&a.Reader, at, 0)
-			field = 5
+			v.IPService, i = jsonrt.Int[adcom1.IPLocationService](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[5], i)
 		case "country":
-			v.Country, i = a.String(at, 0)
-			field = 6
+			m = a.StringMember(&v.Country, &seen[6], m.Value, 0)
 		case "region":
-			v.Region, i = a.String(at, 0)
-			field = 7
+			m = a.StringMember(&v.Region, &seen[7], m.Value, 0)
 		case "regionfips104":
-			v.RegionFIPS104, i = a.String(at, 0)
-			field = 8
+			m = a.StringMember(&v.RegionFIPS104, &seen[8], m.Value, 0)
 		case "metro":
-			v.Metro, i = a.String(at, 0)
-			field = 9
+			m = a.StringMember(&v.Metro, &seen[9], m.Value, 0)
 		case "city":
-			v.City, i = a.String(at, 0)
-			field = 10
+			m = a.StringMember(&v.City, &seen[10], m.Value, 0)
 		case "zip":
-			v.ZIP, i = a.String(at, 0)
-			field = 11
+			m = a.StringMember(&v.ZIP, &seen[11], m.Value, 0)
 		case "utcoffset":
-			v.UTCOffset, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 12
+			v.UTCOffset, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[12], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 13
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[13], i)
 		default:
-			if key, i = a.Other(bidRequestGeoFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestGeoFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestUserAgentFields = jsonrt.NewFields(false,
@@ -2303,55 +1835,35 @@ var bidRequestUserAgentFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeUserAgent(v *openrtb2.UserAgent, i int) int {
 	*v = openrtb2.UserAgent{}
 	var seen [8]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "browsers":
-			v.Browsers, i = a.decodeBrandVersionSlice(at)
-			field = 0
+			v.Browsers, i = a.decodeBrandVersionSlice(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "platform":
-			v.Platform, i = a.decodeBrandVersionPtr(at)
-			field = 1
+			v.Platform, i = a.decodeBrandVersionPtr(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "mobile":
-			v.Mobile, i = a.decodeInt8Ptr(at)
-			field = 2
+			v.Mobile, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[2], i)
 		case "architecture":
-			v.Architecture, i = a.String(at, 0)
-			field = 3
+			m = a.StringMember(&v.Architecture, &seen[3], m.Value, 0)
 		case "bitness":
-			v.Bitness, i = a.String(at, 0)
-			field = 4
+			m = a.StringMember(&v.Bitness, &seen[4], m.Value, 0)
 		case "model":
-			v.Model, i = a.String(at, 0)
-			field = 5
+			m = a.StringMember(&v.Model, &seen[5], m.Value, 0)
 		case "source":
-			v.Source, i = jsonrt.Int[adcom1.UserAgentSource](&a.Reader, at, 0)
-			field = 6
+			v.Source, i = jsonrt.Int[adcom1.UserAgentSource](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[6], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 7
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[7], i)
 		default:
-			if key, i = a.Other(bidRequestUserAgentFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestUserAgentFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestDataFields = jsonrt.NewFields(false,
@@ -2361,43 +1873,24 @@ var bidRequestDataFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeData(v *openrtb2.Data, i int) int {
 	*v = openrtb2.Data{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "name":
-			v.Name, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.Name, &seen[1], m.Value, 0)
 		case "segment":
-			v.Segment, i = a.decodeSegmentSlice(at)
-			field = 2
+			v.Segment, i = a.decodeSegmentSlice(m.Value)
+			m = a.Stored(&seen[2], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 3
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(bidRequestDataFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestDataFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestEIDFields = jsonrt.NewFields(false,
@@ -2407,49 +1900,29 @@ var bidRequestEIDFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeEID(v *openrtb2.EID, i int) int {
 	*v = openrtb2.EID{}
 	var seen [6]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "inserter":
-			v.Inserter, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.Inserter, &seen[0], m.Value, 0)
 		case "matcher":
-			v.Matcher, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.Matcher, &seen[1], m.Value, 0)
 		case "mm":
-			v.MM, i = jsonrt.Int[adcom1.MatchMethod](&a.Reader, at, 0)
-			field = 2
+			v.MM, i = jsonrt.Int[adcom1.MatchMethod](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[2], i)
 		case "source":
-			v.Source, i = a.String(at, 0)
-			field = 3
+			m = a.StringMember(&v.Source, &seen[3], m.Value, 0)
 		case "uids":
-			v.UIDs, i = a.decodeUIDSlice(at)
-			field = 4
+			v.UIDs, i = a.decodeUIDSlice(m.Value)
+			m = a.Stored(&seen[4], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 5
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[5], i)
 		default:
-			if key, i = a.Other(bidRequestEIDFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestEIDFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestSupplyChainFields = jsonrt.NewFields(false,
@@ -2459,43 +1932,25 @@ var bidRequestSupplyChainFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeSupplyChain(v *openrtb2.SupplyChain, i int) int {
 	*v = openrtb2.SupplyChain{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "complete":
-			v.Complete, i = jsonrt.Int[int8](&a.Reader, at, 0)
-			field = 0
+			v.Complete, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[0], i)
 		case "nodes":
-			v.Nodes, i = a.decodeSupplyChainNodeSlice(at)
-			field = 1
+			v.Nodes, i = a.decodeSupplyChainNodeSlice(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "ver":
-			v.Ver, i = a.String(at, 0)
-			field = 2
+			m = a.StringMember(&v.Ver, &seen[2], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 3
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(bidRequestSupplyChainFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestSupplyChainFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestBidFields = jsonrt.NewFields(false,
@@ -2508,130 +1963,98 @@ var bidRequestBidFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeBid(v *openrtb2.Bid, i int) int {
 	*v = openrtb2.Bid{}
 	var seen [33]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "impid":
-			v.ImpID, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.ImpID, &seen[1], m.Value, 0)
 		case "price":
-			v.Price, i = a.Float64(at, 0)
-			field = 2
+			v.Price, i = a.Float64(m.Value, 0)
+			m = a.Stored(&seen[2], i)
 		case "nurl":
-			v.NURL, i = a.String(at, 0)
-			field = 3
+			m = a.StringMember(&v.NURL, &seen[3], m.Value, 0)
 		case "burl":
-			v.BURL, i = a.String(at, 0)
-			field = 4
+			m = a.StringMember(&v.BURL, &seen[4], m.Value, 0)
 		case "lurl":
-			v.LURL, i = a.String(at, 0)
-			field = 5
+			m = a.StringMember(&v.LURL, &seen[5], m.Value, 0)
 		case "adm":
-			v.AdM, i = a.String(at, 0)
-			field = 6
+			m = a.StringMember(&v.AdM, &seen[6], m.Value, 0)
 		case "adid":
-			v.AdID, i = a.String(at, 0)
-			field = 7
+			m = a.StringMember(&v.AdID, &seen[7], m.Value, 0)
 		case "adomain":
-			v.ADomain, i = a.Strings(at)
-			field = 8
+			v.ADomain, i = a.Strings(m.Value)
+			m = a.Stored(&seen[8], i)
 		case "bundle":
-			v.Bundle, i = a.String(at, 0)
-			field = 9
+			m = a.StringMember(&v.Bundle, &seen[9], m.Value, 0)
 		case "iurl":
-			v.IURL, i = a.String(at, 0)
-			field = 10
+			m = a.StringMember(&v.IURL, &seen[10], m.Value, 0)
 		case "cid":
-			v.CID, i = a.String(at, 0)
-			field = 11
+			m = a.StringMember(&v.CID, &seen[11], m.Value, 0)
 		case "crid":
-			v.CrID, i = a.String(at, 0)
-			field = 12
+			m = a.StringMember(&v.CrID, &seen[12], m.Value, 0)
 		case "tactic":
-			v.Tactic, i = a.String(at, 0)
-			field = 13
+			m = a.StringMember(&v.Tactic, &seen[13], m.Value, 0)
 		case "cattax":
-			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, at, 0)
-			field = 14
+			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[14], i)
 		case "cat":
-			v.Cat, i = a.Strings(at)
-			field = 15
+			v.Cat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[15], i)
 		case "attr":
-			v.Attr, i = a.decodeCreativeAttributeSlice(at)
-			field = 16
+			v.Attr, i = a.decodeCreativeAttributeSlice(m.Value)
+			m = a.Stored(&seen[16], i)
 		case "apis":
-			v.APIs, i = a.decodeAPIFrameworkSlice(at)
-			field = 17
+			v.APIs, i = a.decodeAPIFrameworkSlice(m.Value)
+			m = a.Stored(&seen[17], i)
 		case "api":
-			v.API, i = jsonrt.Int[adcom1.APIFramework](&a.Reader, at, 0)
-			field = 18
+			v.API, i = jsonrt.Int[adcom1.APIFramework](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[18], i)
 		case "protocol":
-			v.Protocol, i = jsonrt.Int[adcom1.MediaCreativeSubtype](&a.Reader, at, 0)
-			field = 19
+			v.Protocol, i = jsonrt.Int[adcom1.MediaCreativeSubtype](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[19], i)
 		case "qagmediarating":
-			v.QAGMediaRating, i = jsonrt.Int[adcom1.MediaRating](&a.Reader, at, 0)
-			field = 20
+			v.QAGMediaRating, i = jsonrt.Int[adcom1.MediaRating](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[20], i)
 		case "language":
-			v.Language, i = a.String(at, 0)
-			field = 21
+			m = a.StringMember(&v.Language, &seen[21], m.Value, 0)
 		case "langb":
-			v.LangB, i = a.String(at, 0)
-			field = 22
+			m = a.StringMember(&v.LangB, &seen[22], m.Value, 0)
 		case "dealid":
-			v.DealID, i = a.String(at, 0)
-			field = 23
+			m = a.StringMember(&v.DealID, &seen[23], m.Value, 0)
 		case "w":
-			v.W, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 24
+			v.W, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[24], i)
 		case "h":
-			v.H, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 25
+			v.H, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[25], i)
 		case "wratio":
-			v.WRatio, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 26
+			v.WRatio, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[26], i)
 		case "hratio":
-			v.HRatio, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 27
+			v.HRatio, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[27], i)
 		case "exp":
-			v.Exp, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 28
+			v.Exp, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[28], i)
 		case "dur":
-			v.Dur, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 29
+			v.Dur, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[29], i)
 		case "mtype":
-			v.MType, i = jsonrt.Int[openrtb2.MarkupType](&a.Reader, at, 0)
-			field = 30
+			v.MType, i = jsonrt.Int[openrtb2.MarkupType](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[30], i)
 		case "slotinpod":
-			v.SlotInPod, i = jsonrt.Int[adcom1.SlotPositionInPod](&a.Reader, at, 0)
-			field = 31
+			v.SlotInPod, i = jsonrt.Int[adcom1.SlotPositionInPod](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[31], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 32
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[32], i)
 		default:
-			if key, i = a.Other(bidRequestBidFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestBidFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 func (a *bidRequestArena) decodeFormatSlice(i int) ([]openrtb2.Format, int) {
@@ -3107,49 +2530,32 @@ var bidRequestFormatFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeFormat(v *openrtb2.Format, i int) int {
 	*v = openrtb2.Format{}
 	var seen [6]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "w":
-			v.W, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 0
+			v.W, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[0], i)
 		case "h":
-			v.H, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 1
+			v.H, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[1], i)
 		case "wratio":
-			v.WRatio, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 2
+			v.WRatio, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[2], i)
 		case "hratio":
-			v.HRatio, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 3
+			v.HRatio, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[3], i)
 		case "wmin":
-			v.WMin, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 4
+			v.WMin, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[4], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 5
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[5], i)
 		default:
-			if key, i = a.Other(bidRequestFormatFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestFormatFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestDurFloorsFields = jsonrt.NewFields(false,
@@ -3159,43 +2565,26 @@ var bidRequestDurFloorsFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeDurFloors(v *openrtb2.DurFloors, i int) int {
 	*v = openrtb2.DurFloors{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "mindur":
-			v.MinDur, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 0
+			v.MinDur, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[0], i)
 		case "maxdur":
-			v.MaxDur, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 1
+			v.MaxDur, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[1], i)
 		case "bidfloor":
-			v.BidFloor, i = a.Float64(at, 0)
-			field = 2
+			v.BidFloor, i = a.Float64(m.Value, 0)
+			m = a.Stored(&seen[2], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 3
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(bidRequestDurFloorsFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestDurFloorsFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestDealFields = jsonrt.NewFields(false,
@@ -3206,61 +2595,42 @@ var bidRequestDealFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeDeal(v *openrtb2.Deal, i int) int {
 	*v = openrtb2.Deal{}
 	var seen [10]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "bidfloor":
-			v.BidFloor, i = a.Float64(at, 0)
-			field = 1
+			v.BidFloor, i = a.Float64(m.Value, 0)
+			m = a.Stored(&seen[1], i)
 		case "bidfloorcur":
-			v.BidFloorCur, i = a.String(at, 0)
-			field = 2
+			m = a.StringMember(&v.BidFloorCur, &seen[2], m.Value, 0)
 		case "at":
-			v.AT, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 3
+			v.AT, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[3], i)
 		case "wseat":
-			v.WSeat, i = a.Strings(at)
-			field = 4
+			v.WSeat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[4], i)
 		case "wadomain":
-			v.WADomain, i = a.Strings(at)
-			field = 5
+			v.WADomain, i = a.Strings(m.Value)
+			m = a.Stored(&seen[5], i)
 		case "guar":
-			v.Guar, i = jsonrt.Int[int8](&a.Reader, at, 0)
-			field = 6
+			v.Guar, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[6], i)
 		case "mincpmpersec":
-			v.MinCPMPerSec, i = a.Float64(at, 0)
-			field = 7
+			v.MinCPMPerSec, i = a.Float64(m.Value, 0)
+			m = a.Stored(&seen[7], i)
 		case "durfloors":
-			v.DurFloors, i = a.decodeDurFloorsSlice(at)
-			field = 8
+			v.DurFloors, i = a.decodeDurFloorsSlice(m.Value)
+			m = a.Stored(&seen[8], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 9
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[9], i)
 		default:
-			if key, i = a.Other(bidRequestDealFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestDealFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestRefSettingsFields = jsonrt.NewFields(false,
@@ -3270,40 +2640,23 @@ var bidRequestRefSettingsFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeRefSettings(v *openrtb2.RefSettings, i int) int {
 	*v = openrtb2.RefSettings{}
 	var seen [3]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "reftype":
-			v.RefType, i = jsonrt.Int[adcom1.AutoRefreshTrigger](&a.Reader, at, 0)
-			field = 0
+			v.RefType, i = jsonrt.Int[adcom1.AutoRefreshTrigger](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[0], i)
 		case "minint":
-			v.MinInt, i = jsonrt.Int[int](&a.Reader, at, 0)
-			field = 1
+			v.MinInt, i = jsonrt.Int[int](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[1], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 2
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[2], i)
 		default:
-			if key, i = a.Other(bidRequestRefSettingsFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestRefSettingsFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestProducerFields = jsonrt.NewFields(false,
@@ -3313,49 +2666,29 @@ var bidRequestProducerFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeProducer(v *openrtb2.Producer, i int) int {
 	*v = openrtb2.Producer{}
 	var seen [6]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "name":
-			v.Name, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.Name, &seen[1], m.Value, 0)
 		case "cattax":
-			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, at, 0)
-			field = 2
+			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[2], i)
 		case "cat":
-			v.Cat, i = a.Strings(at)
-			field = 3
+			v.Cat, i = a.Strings(m.Value)
+			m = a.Stored(&seen[3], i)
 		case "domain":
-			v.Domain, i = a.String(at, 0)
-			field = 4
+			m = a.StringMember(&v.Domain, &seen[4], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 5
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[5], i)
 		default:
-			if key, i = a.Other(bidRequestProducerFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestProducerFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestNetworkFields = jsonrt.NewFields(false,
@@ -3365,43 +2698,23 @@ var bidRequestNetworkFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeNetwork(v *openrtb2.Network, i int) int {
 	*v = openrtb2.Network{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "name":
-			v.Name, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.Name, &seen[1], m.Value, 0)
 		case "domain":
-			v.Domain, i = a.String(at, 0)
-			field = 2
+			m = a.StringMember(&v.Domain, &seen[2], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 3
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(bidRequestNetworkFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestNetworkFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestChannelFields = jsonrt.NewFields(false,
@@ -3411,43 +2724,23 @@ var bidRequestChannelFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeChannel(v *openrtb2.Channel, i int) int {
 	*v = openrtb2.Channel{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "name":
-			v.Name, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.Name, &seen[1], m.Value, 0)
 		case "domain":
-			v.Domain, i = a.String(at, 0)
-			field = 2
+			m = a.StringMember(&v.Domain, &seen[2], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 3
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(bidRequestChannelFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestChannelFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestBrandVersionFields = jsonrt.NewFields(false,
@@ -3457,40 +2750,22 @@ var bidRequestBrandVersionFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeBrandVersion(v *openrtb2.BrandVersion, i int) int {
 	*v = openrtb2.BrandVersion{}
 	var seen [3]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "brand":
-			v.Brand, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.Brand, &seen[0], m.Value, 0)
 		case "version":
-			v.Version, i = a.Strings(at)
-			field = 1
+			v.Version, i = a.Strings(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 2
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[2], i)
 		default:
-			if key, i = a.Other(bidRequestBrandVersionFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestBrandVersionFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestSegmentFields = jsonrt.NewFields(false,
@@ -3500,43 +2775,23 @@ var bidRequestSegmentFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeSegment(v *openrtb2.Segment, i int) int {
 	*v = openrtb2.Segment{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "name":
-			v.Name, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.Name, &seen[1], m.Value, 0)
 		case "value":
-			v.Value, i = a.String(at, 0)
-			field = 2
+			m = a.StringMember(&v.Value, &seen[2], m.Value, 0)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 3
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(bidRequestSegmentFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestSegmentFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestUIDFields = jsonrt.NewFields(false,
@@ -3546,40 +2801,22 @@ var bidRequestUIDFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeUID(v *openrtb2.UID, i int) int {
 	*v = openrtb2.UID{}
 	var seen [3]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "atype":
-			v.AType, i = jsonrt.Int[adcom1.AgentType](&a.Reader, at, 0)
-			field = 1
+			v.AType, i = jsonrt.Int[adcom1.AgentType](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[1], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 2
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[2], i)
 		default:
-			if key, i = a.Other(bidRequestUIDFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestUIDFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var bidRequestSupplyChainNodeFields = jsonrt.NewFields(false,
@@ -3589,52 +2826,30 @@ var bidRequestSupplyChainNodeFields = jsonrt.NewFields(false,
 func (a *bidRequestArena) decodeSupplyChainNode(v *openrtb2.SupplyChainNode, i int) int {
 	*v = openrtb2.SupplyChainNode{}
 	var seen [7]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "asi":
-			v.ASI, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ASI, &seen[0], m.Value, 0)
 		case "sid":
-			v.SID, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.SID, &seen[1], m.Value, 0)
 		case "rid":
-			v.RID, i = a.String(at, 0)
-			field = 2
+			m = a.StringMember(&v.RID, &seen[2], m.Value, 0)
 		case "name":
-			v.Name, i = a.String(at, 0)
-			field = 3
+			m = a.StringMember(&v.Name, &seen[3], m.Value, 0)
 		case "domain":
-			v.Domain, i = a.String(at, 0)
-			field = 4
+			m = a.StringMember(&v.Domain, &seen[4], m.Value, 0)
 		case "hp":
-			v.HP, i = a.decodeInt8Ptr(at)
-			field = 5
+			v.HP, i = a.decodeInt8Ptr(m.Value)
+			m = a.Stored(&seen[5], i)
 		case "ext":
-			v.Ext, i = a.Raw(at)
-			field = 6
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[6], i)
 		default:
-			if key, i = a.Other(bidRequestSupplyChainNodeFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(bidRequestSupplyChainNodeFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 // AppendBidRequestJSON appends v to dst as one line of JSON. If v holds something that JSON

@@ -97,34 +97,17 @@ var usersUsersFields = jsonrt.NewFields(false,
 func (a *usersArena) decodeUsers(v *Users, i int) int {
 	*v = Users{}
 	var seen [1]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "users":
-			v.Users, i = a.decodeUserSlice(at)
-			field = 0
+			v.Users, i = a.decodeUserSlice(m.Value)
+			m = a.Stored(&seen[0], i)
 		default:
-			if key, i = a.Other(usersUsersFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(usersUsersFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var usersLogEntryFields = jsonrt.NewFields(false,
@@ -134,46 +117,26 @@ var usersLogEntryFields = jsonrt.NewFields(false,
 func (a *usersArena) decodeLogEntry(v *LogEntry, i int) int {
 	*v = LogEntry{}
 	var seen [5]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "time":
-			v.Time, i = a.Time(at)
-			field = 0
+			v.Time, i = a.Time(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "level":
-			v.Level, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.Level, &seen[1], m.Value, 0)
 		case "message":
-			v.Message, i = a.String(at, 0)
-			field = 2
+			m = a.StringMember(&v.Message, &seen[2], m.Value, 0)
 		case "trace_id":
-			v.TraceID, i = a.String(at, 0)
-			field = 3
+			m = a.StringMember(&v.TraceID, &seen[3], m.Value, 0)
 		case "fields":
-			v.Fields, i = a.decodeAnyByString(at)
-			field = 4
+			v.Fields, i = a.decodeAnyByString(m.Value)
+			m = a.Stored(&seen[4], i)
 		default:
-			if key, i = a.Other(usersLogEntryFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(usersLogEntryFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 func (a *usersArena) decodeUserSlice(i int) ([]User, int) {
@@ -200,18 +163,16 @@ func (a *usersArena) decodeAnyByString(i int) (map[string]any, int) {
 	if i, absent = a.Absent(i, 0); absent {
 		return nil, i
 	}
-	m := jsonrt.NewMap(&a.Reader, i, &a.anyByStringPool)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		text, at, ok := a.MapKey(i, sep)
-		if !ok {
-			return m, a.Leave(at)
-		}
-		key := text
-		i = at
+	entries := jsonrt.NewMap(&a.Reader, i, &a.anyByStringPool)
+	m := a.FirstEntry(i)
+	for ; m.More(); m = a.NextEntry(i) {
+		i = m.Value
+		key := m.Key
 		var v any
 		v, i = a.Any(i)
-		jsonrt.Put(&a.Reader, m, key, v, i)
+		jsonrt.Put(&a.Reader, entries, key, v, i)
 	}
+	return entries, a.Leave(m.Value)
 }
 
 var usersUserFields = jsonrt.NewFields(false,
@@ -222,61 +183,42 @@ var usersUserFields = jsonrt.NewFields(false,
 func (a *usersArena) decodeUser(v *User, i int) int {
 	*v = User{}
 	var seen [10]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = jsonrt.Int[int64](&a.Reader, at, 0)
-			field = 0
+			v.ID, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[0], i)
 		case "name":
-			v.Name, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.Name, &seen[1], m.Value, 0)
 		case "email":
-			v.Email, i = a.String(at, 0)
-			field = 2
+			m = a.StringMember(&v.Email, &seen[2], m.Value, 0)
 		case "active":
-			v.Active, i = a.Bool(at, 0)
-			field = 3
+			v.Active, i = a.Bool(m.Value, 0)
+			m = a.Stored(&seen[3], i)
 		case "balance":
-			v.Balance, i = a.Float64(at, 0)
-			field = 4
+			v.Balance, i = a.Float64(m.Value, 0)
+			m = a.Stored(&seen[4], i)
 		case "created_at":
-			v.CreatedAt, i = a.Time(at)
-			field = 5
+			v.CreatedAt, i = a.Time(m.Value)
+			m = a.Stored(&seen[5], i)
 		case "updated_at":
-			v.UpdatedAt, i = a.Time(at)
-			field = 6
+			v.UpdatedAt, i = a.Time(m.Value)
+			m = a.Stored(&seen[6], i)
 		case "profile":
-			i = a.decodeProfile(&v.Profile, at)
-			field = 7
+			i = a.decodeProfile(&v.Profile, m.Value)
+			m = a.Stored(&seen[7], i)
 		case "settings":
-			v.Settings, i = a.decodeStringByString(at)
-			field = 8
+			v.Settings, i = a.decodeStringByString(m.Value)
+			m = a.Stored(&seen[8], i)
 		case "roles":
-			v.Roles, i = a.Strings(at)
-			field = 9
+			v.Roles, i = a.Strings(m.Value)
+			m = a.Stored(&seen[9], i)
 		default:
-			if key, i = a.Other(usersUserFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(usersUserFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var usersProfileFields = jsonrt.NewFields(false,
@@ -286,43 +228,23 @@ var usersProfileFields = jsonrt.NewFields(false,
 func (a *usersArena) decodeProfile(v *Profile, i int) int {
 	*v = Profile{}
 	var seen [4]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "bio":
-			v.Bio, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.Bio, &seen[0], m.Value, 0)
 		case "city":
-			v.City, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.City, &seen[1], m.Value, 0)
 		case "website":
-			v.Website, i = a.String(at, 0)
-			field = 2
+			m = a.StringMember(&v.Website, &seen[2], m.Value, 0)
 		case "age":
-			v.Age, i = jsonrt.Int[int](&a.Reader, at, 0)
-			field = 3
+			v.Age, i = jsonrt.Int[int](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[3], i)
 		default:
-			if key, i = a.Other(usersProfileFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(usersProfileFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 func (a *usersArena) decodeStringByString(i int) (map[string]string, int) {
@@ -330,23 +252,21 @@ func (a *usersArena) decodeStringByString(i int) (map[string]string, int) {
 	if i, absent = a.Absent(i, 0); absent {
 		return nil, i
 	}
-	m := jsonrt.NewMap(&a.Reader, i, &a.stringByStringPool)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		text, at, ok := a.MapKey(i, sep)
-		if !ok {
-			return m, a.Leave(at)
-		}
-		key := text
-		i = at
+	entries := jsonrt.NewMap(&a.Reader, i, &a.stringByStringPool)
+	m := a.FirstEntry(i)
+	for ; m.More(); m = a.NextEntry(i) {
+		i = m.Value
+		key := m.Key
 		var absent bool
 		if i, absent = a.Absent(i, 0); absent {
-			delete(m, key)
+			delete(entries, key)
 			continue
 		}
 		var v string
 		v, i = a.String(i, 0)
-		jsonrt.Put(&a.Reader, m, key, v, i)
+		jsonrt.Put(&a.Reader, entries, key, v, i)
 	}
+	return entries, a.Leave(m.Value)
 }
 
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON

@@ -63,61 +63,43 @@ var requestRequestFields = jsonrt.NewFields(false,
 func (a *requestArena) decodeRequest(v *Request, i int) int {
 	*v = Request{}
 	var seen [10]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "imp":
-			v.Imp, i = a.decodeImpSlice(at)
-			field = 1
+			v.Imp, i = a.decodeImpSlice(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "site":
-			v.Site, i = a.decodeSitePtr(at)
-			field = 2
+			v.Site, i = a.decodeSitePtr(m.Value)
+			m = a.Stored(&seen[2], i)
 		case "app":
-			v.App, i = a.decodeAppPtr(at)
-			field = 3
+			v.App, i = a.decodeAppPtr(m.Value)
+			m = a.Stored(&seen[3], i)
 		case "device":
-			i = a.decodeDevice(&v.Device, at)
-			field = 4
+			i = a.decodeDevice(&v.Device, m.Value)
+			m = a.Stored(&seen[4], i)
 		case "user":
-			i = a.decodeParty(&v.User, at)
-			field = 5
+			i = a.decodeParty(&v.User, m.Value)
+			m = a.Stored(&seen[5], i)
 		case "regs":
-			i = a.decodeRegs(&v.Regs, at)
-			field = 6
+			i = a.decodeRegs(&v.Regs, m.Value)
+			m = a.Stored(&seen[6], i)
 		case "at":
-			v.AT, i = jsonrt.Int[int](&a.Reader, at, 0)
-			field = 7
+			v.AT, i = jsonrt.Int[int](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[7], i)
 		case "tmax":
-			v.TMax, i = jsonrt.Int[int](&a.Reader, at, 0)
-			field = 8
+			v.TMax, i = jsonrt.Int[int](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[8], i)
 		case "cur":
-			v.Cur, i = a.Strings(at)
-			field = 9
+			v.Cur, i = a.Strings(m.Value)
+			m = a.Stored(&seen[9], i)
 		default:
-			if key, i = a.Other(requestRequestFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestRequestFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 func (a *requestArena) decodeImpSlice(i int) ([]Imp, int) {
@@ -176,46 +158,26 @@ var requestDeviceFields = jsonrt.NewFields(false,
 func (a *requestArena) decodeDevice(v *Device, i int) int {
 	*v = Device{}
 	var seen [5]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "ua":
-			v.UA, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.UA, &seen[0], m.Value, 0)
 		case "ip":
-			v.IP, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.IP, &seen[1], m.Value, 0)
 		case "ifa":
-			v.IFA, i = a.String(at, 0)
-			field = 2
+			m = a.StringMember(&v.IFA, &seen[2], m.Value, 0)
 		case "devicetype":
-			v.DeviceType, i = jsonrt.Int[int](&a.Reader, at, 0)
-			field = 3
+			v.DeviceType, i = jsonrt.Int[int](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[3], i)
 		case "geo":
-			i = a.decodeGeo(&v.Geo, at)
-			field = 4
+			i = a.decodeGeo(&v.Geo, m.Value)
+			m = a.Stored(&seen[4], i)
 		default:
-			if key, i = a.Other(requestDeviceFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestDeviceFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestPartyFields = jsonrt.NewFields(false,
@@ -225,34 +187,16 @@ var requestPartyFields = jsonrt.NewFields(false,
 func (a *requestArena) decodeParty(v *Party, i int) int {
 	*v = Party{}
 	var seen [1]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		default:
-			if key, i = a.Other(requestPartyFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestPartyFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestRegsFields = jsonrt.NewFields(false,
@@ -262,34 +206,17 @@ var requestRegsFields = jsonrt.NewFields(false,
 func (a *requestArena) decodeRegs(v *Regs, i int) int {
 	*v = Regs{}
 	var seen [1]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "coppa":
-			v.COPPA, i = jsonrt.Int[int](&a.Reader, at, 0)
-			field = 0
+			v.COPPA, i = jsonrt.Int[int](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[0], i)
 		default:
-			if key, i = a.Other(requestRegsFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestRegsFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestImpFields = jsonrt.NewFields(false,
@@ -299,49 +226,29 @@ var requestImpFields = jsonrt.NewFields(false,
 func (a *requestArena) decodeImp(v *Imp, i int) int {
 	*v = Imp{}
 	var seen [6]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "banner":
-			v.Banner, i = a.decodeBannerPtr(at)
-			field = 1
+			v.Banner, i = a.decodeBannerPtr(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "video":
-			v.Video, i = a.decodeVideoPtr(at)
-			field = 2
+			v.Video, i = a.decodeVideoPtr(m.Value)
+			m = a.Stored(&seen[2], i)
 		case "tagid":
-			v.TagID, i = a.String(at, 0)
-			field = 3
+			m = a.StringMember(&v.TagID, &seen[3], m.Value, 0)
 		case "bidfloor":
-			v.BidFloor, i = a.Float64(at, 0)
-			field = 4
+			v.BidFloor, i = a.Float64(m.Value, 0)
+			m = a.Stored(&seen[4], i)
 		case "bidfloorcur":
-			v.BidFloorCur, i = a.String(at, 0)
-			field = 5
+			m = a.StringMember(&v.BidFloorCur, &seen[5], m.Value, 0)
 		default:
-			if key, i = a.Other(requestImpFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestImpFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestSiteFields = jsonrt.NewFields(false,
@@ -351,40 +258,21 @@ var requestSiteFields = jsonrt.NewFields(false,
 func (a *requestArena) decodeSite(v *Site, i int) int {
 	*v = Site{}
 	var seen [3]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "domain":
-			v.Domain, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.Domain, &seen[0], m.Value, 0)
 		case "page":
-			v.Page, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.Page, &seen[1], m.Value, 0)
 		case "publisher":
-			i = a.decodeParty(&v.Publisher, at)
-			field = 2
+			i = a.decodeParty(&v.Publisher, m.Value)
+			m = a.Stored(&seen[2], i)
 		default:
-			if key, i = a.Other(requestSiteFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestSiteFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestAppFields = jsonrt.NewFields(false,
@@ -394,40 +282,21 @@ var requestAppFields = jsonrt.NewFields(false,
 func (a *requestArena) decodeApp(v *App, i int) int {
 	*v = App{}
 	var seen [3]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "id":
-			v.ID, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		case "bundle":
-			v.Bundle, i = a.String(at, 0)
-			field = 1
+			m = a.StringMember(&v.Bundle, &seen[1], m.Value, 0)
 		case "publisher":
-			i = a.decodeParty(&v.Publisher, at)
-			field = 2
+			i = a.decodeParty(&v.Publisher, m.Value)
+			m = a.Stored(&seen[2], i)
 		default:
-			if key, i = a.Other(requestAppFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestAppFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestGeoFields = jsonrt.NewFields(false,
@@ -437,34 +306,16 @@ var requestGeoFields = jsonrt.NewFields(false,
 func (a *requestArena) decodeGeo(v *Geo, i int) int {
 	*v = Geo{}
 	var seen [1]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "country":
-			v.Country, i = a.String(at, 0)
-			field = 0
+			m = a.StringMember(&v.Country, &seen[0], m.Value, 0)
 		default:
-			if key, i = a.Other(requestGeoFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestGeoFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 func (a *requestArena) decodeBannerPtr(i int) (*Banner, int) {
@@ -504,37 +355,20 @@ var requestBannerFields = jsonrt.NewFields(false,
 func (a *requestArena) decodeBanner(v *Banner, i int) int {
 	*v = Banner{}
 	var seen [2]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "w":
-			v.W, i = jsonrt.Int[int](&a.Reader, at, 0)
-			field = 0
+			v.W, i = jsonrt.Int[int](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[0], i)
 		case "h":
-			v.H, i = jsonrt.Int[int](&a.Reader, at, 0)
-			field = 1
+			v.H, i = jsonrt.Int[int](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[1], i)
 		default:
-			if key, i = a.Other(requestBannerFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestBannerFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 var requestVideoFields = jsonrt.NewFields(false,
@@ -544,37 +378,20 @@ var requestVideoFields = jsonrt.NewFields(false,
 func (a *requestArena) decodeVideo(v *Video, i int) int {
 	*v = Video{}
 	var seen [2]jsonrt.Seen
-	a.Enter(i)
-	for sep := jsonrt.FirstMember; ; sep = jsonrt.NextMember {
-		key, at, ok := a.Key(i, sep)
-		if !ok {
-			if key, at, ok = a.KeySlow(i, sep); !ok {
-				i = at
-				break
-			}
-		}
-		var field int
-	dispatch:
-		switch key {
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
 		case "mimes":
-			v.MIMEs, i = a.Strings(at)
-			field = 0
+			v.MIMEs, i = a.Strings(m.Value)
+			m = a.Stored(&seen[0], i)
 		case "maxduration":
-			v.MaxDuration, i = jsonrt.Int[int](&a.Reader, at, 0)
-			field = 1
+			v.MaxDuration, i = jsonrt.Int[int](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[1], i)
 		default:
-			if key, i = a.Other(requestVideoFields, seen[:], key, i, at); key != "" {
-				at = i
-				goto dispatch
-			}
-			continue
-		}
-		a.Mark(&seen[field], i)
-		if a.At(i) == '}' {
-			break
+			m = a.Other(requestVideoFields, seen[:], m)
 		}
 	}
-	return a.Leave(i)
+	return a.Leave(m.Value)
 }
 
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON
