@@ -24,11 +24,20 @@ func appendRest(dst []byte, s string) []byte {
 	dst = slices.Grow(dst, len(s))
 	for s != "" {
 		var read, written int
-		dst, read = appendCharacter(dst, s)
-		if s = s[read:]; s != "" && s[0] < utf8.RuneSelf && cap(dst)-len(dst) >= simd.EscapeRoom {
+		switch {
+		case s[0] >= utf8.RuneSelf:
+		case cap(dst)-len(dst) >= simd.EscapeRoom:
 			read, written = simd.Escape(dst[len(dst):cap(dst)], s)
-			dst, s = dst[:len(dst)+written], s[read:]
+			dst = dst[:len(dst)+written]
+		default:
+			var room [2 * simd.EscapeRoom]byte
+			read, written = simd.Escape(room[:], s)
+			dst = append(dst, room[:written]...)
 		}
+		if read == 0 {
+			dst, read = appendCharacter(dst, s)
+		}
+		s = s[read:]
 	}
 	return dst
 }

@@ -3,6 +3,7 @@ package jsonrt
 // Generated code switches on the key of one [Member] after another. For the
 // commonest types, one call here reads the value, stores it and reads the next key.
 // Each has the usual case in a straight line, and leaves the rest to a slow twin.
+// They repeat their last lines because a call there, like a check of the stack, is measurable.
 
 // Member is the place of a member in the object that is being read.
 type Member struct {
@@ -16,6 +17,8 @@ type Member struct {
 func (m Member) More() bool { return m.quote != 0 }
 
 // First opens the object at i, and returns its first member. A null has none.
+//
+//go:nosplit
 func (r *Reader) First(i int) Member {
 	r.levels--
 	if m, ok := r.in.member(i, '{'); ok && r.levels >= 0 {
@@ -25,37 +28,39 @@ func (r *Reader) First(i int) Member {
 }
 
 // Stored notes that the value which ends at i is in its field, and returns the next member.
+//
+//go:nosplit
 func (r *Reader) Stored(seen *Seen, i int) Member {
-	if *seen != unseen {
-		return r.storedAgain(seen, i)
+	if in := r.in; *seen == unseen {
+		*seen = seenExact
+		if in.at(i) == '}' {
+			return Member{Value: i}
+		}
+		if m, ok := in.member(i, ','); ok {
+			return m
+		}
+		return r.memberSlow(i, ',')
 	}
-	*seen = seenExact
-	in := r.in
-	if in.at(i) == '}' {
-		return Member{Value: i}
-	}
-	if m, ok := in.member(i, ','); ok {
-		return m
-	}
-	return r.memberSlow(i, ',')
+	return r.storedAgain(seen, i)
 }
 
 // StringMember is [Reader.String] into a field, and then [Reader.Stored].
+//
+//go:nosplit
 func (r *Reader) StringMember(field *string, seen *Seen, i int, flags Flags) Member {
 	in := r.in
-	end := in.runEnd(i + 1)
-	if in.at(i) != '"' || in.at(end) != '"' || *seen != unseen {
-		return r.stringMemberSlow(field, seen, i, flags)
+	if end := in.runEnd(i + 1); in.at(i) == '"' && in.at(end) == '"' && *seen == unseen {
+		*seen, *field = seenExact, in.str(i+1, end)
+		end++
+		if in.at(end) == '}' {
+			return Member{Value: end}
+		}
+		if m, ok := in.member(end, ','); ok {
+			return m
+		}
+		return r.memberSlow(end, ',')
 	}
-	*field, *seen = in.str(i+1, end), seenExact
-
-	if i = end + 1; in.at(i) == '}' {
-		return Member{Value: i}
-	}
-	if m, ok := in.member(i, ','); ok {
-		return m
-	}
-	return r.memberSlow(i, ',')
+	return r.stringMemberSlow(field, seen, i, flags)
 }
 
 func (r *Reader) stringMemberSlow(field *string, seen *Seen, i int, flags Flags) Member {
@@ -64,22 +69,24 @@ func (r *Reader) stringMemberSlow(field *string, seen *Seen, i int, flags Flags)
 }
 
 // StringPtrMember is [Reader.StringPtr] into a field, and then [Reader.Stored].
+//
+//go:nosplit
 func (r *Reader) StringPtrMember(field **string, seen *Seen, i int, flags Flags) Member {
 	in := r.in
-	end := in.runEnd(i + 1)
-	if in.at(i) != '"' || in.at(end) != '"' || *seen != unseen || r.strings.Full() {
-		return r.stringPtrMemberSlow(field, seen, i, flags)
+	if end := in.runEnd(i + 1); in.at(i) == '"' && in.at(end) == '"' && *seen == unseen && !r.strings.Full() {
+		p := r.strings.Next()
+		*seen, _ = seenExact, *field // with the nil check done, two stores share one write barrier
+		*p, *field = in.str(i+1, end), p
+		end++
+		if in.at(end) == '}' {
+			return Member{Value: end}
+		}
+		if m, ok := in.member(end, ','); ok {
+			return m
+		}
+		return r.memberSlow(end, ',')
 	}
-	p := r.strings.Next()
-	*p, *field, *seen = in.str(i+1, end), p, seenExact
-
-	if i = end + 1; in.at(i) == '}' {
-		return Member{Value: i}
-	}
-	if m, ok := in.member(i, ','); ok {
-		return m
-	}
-	return r.memberSlow(i, ',')
+	return r.stringPtrMemberSlow(field, seen, i, flags)
 }
 
 func (r *Reader) stringPtrMemberSlow(field **string, seen *Seen, i int, flags Flags) Member {
@@ -88,28 +95,26 @@ func (r *Reader) stringPtrMemberSlow(field **string, seen *Seen, i int, flags Fl
 }
 
 // IntPtrMember is [IntPtr] into a field, and then [Reader.Stored].
+//
+//go:nosplit
 func (r *Reader) IntPtrMember(field **int, seen *Seen, i int, flags Flags) Member {
 	in := r.in
 	n, end := uint64(in.at(i))-'0', i+1
-	if n > 9 || *seen != unseen || r.ints.Full() {
-		return r.intPtrMemberSlow(field, seen, i, flags)
-	}
-	if isDigit(in.at(end)) && n != 0 {
+	if isDigit(in.at(end)) && n-1 < 9 {
 		n, end = in.digits(end, n)
 	}
-	if end-i > maxShortDigits || inNumber[in.at(end)] {
-		return r.intPtrMemberSlow(field, seen, i, flags)
+	if isDigit(in.at(i)) && end-i <= maxShortDigits && !inNumber[in.at(end)] && *seen == unseen && !r.ints.Full() {
+		p := r.ints.Next()
+		*p, *seen, *field = int(n), seenExact, p
+		if in.at(end) == '}' {
+			return Member{Value: end}
+		}
+		if m, ok := in.member(end, ','); ok {
+			return m
+		}
+		return r.memberSlow(end, ',')
 	}
-	p := r.ints.Next()
-	*p, *field, *seen = int(n), p, seenExact
-
-	if in.at(end) == '}' {
-		return Member{Value: end}
-	}
-	if m, ok := in.member(end, ','); ok {
-		return m
-	}
-	return r.memberSlow(end, ',')
+	return r.intPtrMemberSlow(field, seen, i, flags)
 }
 
 func (r *Reader) intPtrMemberSlow(field **int, seen *Seen, i int, flags Flags) Member {

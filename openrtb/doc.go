@@ -26,5 +26,5 @@
 //
 // [Validate] and [ValidateResponse] check a document against the specification.
 // Other functions read the OpenRTB 2.5 locations of privacy signals, edit Ext,
-// redact identifiers and expand macros.
+// redact identifiers and expand macros. A [Copier] makes each bidder's copy.
 package openrtb

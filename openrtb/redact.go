@@ -47,8 +47,8 @@ func DefaultRedactPolicy() RedactPolicy {
 	return RedactPolicy{UserIDs: true, DeviceIDs: true, EIDs: true, UserData: true, TruncateIPs: true, CoarseGeo: true}
 }
 
-// Redact removes personal data from req, in place; call it on a Clone to keep
-// the original. It fails closed: an address or ext that it cannot read is removed.
+// Redact removes personal data from req, in place; to keep the original, call
+// it on a copy from Clone or a [Copier]. It fails closed: an address or ext that it cannot read is removed.
 // It replaces strings, numbers and ext rather than writing into them, so the input
 // of [ParseFast] is safe.
 func Redact(req *BidRequest, policy RedactPolicy) {

@@ -91,7 +91,9 @@ func plainName(buf *[longestName]byte, key []byte) []byte {
 	n := 0
 	for len(key) > 0 {
 		c, size := rune(key[0]), 1
-		if c < 'a' || c > 'z' {
+		if 'a' <= c|0x20 && c|0x20 <= 'z' {
+			c |= 0x20
+		} else if c == '\\' || c >= utf8.RuneSelf {
 			c, size = rawjson.DecodeRune(key)
 			c = rawjson.FoldRune(c)
 		}

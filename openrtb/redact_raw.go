@@ -24,7 +24,7 @@ func (r *redactor) redactRaw(text []byte, drop bool, about subject) []byte {
 		return nil
 	}
 	s := scrubber{text: text}
-	s.container(r, bytes.IndexAny(text, "{["), about)
+	s.container(r, rawjson.SkipSpace(text, 0), about)
 	if s.out == nil {
 		return text
 	}

@@ -29,7 +29,7 @@ func emit(m *model, cfg Config) ([]byte, error) {
 	}
 	decoder.emit(m.roots)
 	encoder.emit(m.roots)
-	if cfg.ArenaOnly {
+	if cfg.Copies {
 		cloner.arena = decoder
 	}
 	cloner.emit(m.roots)

@@ -25,9 +25,11 @@ type Config struct {
 	Output string
 	// Getters adds nil-safe getters to the package's structs that the roots reach.
 	Getters bool
-	// ArenaOnly leaves out the exported decoder types, and adds functions that
-	// detach a value from its arena, for a package that has an API of its own.
+	// ArenaOnly leaves out the exported decoder types, for a package that has an API of its own.
 	ArenaOnly bool
+	// Copies adds unexported functions that detach a value from its arena, and that
+	// copy one into reused memory.
+	Copies bool
 	// Warnings, if set, gets a line for each field that encoding/json would ignore too.
 	Warnings io.Writer
 }

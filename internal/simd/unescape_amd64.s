@@ -27,7 +27,7 @@ SPLAT(letterUs, 0x75)
 #define STARTS  CX  // the backslashes that start an escape
 #define DROPPED R11 // the other bytes of escapes, which may reach into the next block
 #define ENDS    DX  // quotes, control and non-ASCII bytes, and escapes left to the caller
-#define KEPT    BX
+#define KEPT    BX  // the bytes to write of the block before, which waits in Y14
 
 // SHORT_ESCAPES loads a block into Y0 and marks its backslashes in Y1. For each
 // position it leaves in Y2 the value of a two-byte escape, were one to start there,
@@ -59,41 +59,42 @@ SPLAT(letterUs, 0x75)
 	VPCMPEQB  Y3, Y4, Y4;               \
 	VPMOVMSKB Y4, AX
 
-// COMPRESS writes the kept ones of the low eight bytes of x at R10.
+// COMPRESS writes the kept ones of the low eight bytes of x.
 #define COMPRESS(x) \
-	MOVBLZX KEPT, AX;            \
-	SHRL    $8, KEPT;            \
+	MOVBLZX KEPT, AX;              \
+	SHRL    $8, KEPT;              \
 	VPSHUFB (SHUFFLE)(AX*8), x, x; \
-	VMOVQ   x, (R10);            \
-	POPCNTL AX, AX;              \
-	ADDQ    AX, R10
+	VMOVQ   x, (DST);              \
+	POPCNTL AX, AX;                \
+	ADDQ    AX, DST
 
-// WRITE_BLOCK puts the values in place of the backslashes, and writes the block
-// without its dropped bytes. AX holds the escapes that are not handled.
-#define WRITE_BLOCK(again) \
-	LEAQ         (STARTS)(STARTS*1), KEPT; \
-	ORQ          KEPT, DROPPED;            \
-	ANDNL        ENDS, DROPPED, ENDS;      \
-	ORL          AX, ENDS;                 \
-	MOVL         DROPPED, KEPT;            \
-	NOTL         KEPT;                     \
-	VPBLENDVB    Y1, Y2, Y0, Y0;           \
-	VPSRLDQ      $8, Y0, Y1;               \
-	VEXTRACTI128 $1, Y0, X2;               \
-	VEXTRACTI128 $1, Y1, X3;               \
-	MOVQ         DST, R10;                 \
-	COMPRESS(X0);                          \
-	COMPRESS(X1);                          \
-	COMPRESS(X2);                          \
-	COMPRESS(X3);                          \
-	TESTL        ENDS, ENDS;               \
-	JNZ          stop;                     \
-	MOVQ         R10, DST;                 \
-	SHRQ         $32, DROPPED;             \
-	ADDQ         $32, SRC;                 \
-	CMPQ         SRC, LAST;                \
-	JBE          again;                    \
-	JMP          margin
+#define WRITE_WAITING \
+	VPSRLDQ      $8, Y14, Y3; \
+	VEXTRACTI128 $1, Y14, X4; \
+	VEXTRACTI128 $1, Y3, X5;  \
+	COMPRESS(X14);            \
+	COMPRESS(X3);             \
+	COMPRESS(X4);             \
+	COMPRESS(X5)
+
+// FINISH_BLOCK puts the values in place of the backslashes. AX holds the escapes
+// that are not handled. A block is written one turn late, when its masks are ready.
+#define FINISH_BLOCK(again) \
+	ADDQ      STARTS, STARTS;      \
+	ORQ       STARTS, DROPPED;     \
+	ANDNL     ENDS, DROPPED, ENDS; \
+	ORL       AX, ENDS;            \
+	WRITE_WAITING;                 \
+	VPBLENDVB Y1, Y2, Y0, Y14;     \
+	MOVL      DROPPED, KEPT;       \
+	NOTL      KEPT;                \
+	TESTL     ENDS, ENDS;          \
+	JNZ       stop;                \
+	SHRQ      $32, DROPPED;        \
+	ADDQ      $32, SRC;            \
+	CMPQ      SRC, LAST;           \
+	JBE       again;               \
+	JMP       margin
 
 // func Unescape(dst, src []byte) (read, written int)
 TEXT ·Unescape(SB), NOSPLIT, $0-64
@@ -110,6 +111,7 @@ TEXT ·Unescape(SB), NOSPLIT, $0-64
 	LEAQ    ·compressions(SB), SHUFFLE
 	MOVL    $0x55555555, EVEN
 	XORL    DROPPED, DROPPED
+	XORL    KEPT, KEPT
 	VMOVDQU backslashes<>(SB), Y8
 	VMOVDQU quotes<>(SB), Y9
 	VMOVDQU spaces<>(SB), Y10
@@ -122,7 +124,7 @@ short:
 	SHORT_ESCAPES
 	ANDNL STARTS, AX, AX
 	JNZ   long
-	WRITE_BLOCK(short)
+	FINISH_BLOCK(short)
 
 long:
 	SHORT_ESCAPES
@@ -163,21 +165,21 @@ long:
 	ANDL      STARTS, R12
 	IMUL3Q    $0x3c, R12, R12 // the four digits
 	ORQ       R12, DROPPED
-	WRITE_BLOCK(long)
+	FINISH_BLOCK(long)
 
 	// Only the bytes before the first end count.
 stop:
-	TZCNTL  ENDS, ENDS
-	NOTL    DROPPED
-	BZHIL   ENDS, DROPPED, DROPPED
-	POPCNTL DROPPED, DROPPED
-	ADDQ    ENDS, SRC
-	ADDQ    DROPPED, DST
-	JMP     done
+	TZCNTL ENDS, ENDS
+	BZHIL  ENDS, KEPT, KEPT
+	ADDQ   ENDS, SRC
+	JMP    flush
 
 margin:
 	POPCNTL DROPPED, DROPPED
 	ADDQ    DROPPED, SRC
+
+flush:
+	WRITE_WAITING
 
 done:
 	SUBQ src_base+24(FP), SRC

@@ -20,6 +20,7 @@ func main() {
 	flag.StringVar(&cfg.Output, "output", "", "the file to write")
 	flag.BoolVar(&cfg.Getters, "getters", false, "add nil-safe getters")
 	flag.BoolVar(&cfg.ArenaOnly, "arena-only", false, "leave the decoding API to the package")
+	flag.BoolVar(&cfg.Copies, "copies", false, "add functions that detach a value from its arena, and copy one into reused memory")
 	flag.Parse()
 	if err := gen.Run(cfg); err != nil {
 		fmt.Fprintln(os.Stderr, err)
