@@ -147,9 +147,10 @@ func Example_exchangeLoop() {
 	}
 	defer openrtb.ReleaseArena(req)
 
+	var copier openrtb.Copier
 	var body []byte
 	for _, b := range bidders {
-		out := req.Clone()
+		out := copier.Request(req)
 		for i := range out.Imp {
 			if imp := &out.Imp[i]; imp.BidFloor != nil {
 				imp.BidFloor = new(*imp.BidFloor * b.markup)

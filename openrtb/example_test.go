@@ -9,6 +9,21 @@ import (
 	"github.com/rtbench/rtbench/openrtb"
 )
 
+func Example() {
+	var d openrtb.Decoder // one for each goroutine
+	req, err := d.Request([]byte(`{"id":"r1","imp":[{"id":"1","bidfloor":0}],"regs":{"gdpr":"1"},"vendor":7}`))
+	if err != nil {
+		log.Fatal(err) // with a path and an offset
+	}
+	fmt.Println(req.Imp[0].GetBidFloorCur(), req.GetRegs().GetGDPR(), d.Repairs())
+	req.Imp[0].BidFloor = new(1.25)
+	out, err := req.AppendJSON(nil)
+	fmt.Println(string(out), err)
+	// Output:
+	// USD 1 [regs.gdpr: quoted-number]
+	// {"id":"r1","imp":[{"id":"1","bidfloor":1.25}],"regs":{"gdpr":1},"vendor":7} <nil>
+}
+
 func ExampleParse() {
 	req, err := openrtb.Parse([]byte(`{"id":"r1","imp":[{"id":"1","bidfloor":0}],"vendor":7}`))
 	if err != nil {

@@ -21,7 +21,7 @@ var Exchange = &Suite{
 	quickTime:    8 * time.Second,
 	notes: fixedNotes(
 		fmt.Sprintf("One operation decodes a request and, for each of %d bidders, makes a deep copy, sets its floors, redacts it and encodes it.", exchange.Bidders),
-		"On rtbench's types that is Clone, Redact with the default policy, and AppendJSON. On prebid's it is code written for the lab, which borrows rtbench's redaction of ext.",
+		"On rtbench's types that is a Copier, Redact with the default policy, and AppendJSON. On prebid's it is code written for the lab, which borrows rtbench's redaction of ext.",
 		"The first and last bidder's output is read back into prebid's types, and must equal that of encoding/json.",
 		"A large input is thinned to evenly spaced documents: 512 KiB of them, or 200 KiB in a quick run.",
 		columnsNote,
