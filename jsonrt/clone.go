@@ -1,7 +1,6 @@
 package jsonrt
 
 import (
-	"encoding"
 	"encoding/json"
 	"strings"
 )
@@ -224,28 +223,11 @@ func CloneAny(v any) any {
 	return v
 }
 
-// CloneByJSON replaces *v by a copy made through its own JSON methods. It leaves
+// CloneMarshaled replaces *v by a copy made through its own marshalers. It leaves
 // *v alone if the copy would differ.
-func CloneByJSON[T any, P interface {
-	*T
-	json.Marshaler
-	json.Unmarshaler
-}](v P) {
-	cloneBy(v, P.MarshalJSON, P.UnmarshalJSON)
-}
-
-// CloneByText is [CloneByJSON] with the text methods.
-func CloneByText[T any, P interface {
-	*T
-	encoding.TextMarshaler
-	encoding.TextUnmarshaler
-}](v P) {
-	cloneBy(v, P.MarshalText, P.UnmarshalText)
-}
-
-func cloneBy[T any, P ~*T](v P, marshal func(P) ([]byte, error), unmarshal func(P, []byte) error) {
+func CloneMarshaled[T any](v *T) {
 	copied := new(T)
-	if text, err := marshal(v); err == nil && unmarshal(copied, text) == nil && EqualAny((*T)(v), copied) {
+	if text, err := json.Marshal(v); err == nil && json.Unmarshal(text, copied) == nil && EqualAny(v, copied) {
 		*v = *copied
 	}
 }

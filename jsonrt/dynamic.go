@@ -88,6 +88,14 @@ func Put[M ~map[K]V, K comparable, V any](r *Reader, m M, key K, v V, i int) {
 	}
 }
 
+// Drop removes the key of the absent value that ends at i.
+func Drop[M ~map[K]V, K comparable, V any](r *Reader, m M, key K, i int) {
+	if _, ok := m[key]; ok {
+		r.duplicate(i)
+		delete(m, key)
+	}
+}
+
 // Any reads a value as encoding/json does into an empty interface.
 func (r *Reader) Any(i int) (any, int) {
 	i, absent := r.Absent(i, 0)

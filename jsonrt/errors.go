@@ -101,14 +101,15 @@ func describeByte(text string, i int) string {
 	return strconv.QuoteRune(c)
 }
 
-// shorten bounds the input that a message repeats.
+// shortText is how many bytes of input a message repeats.
+const shortText = 48
+
 func shorten(s string) string {
-	const limit = 48
-	if len(s) <= limit {
+	if len(s) <= shortText {
 		return s
 	}
-	cut := limit
-	for cut > limit-utf8.UTFMax && !utf8.RuneStart(s[cut]) {
+	cut := shortText
+	for cut > shortText-utf8.UTFMax && !utf8.RuneStart(s[cut]) {
 		cut--
 	}
 	return s[:cut] + "..."

@@ -51,7 +51,7 @@ func (r *Reader) Bytes(i int) ([]byte, int) {
 		return r.byteArray(i)
 	case r.in.at(i) == '"':
 		text, next := r.String(i, 0)
-		out := r.reserveText(i, base64.StdEncoding.DecodedLen(len(text))+1)
+		out := r.reserveTextUpTo(i, 0, base64.StdEncoding.DecodedLen(len(text))+1)
 		if out, err := base64.StdEncoding.AppendDecode(out, asBytes(text)); err == nil {
 			return r.keepText(out), next
 		}

@@ -63,6 +63,10 @@ func (f *pathFinder) keyName(s step, n int) string {
 			return note.name
 		}
 	}
+	const longest = 6 * shortText // if every byte is escaped
+	if len(s.key) > longest {
+		return s.key[1:longest]
+	}
 	var name string
 	_ = json.Unmarshal([]byte(s.key), &name) // the decoder has accepted it
 	return name

@@ -101,7 +101,14 @@ func (r *Reader) End(i int) {
 	if r.held+r.charged > r.opts.maxMemory() {
 		r.afford(i, 0)
 	}
+	// Paths are worked out later, when the caller may have written into raw JSON.
+	if len(r.notes) != 0 {
+		copy(r.spare(), r.source())
+	}
 }
+
+// spare returns the memory of the runs, which is free once a document has ended.
+func (r *Reader) spare() []byte { return r.buffer[len(r.buffer)/2:][:r.size] }
 
 // Recover must be deferred before Begin. It stores the error, if there was one.
 func (r *Reader) Recover(err *error) {

@@ -105,7 +105,7 @@ func (r *Reader) Repairs() []Repair {
 	if len(r.notes) == 0 {
 		return nil
 	}
-	finder := newPathFinder(r.source(), r.notes)
+	finder := newPathFinder(asString(r.spare()), r.notes)
 	repairs := make([]Repair, len(r.notes))
 	for i, n := range r.notes {
 		before := i

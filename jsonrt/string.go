@@ -170,10 +170,13 @@ func (r *Reader) innerString(i int, s string) string {
 	panic(r.mismatch(i, ErrType, "a string in a string"))
 }
 
-// reserveText returns an empty slice with room for n bytes, which the value at i
+// reserveText returns an empty slice with room for the n bytes that the value at i
 // needs. They stay free until keepText takes them.
-func (r *Reader) reserveText(i, n int) []byte {
-	r.text.reserve(r, i, n, 0)
+func (r *Reader) reserveText(i, n int) []byte { return r.reserveTextUpTo(i, n, n) }
+
+// reserveTextUpTo is reserveText for between least and most bytes.
+func (r *Reader) reserveTextUpTo(i, least, most int) []byte {
+	r.text.reserve(r, i, most, least)
 	return r.text.items[r.text.used:r.text.used]
 }
 

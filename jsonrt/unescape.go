@@ -48,7 +48,7 @@ func (r *Reader) unquote(start int) (s string, next int, mended bool) {
 func (r *Reader) unescape(start int) (s string, next int, mended bool) {
 	// Only an invalid byte grows, so the rest of the input is room enough until one is met.
 	in, i := r.in, start
-	buffer := r.reserveText(start, r.size-i+padding)
+	buffer := r.reserveTextUpTo(start, 0, r.size-i+padding)
 	for {
 		if in.at(i) < utf8.RuneSelf {
 			read, written := simd.Unescape(buffer[len(buffer):cap(buffer)], r.buffer[i:r.size+padding])

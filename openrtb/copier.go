@@ -4,8 +4,12 @@ package openrtb
 // without allocating once it is warm: one for each bidder, say. The zero value is
 // ready. It serves one goroutine at a time.
 type Copier struct {
-	cloner  bidRequestCloner
-	request BidRequest
+	// Copies take turns, so that one can be made from parts of the last.
+	turns [2]struct {
+		cloner  bidRequestCloner
+		request BidRequest
+	}
+	last int
 }
 
 // Request returns a copy of br in which anything may be changed without changing br.
@@ -13,12 +17,11 @@ type Copier struct {
 // The copy is valid until the next call. It shares the bytes of br's strings, so
 // it is also valid only as long as they are; [BidRequest.Clone] has neither rule.
 func (c *Copier) Request(br *BidRequest) *BidRequest {
-	switch br {
-	case nil:
+	if br == nil {
 		return nil
-	case &c.request:
-		br = br.Clone() // or it would be overwritten while it is read
 	}
-	c.cloner.copyBidRequest(&c.request, br)
-	return &c.request
+	c.last = 1 - c.last
+	turn := &c.turns[c.last]
+	turn.cloner.copyBidRequest(&turn.request, br)
+	return &turn.request
 }

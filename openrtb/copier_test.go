@@ -13,9 +13,7 @@ func TestCopierLeavesTheOriginalAlone(t *testing.T) {
 	for _, data := range sample.Requests(10, 50) {
 		original := mustParse(t, string(data))
 		scribble(c.Request(original))
-		copied := c.Request(original)
-		copied.Imp = append(copied.Imp[:1:1], copied.Imp[1:]...)
-		for _, br := range []*openrtb.BidRequest{original, c.Request(copied)} {
+		for _, br := range []*openrtb.BidRequest{original, c.Request(c.Request(original))} {
 			if out := mustEncode(t, br); !jsontest.Equivalent(out, data) {
 				t.Fatalf("%s\nbecame\n%s", data, out)
 			}
@@ -23,6 +21,18 @@ func TestCopierLeavesTheOriginalAlone(t *testing.T) {
 	}
 	if c.Request(nil) != nil {
 		t.Error("the copy of nil is not nil")
+	}
+}
+
+func TestCopierCopiesPartsOfItsLastCopy(t *testing.T) {
+	var c openrtb.Copier
+	original := mustParse(t, `{"cur":["A","B"],"bcat":["C"]}`)
+	for range 5 {
+		edited := *c.Request(original)
+		edited.Cur = []string{"P", "Q", "R"}
+		if got, want := string(mustEncode(t, c.Request(&edited))), `{"cur":["P","Q","R"],"bcat":["C"]}`; got != want {
+			t.Fatalf("got %s, want %s", got, want)
+		}
 	}
 }
 
@@ -34,6 +44,7 @@ func TestWarmCopierDoesNotAllocate(t *testing.T) {
 	var c openrtb.Copier
 	copyAll := func() {
 		for _, br := range requests {
+			c.Request(br)
 			c.Request(br)
 		}
 	}

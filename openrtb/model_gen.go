@@ -73,7 +73,7 @@ func (a *bidRequestArena) readBidResponse(data []byte, opts *jsonrt.Options) (v 
 	return &a.rootBidResponse, nil
 }
 
-var bidRequestBidRequestFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfBidRequest = jsonrt.NewFields(true,
 	"id", "imp", "site", "app", "dooh", "device", "user", "test", "at", "tmax", "wseat", "bseat",
 	"allimps", "cur", "wlang", "wlangb", "acat", "bcat", "cattax", "badv", "bapp", "source",
 	"regs", "ext",
@@ -152,7 +152,7 @@ func (a *bidRequestArena) decodeBidRequest(v *BidRequest, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[23], i)
 		default:
-			m = a.Other(bidRequestBidRequestFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfBidRequest, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
@@ -164,7 +164,7 @@ func (a *bidRequestArena) decodeBidRequest(v *BidRequest, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestBidResponseFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfBidResponse = jsonrt.NewFields(true,
 	"id", "seatbid", "bidid", "cur", "customdata", "nbr", "ext",
 )
 
@@ -191,7 +191,7 @@ func (a *bidRequestArena) decodeBidResponse(v *BidResponse, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[6], i)
 		default:
-			m = a.Other(bidRequestBidResponseFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfBidResponse, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
@@ -346,7 +346,7 @@ func (a *bidRequestArena) decodeSeatBidSlice(i int) ([]SeatBid, int) {
 	return a.seatBidSlab.Since(start, list), i
 }
 
-var bidRequestImpFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfImp = jsonrt.NewFields(true,
 	"id", "metric", "banner", "video", "audio", "native", "pmp", "displaymanager",
 	"displaymanagerver", "instl", "tagid", "bidfloor", "bidfloorcur", "clickbrowser", "secure",
 	"iframebuster", "rwdd", "ssai", "exp", "qty", "dt", "refresh", "ext",
@@ -417,7 +417,7 @@ func (a *bidRequestArena) decodeImp(v *Imp, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[22], i)
 		default:
-			m = a.Other(bidRequestImpFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfImp, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
@@ -429,7 +429,7 @@ func (a *bidRequestArena) decodeImp(v *Imp, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestSiteFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfSite = jsonrt.NewFields(true,
 	"id", "name", "domain", "cattax", "cat", "sectioncat", "pagecat", "page", "ref", "search",
 	"mobile", "privacypolicy", "publisher", "content", "keywords", "kwarray",
 	"inventorypartnerdomain", "ext",
@@ -485,7 +485,7 @@ func (a *bidRequestArena) decodeSite(v *Site, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[17], i)
 		default:
-			m = a.Other(bidRequestSiteFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfSite, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -494,7 +494,7 @@ func (a *bidRequestArena) decodeSite(v *Site, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestAppFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfApp = jsonrt.NewFields(true,
 	"id", "name", "bundle", "domain", "storeurl", "cattax", "cat", "sectioncat", "pagecat",
 	"ver", "privacypolicy", "paid", "publisher", "content", "keywords", "kwarray",
 	"inventorypartnerdomain", "ext",
@@ -550,7 +550,7 @@ func (a *bidRequestArena) decodeApp(v *App, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[17], i)
 		default:
-			m = a.Other(bidRequestAppFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfApp, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -559,7 +559,7 @@ func (a *bidRequestArena) decodeApp(v *App, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestDOOHFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfDOOH = jsonrt.NewFields(true,
 	"id", "name", "venuetype", "venuetypetax", "publisher", "domain", "keywords", "content",
 	"ext",
 )
@@ -593,7 +593,7 @@ func (a *bidRequestArena) decodeDOOH(v *DOOH, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[8], i)
 		default:
-			m = a.Other(bidRequestDOOHFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfDOOH, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -602,7 +602,7 @@ func (a *bidRequestArena) decodeDOOH(v *DOOH, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestDeviceFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfDevice = jsonrt.NewFields(true,
 	"geo", "dnt", "lmt", "ua", "sua", "ip", "ipv6", "devicetype", "make", "model", "os", "osv",
 	"hwv", "h", "w", "ppi", "pxratio", "js", "geofetch", "flashver", "language", "langb",
 	"carrier", "mccmnc", "connectiontype", "ifa", "didsha1", "didmd5", "dpidsha1", "dpidmd5",
@@ -686,7 +686,7 @@ func (a *bidRequestArena) decodeDevice(v *Device, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[32], i)
 		default:
-			m = a.Other(bidRequestDeviceFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfDevice, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -695,7 +695,7 @@ func (a *bidRequestArena) decodeDevice(v *Device, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestUserFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfUser = jsonrt.NewFields(true,
 	"id", "buyeruid", "yob", "gender", "keywords", "kwarray", "customdata", "geo", "data",
 	"consent", "eids", "ext",
 )
@@ -736,7 +736,7 @@ func (a *bidRequestArena) decodeUser(v *User, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[11], i)
 		default:
-			m = a.Other(bidRequestUserFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfUser, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -745,7 +745,7 @@ func (a *bidRequestArena) decodeUser(v *User, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestSourceFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfSource = jsonrt.NewFields(true,
 	"fd", "tid", "pchain", "schain", "ext",
 )
 
@@ -768,7 +768,7 @@ func (a *bidRequestArena) decodeSource(v *Source, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[4], i)
 		default:
-			m = a.Other(bidRequestSourceFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfSource, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -777,7 +777,7 @@ func (a *bidRequestArena) decodeSource(v *Source, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestRegsFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfRegs = jsonrt.NewFields(true,
 	"coppa", "gdpr", "us_privacy", "gpp", "gpp_sid", "ext",
 )
 
@@ -802,7 +802,7 @@ func (a *bidRequestArena) decodeRegs(v *Regs, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[5], i)
 		default:
-			m = a.Other(bidRequestRegsFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfRegs, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -811,7 +811,7 @@ func (a *bidRequestArena) decodeRegs(v *Regs, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestSeatBidFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfSeatBid = jsonrt.NewFields(true,
 	"bid", "seat", "group", "ext",
 )
 
@@ -832,7 +832,7 @@ func (a *bidRequestArena) decodeSeatBid(v *SeatBid, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(bidRequestSeatBidFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfSeatBid, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -1097,7 +1097,7 @@ func (a *bidRequestArena) decodeBidSlice(i int) ([]Bid, int) {
 	return a.bidSlab.Since(start, list), i
 }
 
-var bidRequestMetricFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfMetric = jsonrt.NewFields(true,
 	"type", "value", "vendor", "ext",
 )
 
@@ -1118,7 +1118,7 @@ func (a *bidRequestArena) decodeMetric(v *Metric, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(bidRequestMetricFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfMetric, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
@@ -1130,7 +1130,7 @@ func (a *bidRequestArena) decodeMetric(v *Metric, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestBannerFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfBanner = jsonrt.NewFields(true,
 	"format", "w", "h", "btype", "battr", "pos", "mimes", "topframe", "expdir", "api", "id",
 	"vcm", "ext",
 )
@@ -1175,7 +1175,7 @@ func (a *bidRequestArena) decodeBanner(v *Banner, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[12], i)
 		default:
-			m = a.Other(bidRequestBannerFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfBanner, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -1184,7 +1184,7 @@ func (a *bidRequestArena) decodeBanner(v *Banner, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestVideoFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfVideo = jsonrt.NewFields(true,
 	"mimes", "minduration", "maxduration", "startdelay", "maxseq", "poddur", "protocols", "w",
 	"h", "podid", "podseq", "rqddurs", "placement", "plcmt", "linearity", "skip", "skipmin",
 	"skipafter", "sequence", "slotinpod", "mincpmpersec", "battr", "maxextended", "minbitrate",
@@ -1284,7 +1284,7 @@ func (a *bidRequestArena) decodeVideo(v *Video, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[35], i)
 		default:
-			m = a.Other(bidRequestVideoFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfVideo, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -1293,7 +1293,7 @@ func (a *bidRequestArena) decodeVideo(v *Video, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestAudioFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfAudio = jsonrt.NewFields(true,
 	"mimes", "minduration", "maxduration", "poddur", "protocols", "startdelay", "rqddurs",
 	"podid", "podseq", "sequence", "slotinpod", "mincpmpersec", "battr", "maxextended",
 	"minbitrate", "maxbitrate", "delivery", "companionad", "api", "companiontype", "maxseq",
@@ -1370,7 +1370,7 @@ func (a *bidRequestArena) decodeAudio(v *Audio, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[25], i)
 		default:
-			m = a.Other(bidRequestAudioFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfAudio, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -1379,7 +1379,7 @@ func (a *bidRequestArena) decodeAudio(v *Audio, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestNativeFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfNative = jsonrt.NewFields(true,
 	"request", "ver", "api", "battr", "ext",
 )
 
@@ -1403,7 +1403,7 @@ func (a *bidRequestArena) decodeNative(v *Native, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[4], i)
 		default:
-			m = a.Other(bidRequestNativeFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfNative, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
@@ -1415,7 +1415,7 @@ func (a *bidRequestArena) decodeNative(v *Native, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestPMPFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfPMP = jsonrt.NewFields(true,
 	"private_auction", "deals", "ext",
 )
 
@@ -1434,7 +1434,7 @@ func (a *bidRequestArena) decodePMP(v *PMP, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[2], i)
 		default:
-			m = a.Other(bidRequestPMPFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfPMP, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -1443,7 +1443,7 @@ func (a *bidRequestArena) decodePMP(v *PMP, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestQtyFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfQty = jsonrt.NewFields(true,
 	"multiplier", "sourcetype", "vendor", "ext",
 )
 
@@ -1464,7 +1464,7 @@ func (a *bidRequestArena) decodeQty(v *Qty, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(bidRequestQtyFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfQty, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -1473,7 +1473,7 @@ func (a *bidRequestArena) decodeQty(v *Qty, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestRefreshFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfRefresh = jsonrt.NewFields(true,
 	"refsettings", "count", "ext",
 )
 
@@ -1492,7 +1492,7 @@ func (a *bidRequestArena) decodeRefresh(v *Refresh, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[2], i)
 		default:
-			m = a.Other(bidRequestRefreshFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfRefresh, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -1501,7 +1501,7 @@ func (a *bidRequestArena) decodeRefresh(v *Refresh, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestPublisherFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfPublisher = jsonrt.NewFields(true,
 	"id", "name", "cattax", "cat", "domain", "ext",
 )
 
@@ -1526,7 +1526,7 @@ func (a *bidRequestArena) decodePublisher(v *Publisher, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[5], i)
 		default:
-			m = a.Other(bidRequestPublisherFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfPublisher, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -1535,7 +1535,7 @@ func (a *bidRequestArena) decodePublisher(v *Publisher, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestContentFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfContent = jsonrt.NewFields(true,
 	"id", "episode", "title", "series", "season", "artist", "genre", "gtax", "genres", "album",
 	"isrc", "producer", "url", "cattax", "cat", "prodq", "context", "contentrating",
 	"userrating", "qagmediarating", "keywords", "kwarray", "livestream", "sourcerelationship",
@@ -1626,7 +1626,7 @@ func (a *bidRequestArena) decodeContent(v *Content, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[33], i)
 		default:
-			m = a.Other(bidRequestContentFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfContent, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -1635,7 +1635,7 @@ func (a *bidRequestArena) decodeContent(v *Content, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestGeoFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfGeo = jsonrt.NewFields(true,
 	"lat", "lon", "type", "accuracy", "lastfix", "ipservice", "country", "region",
 	"regionfips104", "metro", "city", "zip", "utcoffset", "ext",
 )
@@ -1678,7 +1678,7 @@ func (a *bidRequestArena) decodeGeo(v *Geo, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[13], i)
 		default:
-			m = a.Other(bidRequestGeoFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfGeo, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -1687,7 +1687,7 @@ func (a *bidRequestArena) decodeGeo(v *Geo, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestUserAgentFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfUserAgent = jsonrt.NewFields(true,
 	"browsers", "platform", "mobile", "architecture", "bitness", "model", "source", "ext",
 )
 
@@ -1717,7 +1717,7 @@ func (a *bidRequestArena) decodeUserAgent(v *UserAgent, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[7], i)
 		default:
-			m = a.Other(bidRequestUserAgentFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfUserAgent, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -1726,7 +1726,7 @@ func (a *bidRequestArena) decodeUserAgent(v *UserAgent, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestDataFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfData = jsonrt.NewFields(true,
 	"id", "name", "cids", "segment", "ext",
 )
 
@@ -1750,7 +1750,7 @@ func (a *bidRequestArena) decodeData(v *Data, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[4], i)
 		default:
-			m = a.Other(bidRequestDataFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfData, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -1759,7 +1759,7 @@ func (a *bidRequestArena) decodeData(v *Data, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestEIDFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfEID = jsonrt.NewFields(true,
 	"inserter", "source", "matcher", "mm", "uids", "ext",
 )
 
@@ -1784,7 +1784,7 @@ func (a *bidRequestArena) decodeEID(v *EID, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[5], i)
 		default:
-			m = a.Other(bidRequestEIDFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfEID, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -1793,7 +1793,7 @@ func (a *bidRequestArena) decodeEID(v *EID, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestSupplyChainFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfSupplyChain = jsonrt.NewFields(true,
 	"complete", "nodes", "ver", "ext",
 )
 
@@ -1814,7 +1814,7 @@ func (a *bidRequestArena) decodeSupplyChain(v *SupplyChain, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(bidRequestSupplyChainFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfSupplyChain, seen[:], m)
 		}
 	}
 	if seen[2] == 0 {
@@ -1826,7 +1826,7 @@ func (a *bidRequestArena) decodeSupplyChain(v *SupplyChain, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestBidFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfBid = jsonrt.NewFields(true,
 	"id", "impid", "price", "nurl", "burl", "lurl", "adm", "adid", "adomain", "bundle", "iurl",
 	"cid", "crid", "tactic", "cattax", "cat", "attr", "apis", "api", "protocol",
 	"qagmediarating", "language", "langb", "dealid", "w", "h", "wratio", "hratio", "exp", "dur",
@@ -1912,7 +1912,7 @@ func (a *bidRequestArena) decodeBid(v *Bid, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[32], i)
 		default:
-			m = a.Other(bidRequestBidFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfBid, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
@@ -2158,7 +2158,7 @@ func (a *bidRequestArena) decodeSupplyChainNodeSlice(i int) ([]SupplyChainNode, 
 	return a.supplyChainNodeSlab.Since(start, list), i
 }
 
-var bidRequestFormatFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfFormat = jsonrt.NewFields(true,
 	"w", "h", "wratio", "hratio", "wmin", "ext",
 )
 
@@ -2182,7 +2182,7 @@ func (a *bidRequestArena) decodeFormat(v *Format, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[5], i)
 		default:
-			m = a.Other(bidRequestFormatFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfFormat, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -2191,7 +2191,7 @@ func (a *bidRequestArena) decodeFormat(v *Format, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestDurFloorsFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfDurFloors = jsonrt.NewFields(true,
 	"mindur", "maxdur", "bidfloor", "ext",
 )
 
@@ -2212,7 +2212,7 @@ func (a *bidRequestArena) decodeDurFloors(v *DurFloors, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(bidRequestDurFloorsFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfDurFloors, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -2221,7 +2221,7 @@ func (a *bidRequestArena) decodeDurFloors(v *DurFloors, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestDealFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfDeal = jsonrt.NewFields(true,
 	"id", "bidfloor", "bidfloorcur", "at", "wseat", "wadomain", "guar", "mincpmpersec",
 	"durfloors", "ext",
 )
@@ -2259,7 +2259,7 @@ func (a *bidRequestArena) decodeDeal(v *Deal, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[9], i)
 		default:
-			m = a.Other(bidRequestDealFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfDeal, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
@@ -2271,7 +2271,7 @@ func (a *bidRequestArena) decodeDeal(v *Deal, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestRefSettingsFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfRefSettings = jsonrt.NewFields(true,
 	"reftype", "minint", "ext",
 )
 
@@ -2289,7 +2289,7 @@ func (a *bidRequestArena) decodeRefSettings(v *RefSettings, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[2], i)
 		default:
-			m = a.Other(bidRequestRefSettingsFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfRefSettings, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -2298,7 +2298,7 @@ func (a *bidRequestArena) decodeRefSettings(v *RefSettings, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestProducerFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfProducer = jsonrt.NewFields(true,
 	"id", "name", "cattax", "cat", "domain", "ext",
 )
 
@@ -2323,7 +2323,7 @@ func (a *bidRequestArena) decodeProducer(v *Producer, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[5], i)
 		default:
-			m = a.Other(bidRequestProducerFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfProducer, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -2332,7 +2332,7 @@ func (a *bidRequestArena) decodeProducer(v *Producer, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestNetworkFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfNetwork = jsonrt.NewFields(true,
 	"id", "name", "domain", "ext",
 )
 
@@ -2352,7 +2352,7 @@ func (a *bidRequestArena) decodeNetwork(v *Network, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(bidRequestNetworkFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfNetwork, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -2361,7 +2361,7 @@ func (a *bidRequestArena) decodeNetwork(v *Network, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestChannelFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfChannel = jsonrt.NewFields(true,
 	"id", "name", "domain", "ext",
 )
 
@@ -2381,7 +2381,7 @@ func (a *bidRequestArena) decodeChannel(v *Channel, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(bidRequestChannelFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfChannel, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -2390,7 +2390,7 @@ func (a *bidRequestArena) decodeChannel(v *Channel, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestBrandVersionFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfBrandVersion = jsonrt.NewFields(true,
 	"brand", "version", "ext",
 )
 
@@ -2409,7 +2409,7 @@ func (a *bidRequestArena) decodeBrandVersion(v *BrandVersion, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[2], i)
 		default:
-			m = a.Other(bidRequestBrandVersionFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfBrandVersion, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
@@ -2421,7 +2421,7 @@ func (a *bidRequestArena) decodeBrandVersion(v *BrandVersion, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestSegmentFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfSegment = jsonrt.NewFields(true,
 	"id", "name", "value", "ext",
 )
 
@@ -2441,7 +2441,7 @@ func (a *bidRequestArena) decodeSegment(v *Segment, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(bidRequestSegmentFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfSegment, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -2450,7 +2450,7 @@ func (a *bidRequestArena) decodeSegment(v *Segment, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestUIDFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfUID = jsonrt.NewFields(true,
 	"id", "atype", "ext",
 )
 
@@ -2468,7 +2468,7 @@ func (a *bidRequestArena) decodeUID(v *UID, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[2], i)
 		default:
-			m = a.Other(bidRequestUIDFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfUID, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -2477,7 +2477,7 @@ func (a *bidRequestArena) decodeUID(v *UID, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestSupplyChainNodeFields = jsonrt.NewFields(true,
+var bidRequestFieldsOfSupplyChainNode = jsonrt.NewFields(true,
 	"asi", "sid", "rid", "name", "domain", "hp", "ext",
 )
 
@@ -2503,7 +2503,7 @@ func (a *bidRequestArena) decodeSupplyChainNode(v *SupplyChainNode, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[6], i)
 		default:
-			m = a.Other(bidRequestSupplyChainNodeFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfSupplyChainNode, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
@@ -8190,13 +8190,13 @@ func (c *bidRequestCloner) copyBidResponse(copied, v *BidResponse) {
 }
 
 // Equal reports whether v and other hold the same values. Absent differs from
-// empty; white space in raw JSON and fields that JSON leaves out do not count.
+// empty; the spelling of raw JSON and fields that JSON leaves out do not count.
 func (v *BidRequest) Equal(other *BidRequest) bool {
 	return bidRequestComparer{}.equalBidRequest(v, other)
 }
 
 // Equal reports whether v and other hold the same values. Absent differs from
-// empty; white space in raw JSON and fields that JSON leaves out do not count.
+// empty; the spelling of raw JSON and fields that JSON leaves out do not count.
 func (v *BidResponse) Equal(other *BidResponse) bool {
 	return bidRequestComparer{}.equalBidResponse(v, other)
 }

@@ -48,7 +48,7 @@ func checkProperties[T any, P codecOf[T]](t *testing.T, parsers map[string]func(
 			if got, err = parse(respelled); err != nil {
 				t.Fatalf("%s: %v\n%s", name, err, respelled)
 			}
-			if again, _ := P(got).AppendJSON(nil); !jsontest.Equivalent(again, text) {
+			if again, _ := P(got).AppendJSON(nil); !v.Equal(got) || !jsontest.Equivalent(again, text) {
 				t.Fatalf("%s read\n%s\nas\n%s", name, respelled, again)
 			}
 		}
@@ -94,6 +94,14 @@ func TestEqualSeesEveryField(t *testing.T) {
 					t.Errorf("%s: Equal is wrong about %s and %s", site.path, a, b)
 				}
 			}
+		}
+	}
+}
+
+func TestEqualTellsCloseNumbersInRawJSONApart(t *testing.T) {
+	for _, key := range []string{`"ext"`, `"vendor"`} {
+		if mustParse(t, `{`+key+`:[9007199254740993]}`).Equal(mustParse(t, `{`+key+`:[9007199254740992]}`)) {
+			t.Errorf("under %s they count as equal", key)
 		}
 	}
 }

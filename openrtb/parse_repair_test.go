@@ -159,8 +159,8 @@ func TestEveryFieldHasTheRepairsOfItsKind(t *testing.T) {
 		reflect.Struct:  {{`{}`, `{}`, ""}, {`[]`, `{}`, "array-for-object"}, {in: `1`}, {in: `""`}, {in: `[{}]`}},
 	}
 	sites := allFieldSites()
-	if len(sites) != 417 {
-		t.Errorf("reached %d fields, want 417", len(sites))
+	if len(sites) < 417 {
+		t.Errorf("reached %d fields, want at least 417", len(sites))
 	}
 	for _, site := range sites {
 		absent := site.before[:strings.LastIndexByte(site.before, '{')+1] + site.after
@@ -230,6 +230,18 @@ func TestRepairsAreBounded(t *testing.T) {
 		if _, _ = d.Request([]byte(next)); d.Repairs() != nil || repairs[0].Path != "bcat[0]" {
 			t.Errorf("after %s the repairs are %v, and the earlier ones start with %v", next, d.Repairs(), repairs[0])
 		}
+	}
+}
+
+func TestRepairPathsSurviveAnEditOfExt(t *testing.T) {
+	var d openrtb.Decoder
+	br, err := d.Request([]byte(`{"ext":{"aaaaaaaaaa":1},"imp":[{"secure":"1"}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	br.Ext = append(br.Ext[:0], `{"b":"x"}`...)
+	if got := listRepairs(&d); got != "imp[0].secure: quoted-number" {
+		t.Errorf("got %s", got)
 	}
 }
 

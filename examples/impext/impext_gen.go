@@ -52,7 +52,7 @@ func (a *impExtArena) readImpExt(data []byte, opts *jsonrt.Options) (v *ImpExt, 
 	return &a.rootImpExt, nil
 }
 
-var impExtImpExtFields = jsonrt.NewFields(true,
+var impExtFieldsOfImpExt = jsonrt.NewFields(true,
 	"gpid", "bidder",
 )
 
@@ -68,7 +68,7 @@ func (a *impExtArena) decodeImpExt(v *ImpExt, i int) int {
 			v.Bidder, i = a.decodeParamsPtr(m.Value)
 			m = a.Stored(&seen[1], i)
 		default:
-			m = a.Other(impExtImpExtFields, seen[:], m)
+			m = a.Other(impExtFieldsOfImpExt, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -92,7 +92,7 @@ func (a *impExtArena) decodeParamsPtr(i int) (*Params, int) {
 	return v, i
 }
 
-var impExtParamsFields = jsonrt.NewFields(false,
+var impExtFieldsOfParams = jsonrt.NewFields(false,
 	"placement", "deals",
 )
 
@@ -109,7 +109,7 @@ func (a *impExtArena) decodeParams(v *Params, i int) int {
 			v.Deals, i = a.Strings(m.Value)
 			m = a.Stored(&seen[1], i)
 		default:
-			m = a.Other(impExtParamsFields, seen[:], m)
+			m = a.Other(impExtFieldsOfParams, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
@@ -213,7 +213,7 @@ func (c *impExtCloner) deepenParams(v *Params) {
 }
 
 // Equal reports whether v and other hold the same values. Absent differs from
-// empty; white space in raw JSON and fields that JSON leaves out do not count.
+// empty; the spelling of raw JSON and fields that JSON leaves out do not count.
 func (v *ImpExt) Equal(other *ImpExt) bool {
 	return impExtComparer{}.equalImpExt(v, other)
 }

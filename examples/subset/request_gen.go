@@ -56,7 +56,7 @@ func (a *requestArena) readRequest(data []byte, opts *jsonrt.Options) (v *Reques
 	return &a.rootRequest, nil
 }
 
-var requestRequestFields = jsonrt.NewFields(false,
+var requestFieldsOfRequest = jsonrt.NewFields(false,
 	"id", "tmax", "imp", "site", "device",
 )
 
@@ -80,7 +80,7 @@ func (a *requestArena) decodeRequest(v *Request, i int) int {
 			v.Device, i = a.decodeDevicePtr(m.Value)
 			m = a.Stored(&seen[4], i)
 		default:
-			m = a.Other(requestRequestFields, seen[:], m)
+			m = a.Other(requestFieldsOfRequest, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
@@ -135,7 +135,7 @@ func (a *requestArena) decodeDevicePtr(i int) (*Device, int) {
 	return v, i
 }
 
-var requestImpFields = jsonrt.NewFields(false,
+var requestFieldsOfImp = jsonrt.NewFields(false,
 	"bidfloor",
 )
 
@@ -149,13 +149,13 @@ func (a *requestArena) decodeImp(v *Imp, i int) int {
 			v.BidFloor, i = a.Float64(m.Value, 0)
 			m = a.Stored(&seen[0], i)
 		default:
-			m = a.Other(requestImpFields, seen[:], m)
+			m = a.Other(requestFieldsOfImp, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var requestSiteFields = jsonrt.NewFields(false,
+var requestFieldsOfSite = jsonrt.NewFields(false,
 	"domain",
 )
 
@@ -168,13 +168,13 @@ func (a *requestArena) decodeSite(v *Site, i int) int {
 		case "domain":
 			m = a.StringPtrMember(&v.Domain, &seen[0], m.Value, 0)
 		default:
-			m = a.Other(requestSiteFields, seen[:], m)
+			m = a.Other(requestFieldsOfSite, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var requestDeviceFields = jsonrt.NewFields(false,
+var requestFieldsOfDevice = jsonrt.NewFields(false,
 	"geo",
 )
 
@@ -188,7 +188,7 @@ func (a *requestArena) decodeDevice(v *Device, i int) int {
 			v.Geo, i = a.decodeGeoPtr(m.Value)
 			m = a.Stored(&seen[0], i)
 		default:
-			m = a.Other(requestDeviceFields, seen[:], m)
+			m = a.Other(requestFieldsOfDevice, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
@@ -209,7 +209,7 @@ func (a *requestArena) decodeGeoPtr(i int) (*openrtb.Geo, int) {
 	return v, i
 }
 
-var requestGeoFields = jsonrt.NewFields(true,
+var requestFieldsOfGeo = jsonrt.NewFields(true,
 	"lat", "lon", "type", "accuracy", "lastfix", "ipservice", "country", "region",
 	"regionfips104", "metro", "city", "zip", "utcoffset", "ext",
 )
@@ -252,7 +252,7 @@ func (a *requestArena) decodeGeo(v *openrtb.Geo, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[13], i)
 		default:
-			m = a.Other(requestGeoFields, seen[:], m)
+			m = a.Other(requestFieldsOfGeo, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -632,7 +632,7 @@ func (c *requestCloner) deepenGeo(v *openrtb.Geo) {
 }
 
 // Equal reports whether v and other hold the same values. Absent differs from
-// empty; white space in raw JSON and fields that JSON leaves out do not count.
+// empty; the spelling of raw JSON and fields that JSON leaves out do not count.
 func (v *Request) Equal(other *Request) bool {
 	return requestComparer{}.equalRequest(v, other)
 }

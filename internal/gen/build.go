@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,6 +31,7 @@ func build(pkg *packages.Package, roots []*types.TypeName, warnings io.Writer) (
 	for _, obj := range roots {
 		b.addRoot(obj)
 	}
+	b.constraint = constraintOf(pkg, roots)
 	return &b.model, errors.Join(b.errs...)
 }
 
@@ -54,6 +56,9 @@ func (b *builder) addRoot(obj *types.TypeName) {
 		if own, index, _ := types.LookupFieldOrMethod(obj.Type(), true, b.pkg, name); r.local && len(index) == 1 {
 			b.refuse(own, obj.Name()+" needs that name for a generated method")
 		}
+	}
+	if r.local && (r.decodeHook != noHook || r.encodeHook != noHook) {
+		b.warn(obj, "the generated code calls its own marshalers, so they must not call the generated code")
 	}
 	b.roots = append(b.roots, r)
 }
@@ -102,11 +107,14 @@ func (b *builder) declare(goType types.Type, at types.Object) *jsonType {
 	if named, ok := goType.(*types.Named); ok && !b.accessible(named.Obj()) {
 		b.refuse(at, "type "+named.String()+" cannot be named from package "+b.pkg.Name())
 	}
+	if s, ok := goType.(*types.Struct); ok && slices.ContainsFunc(slices.Collect(s.Fields()), func(f *types.Var) bool { return !b.accessible(f) }) {
+		b.refuse(at, "a struct type with unexported fields cannot be spelled in package "+b.pkg.Name())
+	}
 	name := identifierFor(goType)
-	for n := 2; b.names[name]; n++ {
+	for n := 2; b.names[strings.ToLower(name)]; n++ {
 		name = identifierFor(goType) + strconv.Itoa(n)
 	}
-	b.names[name] = true
+	b.names[strings.ToLower(name)] = true // some identifiers change its case
 	return &jsonType{goType: goType, name: name}
 }
 

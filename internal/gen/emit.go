@@ -37,11 +37,12 @@ func emit(m *model, cfg Config) ([]byte, error) {
 	if cfg.Getters {
 		emitGetters(w, m)
 	}
-	return w.source()
+	return w.source(m.constraint)
 }
 
 func declaredNames(w *writer, m *model, cfg Config) []string {
 	names := []string{"jsonrt", w.prefix + "Arena", w.prefix + "Encoder", w.prefix + "Cloner", w.prefix + "Comparer"}
+	names = append(names, strings.Fields("append bool byte error false int len make new nil string true")...)
 	for _, r := range m.roots {
 		if !cfg.ArenaOnly {
 			names = append(names, r.name+"Decoder")

@@ -238,8 +238,8 @@ func (c *cloner) deepenOpaque(t *jsonType, x string) {
 		c.line("%s = %s.Clone()", x, operand(x))
 	case hasMethod(t.goType, "Clone", nil, []types.Type{types.NewPointer(t.goType)}):
 		c.line("%s = *%s.Clone()", x, operand(x))
-	case t.decodeHook == t.encodeHook:
-		c.line("jsonrt.CloneBy%s(%s)", t.decodeHook.form(), addr(x))
+	default:
+		c.line("jsonrt.CloneMarshaled(%s)", addr(x))
 	}
 }
 

@@ -246,6 +246,9 @@ func (d *decoder) array(name string, t *jsonType, f flags) {
 	d.line("list, i := a.Array(i)")
 	d.line("for index := 0; list.More(); list, i = a.Next(list, i) {")
 	d.line("if index == len(v) {\na.TooMany(i)\n}")
+	if !t.elem.nullable() {
+		d.skipAbsent(t.elem, flags{"Element"}, "index++\ncontinue")
+	}
 	d.value(t.elem, f, "v[index]", "i")
 	d.line("index++\n}\nreturn i\n}")
 }
@@ -267,7 +270,7 @@ func (d *decoder) mapping(name string, t *jsonType, f flags) {
 		d.line("key := jsonrt.IntKey[%s](&a.Reader, m.Key, i)", keyType)
 	}
 	if !t.elem.nullable() {
-		d.skipAbsent(t.elem, nil, "delete(entries, key)\ncontinue")
+		d.skipAbsent(t.elem, nil, "jsonrt.Drop(&a.Reader, entries, key, i)\ncontinue")
 	}
 	d.line("var v %s", d.spell(t.elem.goType))
 	d.value(t.elem, f, "v", "i")
@@ -276,7 +279,7 @@ func (d *decoder) mapping(name string, t *jsonType, f flags) {
 }
 
 func (d *decoder) object(name string, t *jsonType, _ flags) {
-	fields := d.prefix + t.name + "Fields"
+	fields := d.prefix + "FieldsOf" + t.name
 	d.fieldList(fields, t)
 
 	d.line("func (a *%s) %s(v *%s, i int) int {", d.arena, name, d.spell(t.goType))

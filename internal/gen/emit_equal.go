@@ -18,7 +18,7 @@ func (c *comparer) emit(roots []root) {
 	for _, r := range roots {
 		name, typ := r.function("Equal"), c.spell(r.goType)
 		c.line("\n// %s reports whether v and other hold the same values. Absent differs from", name)
-		c.line("// empty; white space in raw JSON and fields that JSON leaves out do not count.")
+		c.line("// empty; the spelling of raw JSON and fields that JSON leaves out do not count.")
 		if r.local {
 			c.line("func (v *%[1]s) %[2]s(other *%[1]s) bool {", typ, name)
 		} else {
@@ -40,7 +40,9 @@ func (c *comparer) equal(t *jsonType, a, b string) string {
 		return operand(a) + ".Equal(" + b + ")"
 	case t.kind == kindOpaque && hasEqual(t.goType, types.NewPointer(t.goType)):
 		return operand(a) + ".Equal(" + addr(b) + ")"
-	case t.kind == kindOpaque, t.kind == kindAny:
+	case t.kind == kindOpaque:
+		return fmt.Sprintf("jsonrt.EqualMarshaled(%s, %s)", addr(a), addr(b))
+	case t.kind == kindAny:
 		return call("jsonrt.EqualAny")
 	case t.kind == kindRaw:
 		return call("jsonrt.EqualRaw")
@@ -54,6 +56,9 @@ func (c *comparer) equal(t *jsonType, a, b string) string {
 		return fmt.Sprintf("c.%s(%s, %s)", c.method(t), addr(a), addr(b))
 	}
 }
+
+// fillsItself reports whether a struct has an unmarshaler, which may set any of its fields.
+func (t *jsonType) fillsItself() bool { return t.decodeHook != noHook }
 
 func hasEqual(t, other types.Type) bool {
 	return hasMethod(t, "Equal", []types.Type{other}, []types.Type{boolType})
@@ -69,7 +74,11 @@ func (c *comparer) method(t *jsonType) string {
 		}
 		switch t.kind {
 		case kindStruct:
-			c.line("return %s", c.equalMembers(t))
+			if t.fillsItself() {
+				c.line("return jsonrt.EqualAny(a, b)")
+			} else {
+				c.line("return %s", c.equalMembers(t))
+			}
 		case kindMap:
 			c.line("for key, value := range *a {")
 			c.line("if other, ok := (*b)[key]; !ok || %s {\nreturn false\n}\n}\nreturn true", not(c.equal(t.elem, "value", "other")))

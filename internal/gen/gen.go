@@ -47,7 +47,7 @@ func Run(cfg Config) error {
 		return err
 	}
 	old, _ := os.ReadFile(path)
-	if isHandWritten(old) {
+	if isHandWritten(old) && !isBrokenOutput(path, old) {
 		return fmt.Errorf("%s was not written by this generator: remove it, or choose another --output", path)
 	}
 	pkg, roots, err := load(path, cfg.Types)

@@ -2,6 +2,7 @@ package gen_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -34,7 +35,8 @@ func newModule(t *testing.T) module {
 }
 
 func (m module) write(name, text string) {
-	if err := os.WriteFile(filepath.Join(m.dir, name), []byte(text), 0o644); err != nil {
+	path := filepath.Join(m.dir, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
 		m.Fatal(err)
 	}
 }
@@ -109,7 +111,8 @@ func main() {
 
 	m.write("main.go", program)
 	generated := m.read("visit_gen.go")
-	for _, broken := range []string{"", "<<<<<<< conflict\n" + generated, generated[:len(generated)/2]} {
+	for _, broken := range []string{"", "<<<<<<< conflict\n" + generated, generated[:len(generated)/2], "package main\nvar _ = undefined"} {
+		m.write("data_gen.go", m.read("data_gen.go")+"garbage {")
 		m.write("visit_gen.go", broken)
 		if err := gen.Run(gen.Config{Dir: m.dir, Types: []string{"Visit", "key"}}); err != nil {
 			t.Fatalf("with broken output: %v", err)
@@ -161,13 +164,19 @@ func TestRefusalsNameFileLineAndReason(t *testing.T) {
 func TestMisuse(t *testing.T) {
 	m := newModule(t)
 	m.write("types.go", "package user\ntype T struct{}\ntype G[E any] struct{}\ntype U int\ntype UDecoder int\n")
+	m.write("mine_gen.go", "package user\nvar Mine int\n")
+	m.write("other/other.go", "package other\ntype base struct{ ID string `json:\"base\"` }\n"+
+		"type Hiding struct {\nbase\nID string\n}\ntype Inline struct{ List []struct{ A, b int } }\n")
 	for want, cfg := range map[string]gen.Config{
-		"no type named":              {},
-		`has no type "Absent"`:       {Types: []string{"Absent"}},
-		"it is generic":              {Types: []string{"G"}},
-		"already declares UDecoder":  {Types: []string{"U"}},
-		"not written by this":        {Types: []string{"T"}, Output: "types.go"},
-		"must be the name of a .go ": {Types: []string{"T"}, Output: "../t.go"},
+		"no type named":               {},
+		`has no type "Absent"`:        {Types: []string{"Absent"}},
+		"another field hides it":      {Types: []string{"example.com/user/other.Hiding"}},
+		"cannot be spelled":           {Types: []string{"example.com/user/other.Inline"}},
+		"mine_gen.go was not written": {Types: []string{"T"}, Output: "mine_gen.go"},
+		"it is generic":               {Types: []string{"G"}},
+		"already declares UDecoder":   {Types: []string{"U"}},
+		"not written by this":         {Types: []string{"T"}, Output: "types.go"},
+		"must be the name of a .go ":  {Types: []string{"T"}, Output: "../t.go"},
 	} {
 		cfg.Dir = m.dir
 		if err := gen.Run(cfg); err == nil || !strings.Contains(err.Error(), want) {
@@ -176,14 +185,25 @@ func TestMisuse(t *testing.T) {
 	}
 }
 
-func TestFieldsThatEncodingJSONIgnoresGetAWarning(t *testing.T) {
+func TestOutputKeepsTheBuildConstraint(t *testing.T) {
 	m := newModule(t)
-	m.write("types.go", "package user\ntype T struct {\nA\nB\nlower int `json:\"lower\"`\n}\ntype A struct{ ID int }\ntype B struct{ ID int }\n")
+	m.write("doc.go", "package user\n")
+	m.write("types.go", "//go:build !small\n\npackage user\ntype T struct{ A int }\n")
+	if err := gen.Run(gen.Config{Dir: m.dir, Types: []string{"T"}}); err != nil {
+		t.Fatal(err)
+	}
+	m.mustGo("build", "-tags", "small", ".")
+}
+
+func TestWarnings(t *testing.T) {
+	m := newModule(t)
+	m.write("types.go", "package user\ntype T struct {\nA\nB\nlower int `json:\"lower\"`\n}\ntype A struct{ ID int }\ntype B struct{ ID int }\n"+
+		"func (*T) UnmarshalText([]byte) error { return nil }\n")
 	var warnings bytes.Buffer
 	if err := gen.Run(gen.Config{Dir: m.dir, Types: []string{"T"}, Warnings: &warnings}); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"types.go:5:1: lower: warning", `types.go:7:16: ID: warning: B.ID has the key "ID" too`} {
+	for _, want := range []string{"types.go:2:6: T: warning: the generated code calls", "types.go:5:1: lower: warning", `types.go:7:16: ID: warning: B.ID has the key "ID" too`} {
 		if !strings.Contains(warnings.String(), want) {
 			t.Errorf("no %q in\n%s", want, &warnings)
 		}

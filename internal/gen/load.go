@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"go/ast"
+	"go/build/constraint"
 	"go/parser"
 	"go/token"
 	"go/types"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,14 +17,70 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
+func hasHeader(src []byte) bool { return bytes.Contains(src, []byte(strings.TrimSpace(header))) }
+
+func parse(src []byte) (*ast.File, error) {
+	return parser.ParseFile(token.NewFileSet(), "", src, parser.SkipObjectResolution)
+}
+
 // isHandWritten reports whether src is Go code that overwriting would lose: it
-// parses, declares something, and lacks our header. Broken output is not.
+// parses, declares something, and lacks our header.
 func isHandWritten(src []byte) bool {
-	if bytes.Contains(src, []byte(strings.TrimSpace(header))) {
+	file, err := parse(src)
+	return !hasHeader(src) && err == nil && len(file.Decls) > 0
+}
+
+// isBrokenOutput reports whether a file without our header is damaged output all the
+// same: it has a generated file's name, names no other generator, and does not compile.
+func isBrokenOutput(path string, src []byte) bool {
+	if !strings.HasSuffix(path, "_gen.go") || bytes.Contains(src, []byte("// Code generated")) {
 		return false
 	}
-	file, err := parser.ParseFile(token.NewFileSet(), "", src, parser.SkipObjectResolution)
-	return err == nil && len(file.Decls) > 0
+	pkgs, err := packages.Load(&packages.Config{Mode: loadMode, Dir: filepath.Dir(path)}, ".")
+	return err == nil && len(pkgs) == 1 && slices.ContainsFunc(pkgs[0].TypeErrors, func(e types.Error) bool {
+		return sameFile(e.Fset.Position(e.Pos).Filename, path)
+	})
+}
+
+const loadMode = packages.NeedName | packages.NeedFiles | packages.NeedTypes | packages.NeedSyntax | packages.NeedImports
+
+// hideOutputs returns an overlay without the output, and without the package's
+// other generated files if they do not parse.
+func hideOutputs(output string) map[string][]byte {
+	ignored := []byte("//go:build ignore\n\npackage ignore\n")
+	overlay := map[string][]byte{output: ignored}
+	entries, _ := os.ReadDir(filepath.Dir(output)) // loading reports what is unreadable
+	for _, entry := range entries {
+		if path := filepath.Join(filepath.Dir(output), entry.Name()); strings.HasSuffix(path, ".go") {
+			src, _ := os.ReadFile(path)
+			if _, err := parse(src); hasHeader(src) && err != nil {
+				overlay[path] = ignored
+			}
+		}
+	}
+	return overlay
+}
+
+// constraintOf joins the //go:build lines of the files that declare the roots.
+func constraintOf(pkg *packages.Package, roots []*types.TypeName) (all constraint.Expr) {
+	for _, file := range pkg.Syntax {
+		if !slices.ContainsFunc(roots, func(root *types.TypeName) bool { return file.FileStart <= root.Pos() && root.Pos() < file.FileEnd }) {
+			continue
+		}
+		for _, group := range file.Comments {
+			for _, comment := range group.List {
+				expr, err := constraint.Parse(comment.Text)
+				switch {
+				case err != nil || !constraint.IsGoBuild(comment.Text) || comment.Pos() > file.Package:
+				case all == nil:
+					all = expr
+				default:
+					all = &constraint.AndExpr{X: all, Y: expr}
+				}
+			}
+		}
+	}
+	return all
 }
 
 // splitTypeName splits "import/path.T". The path is empty for a bare name.
@@ -41,11 +100,7 @@ func load(output string, names []string) (*packages.Package, []*types.TypeName, 
 		}
 	}
 	dir := filepath.Dir(output)
-	pkgs, err := packages.Load(&packages.Config{
-		Mode:    packages.NeedName | packages.NeedFiles | packages.NeedTypes | packages.NeedSyntax | packages.NeedImports,
-		Dir:     dir,
-		Overlay: map[string][]byte{output: []byte("//go:build ignore\n\npackage ignore\n")},
-	}, patterns...)
+	pkgs, err := packages.Load(&packages.Config{Mode: loadMode, Dir: dir, Overlay: hideOutputs(output)}, patterns...)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -90,7 +145,7 @@ func lookup(pkgs []*packages.Package, pkg *packages.Package, name string) (*type
 	}
 	root, ok := pkg.Types.Scope().Lookup(typeName).(*types.TypeName)
 	if !ok {
-		return nil, fmt.Errorf("package %s has no type %q", pkg.PkgPath, typeName)
+		return nil, fmt.Errorf("package %s has no type %q, outside its test files", pkg.PkgPath, typeName)
 	}
 	return root, nil
 }

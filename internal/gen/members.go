@@ -32,6 +32,9 @@ func (b *builder) addMembers(t *jsonType, s *types.Struct) {
 			if reason := m.checkOptions(); reason != "" {
 				b.refuse(c.field, reason)
 			}
+			if !b.reaches(t, &m.place) {
+				b.refuse(c.field, "another field hides it, and package "+b.pkg.Name()+" cannot name the struct that holds it")
+			}
 			t.members = append(t.members, m)
 			t.addEmbeds(c.through)
 		}
@@ -44,6 +47,19 @@ func (b *builder) addMembers(t *jsonType, s *types.Struct) {
 		t.unknown = &c.place
 		t.addEmbeds(c.through)
 	}
+}
+
+// reaches reports whether the selector of p, which may rely on promotion, leads to its field.
+func (b *builder) reaches(t *jsonType, p *place) bool {
+	var found types.Object
+	holder := t.goType
+	for name := range strings.SplitSeq(p.selector, ".") {
+		if found, _, _ = types.LookupFieldOrMethod(holder, true, b.pkg, name); found == nil {
+			return false
+		}
+		holder = found.Type()
+	}
+	return found == p.field
 }
 
 func (t *jsonType) addEmbeds(embeds []*embed) {

@@ -1,15 +1,17 @@
 package gen
 
 import (
+	"go/build/constraint"
 	"go/types"
 	"slices"
 )
 
 // A model is all that the emitters know about the user's code.
 type model struct {
-	pkg   *types.Package // gets the output
-	roots []root
-	types []*jsonType // in the order in which the roots reach them
+	pkg        *types.Package  // gets the output
+	constraint constraint.Expr // that of the roots' files, or nil
+	roots      []root
+	types      []*jsonType // in the order in which the roots reach them
 }
 
 // A root is a type that was asked for.

@@ -3,6 +3,7 @@ package gen
 import (
 	"bytes"
 	"fmt"
+	"go/build/constraint"
 	"go/format"
 	"go/types"
 	"maps"
@@ -141,7 +142,7 @@ func (w *writer) convert(x string, from, to types.Type) string {
 }
 
 // source returns the finished file.
-func (w *writer) source() ([]byte, error) {
+func (w *writer) source(only constraint.Expr) ([]byte, error) {
 	var std, others []string
 	for _, importPath := range slices.Sorted(maps.Keys(w.imports)) {
 		spec := strconv.Quote(importPath)
@@ -157,8 +158,12 @@ func (w *writer) source() ([]byte, error) {
 	for _, alias := range slices.Sorted(maps.Keys(w.aliases)) {
 		w.line("\ntype %s = %s", alias, w.aliases[alias])
 	}
+	top := header
+	if only != nil {
+		top += "\n//go:build " + only.String() + "\n"
+	}
 	code, err := format.Source(fmt.Appendf(nil, "%s\npackage %s\n\nimport (\n%s\n\n%s\n)\n\n%s",
-		header, w.pkg.Name(), strings.Join(std, "\n"), strings.Join(others, "\n"), w.body))
+		top, w.pkg.Name(), strings.Join(std, "\n"), strings.Join(others, "\n"), w.body))
 	if err != nil {
 		return nil, fmt.Errorf("the generator wrote invalid Go, which is a bug in it: %w", err)
 	}

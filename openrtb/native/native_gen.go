@@ -50,7 +50,7 @@ func (a *requestArena) readResponse(data []byte, opts *jsonrt.Options) (v *Respo
 	return &a.rootResponse, nil
 }
 
-var requestRequestFields = jsonrt.NewFields(true,
+var requestFieldsOfRequest = jsonrt.NewFields(true,
 	"ver", "context", "contextsubtype", "plcmttype", "plcmtcnt", "seq", "assets", "aurlsupport",
 	"durlsupport", "eventtrackers", "privacy", "ext",
 )
@@ -89,7 +89,7 @@ func (a *requestArena) decodeRequest(v *Request, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[11], i)
 		default:
-			m = a.Other(requestRequestFields, seen[:], m)
+			m = a.Other(requestFieldsOfRequest, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -98,7 +98,7 @@ func (a *requestArena) decodeRequest(v *Request, i int) int {
 	return a.Leave(m.Value)
 }
 
-var requestResponseFields = jsonrt.NewFields(true,
+var requestFieldsOfResponse = jsonrt.NewFields(true,
 	"ver", "assets", "assetsurl", "dcourl", "link", "imptrackers", "jstracker", "eventtrackers",
 	"privacy", "ext",
 )
@@ -135,7 +135,7 @@ func (a *requestArena) decodeResponse(v *Response, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[9], i)
 		default:
-			m = a.Other(requestResponseFields, seen[:], m)
+			m = a.Other(requestFieldsOfResponse, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -235,7 +235,7 @@ func (a *requestArena) decodeEventTrackerResponseSlice(i int) ([]EventTrackerRes
 	return a.eventTrackerResponseSlab.Since(start, list), i
 }
 
-var requestAssetRequestFields = jsonrt.NewFields(true,
+var requestFieldsOfAssetRequest = jsonrt.NewFields(true,
 	"id", "required", "title", "img", "video", "data", "ext",
 )
 
@@ -265,7 +265,7 @@ func (a *requestArena) decodeAssetRequest(v *AssetRequest, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[6], i)
 		default:
-			m = a.Other(requestAssetRequestFields, seen[:], m)
+			m = a.Other(requestFieldsOfAssetRequest, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -274,7 +274,7 @@ func (a *requestArena) decodeAssetRequest(v *AssetRequest, i int) int {
 	return a.Leave(m.Value)
 }
 
-var requestEventTrackerRequestFields = jsonrt.NewFields(true,
+var requestFieldsOfEventTrackerRequest = jsonrt.NewFields(true,
 	"event", "methods", "ext",
 )
 
@@ -293,7 +293,7 @@ func (a *requestArena) decodeEventTrackerRequest(v *EventTrackerRequest, i int) 
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[2], i)
 		default:
-			m = a.Other(requestEventTrackerRequestFields, seen[:], m)
+			m = a.Other(requestFieldsOfEventTrackerRequest, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -302,7 +302,7 @@ func (a *requestArena) decodeEventTrackerRequest(v *EventTrackerRequest, i int) 
 	return a.Leave(m.Value)
 }
 
-var requestAssetResponseFields = jsonrt.NewFields(true,
+var requestFieldsOfAssetResponse = jsonrt.NewFields(true,
 	"id", "required", "title", "img", "video", "data", "link", "ext",
 )
 
@@ -335,7 +335,7 @@ func (a *requestArena) decodeAssetResponse(v *AssetResponse, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[7], i)
 		default:
-			m = a.Other(requestAssetResponseFields, seen[:], m)
+			m = a.Other(requestFieldsOfAssetResponse, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -344,7 +344,7 @@ func (a *requestArena) decodeAssetResponse(v *AssetResponse, i int) int {
 	return a.Leave(m.Value)
 }
 
-var requestLinkFields = jsonrt.NewFields(true,
+var requestFieldsOfLink = jsonrt.NewFields(true,
 	"url", "clicktrackers", "fallback", "ext",
 )
 
@@ -365,7 +365,7 @@ func (a *requestArena) decodeLink(v *Link, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(requestLinkFields, seen[:], m)
+			m = a.Other(requestFieldsOfLink, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
@@ -377,7 +377,7 @@ func (a *requestArena) decodeLink(v *Link, i int) int {
 	return a.Leave(m.Value)
 }
 
-var requestEventTrackerResponseFields = jsonrt.NewFields(true,
+var requestFieldsOfEventTrackerResponse = jsonrt.NewFields(true,
 	"event", "method", "url", "customdata", "ext",
 )
 
@@ -400,7 +400,7 @@ func (a *requestArena) decodeEventTrackerResponse(v *EventTrackerResponse, i int
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[4], i)
 		default:
-			m = a.Other(requestEventTrackerResponseFields, seen[:], m)
+			m = a.Other(requestFieldsOfEventTrackerResponse, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -529,7 +529,7 @@ func (a *requestArena) decodeDataResponsePtr(i int) (*DataResponse, int) {
 	return v, i
 }
 
-var requestTitleRequestFields = jsonrt.NewFields(true,
+var requestFieldsOfTitleRequest = jsonrt.NewFields(true,
 	"len", "ext",
 )
 
@@ -545,7 +545,7 @@ func (a *requestArena) decodeTitleRequest(v *TitleRequest, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[1], i)
 		default:
-			m = a.Other(requestTitleRequestFields, seen[:], m)
+			m = a.Other(requestFieldsOfTitleRequest, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -554,7 +554,7 @@ func (a *requestArena) decodeTitleRequest(v *TitleRequest, i int) int {
 	return a.Leave(m.Value)
 }
 
-var requestImageRequestFields = jsonrt.NewFields(true,
+var requestFieldsOfImageRequest = jsonrt.NewFields(true,
 	"type", "w", "wmin", "h", "hmin", "mimes", "ext",
 )
 
@@ -581,7 +581,7 @@ func (a *requestArena) decodeImageRequest(v *ImageRequest, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[6], i)
 		default:
-			m = a.Other(requestImageRequestFields, seen[:], m)
+			m = a.Other(requestFieldsOfImageRequest, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -590,7 +590,7 @@ func (a *requestArena) decodeImageRequest(v *ImageRequest, i int) int {
 	return a.Leave(m.Value)
 }
 
-var requestVideoRequestFields = jsonrt.NewFields(true,
+var requestFieldsOfVideoRequest = jsonrt.NewFields(true,
 	"mimes", "minduration", "maxduration", "protocols", "ext",
 )
 
@@ -614,7 +614,7 @@ func (a *requestArena) decodeVideoRequest(v *VideoRequest, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[4], i)
 		default:
-			m = a.Other(requestVideoRequestFields, seen[:], m)
+			m = a.Other(requestFieldsOfVideoRequest, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -623,7 +623,7 @@ func (a *requestArena) decodeVideoRequest(v *VideoRequest, i int) int {
 	return a.Leave(m.Value)
 }
 
-var requestDataRequestFields = jsonrt.NewFields(true,
+var requestFieldsOfDataRequest = jsonrt.NewFields(true,
 	"type", "len", "ext",
 )
 
@@ -641,7 +641,7 @@ func (a *requestArena) decodeDataRequest(v *DataRequest, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[2], i)
 		default:
-			m = a.Other(requestDataRequestFields, seen[:], m)
+			m = a.Other(requestFieldsOfDataRequest, seen[:], m)
 		}
 	}
 	if a.HasUnknown() {
@@ -650,7 +650,7 @@ func (a *requestArena) decodeDataRequest(v *DataRequest, i int) int {
 	return a.Leave(m.Value)
 }
 
-var requestTitleResponseFields = jsonrt.NewFields(true,
+var requestFieldsOfTitleResponse = jsonrt.NewFields(true,
 	"text", "len", "ext",
 )
 
@@ -668,7 +668,7 @@ func (a *requestArena) decodeTitleResponse(v *TitleResponse, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[2], i)
 		default:
-			m = a.Other(requestTitleResponseFields, seen[:], m)
+			m = a.Other(requestFieldsOfTitleResponse, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
@@ -680,7 +680,7 @@ func (a *requestArena) decodeTitleResponse(v *TitleResponse, i int) int {
 	return a.Leave(m.Value)
 }
 
-var requestImageResponseFields = jsonrt.NewFields(true,
+var requestFieldsOfImageResponse = jsonrt.NewFields(true,
 	"type", "url", "w", "h", "ext",
 )
 
@@ -702,7 +702,7 @@ func (a *requestArena) decodeImageResponse(v *ImageResponse, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[4], i)
 		default:
-			m = a.Other(requestImageResponseFields, seen[:], m)
+			m = a.Other(requestFieldsOfImageResponse, seen[:], m)
 		}
 	}
 	if seen[1] == 0 {
@@ -714,7 +714,7 @@ func (a *requestArena) decodeImageResponse(v *ImageResponse, i int) int {
 	return a.Leave(m.Value)
 }
 
-var requestVideoResponseFields = jsonrt.NewFields(true,
+var requestFieldsOfVideoResponse = jsonrt.NewFields(true,
 	"vasttag",
 )
 
@@ -727,7 +727,7 @@ func (a *requestArena) decodeVideoResponse(v *VideoResponse, i int) int {
 		case "vasttag":
 			m = a.StringMember(&v.VASTTag, &seen[0], m.Value, jsonrt.Required)
 		default:
-			m = a.Other(requestVideoResponseFields, seen[:], m)
+			m = a.Other(requestFieldsOfVideoResponse, seen[:], m)
 		}
 	}
 	if seen[0] == 0 {
@@ -739,7 +739,7 @@ func (a *requestArena) decodeVideoResponse(v *VideoResponse, i int) int {
 	return a.Leave(m.Value)
 }
 
-var requestDataResponseFields = jsonrt.NewFields(true,
+var requestFieldsOfDataResponse = jsonrt.NewFields(true,
 	"type", "len", "value", "ext",
 )
 
@@ -759,7 +759,7 @@ func (a *requestArena) decodeDataResponse(v *DataResponse, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(requestDataResponseFields, seen[:], m)
+			m = a.Other(requestFieldsOfDataResponse, seen[:], m)
 		}
 	}
 	if seen[2] == 0 {
@@ -2065,13 +2065,13 @@ func (c *requestCloner) deepenDataResponse(v *DataResponse) {
 }
 
 // Equal reports whether v and other hold the same values. Absent differs from
-// empty; white space in raw JSON and fields that JSON leaves out do not count.
+// empty; the spelling of raw JSON and fields that JSON leaves out do not count.
 func (v *Request) Equal(other *Request) bool {
 	return requestComparer{}.equalRequest(v, other)
 }
 
 // Equal reports whether v and other hold the same values. Absent differs from
-// empty; white space in raw JSON and fields that JSON leaves out do not count.
+// empty; the spelling of raw JSON and fields that JSON leaves out do not count.
 func (v *Response) Equal(other *Response) bool {
 	return requestComparer{}.equalResponse(v, other)
 }

@@ -141,7 +141,7 @@ func (a *bidRequestArena) readBidResponse(data []byte, opts *jsonrt.Options) (v 
 	return &a.rootBidResponse, nil
 }
 
-var bidRequestBidRequestFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfBidRequest = jsonrt.NewFields(false,
 	"id", "imp", "site", "app", "dooh", "device", "user", "test", "at", "tmax", "wseat", "bseat",
 	"allimps", "cur", "wlang", "wlangb", "acat", "bcat", "cattax", "badv", "bapp", "source",
 	"regs", "ext",
@@ -225,13 +225,13 @@ func (a *bidRequestArena) decodeBidRequest(v *openrtb2.BidRequest, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[23], i)
 		default:
-			m = a.Other(bidRequestBidRequestFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfBidRequest, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestBidResponseFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfBidResponse = jsonrt.NewFields(false,
 	"id", "seatbid", "bidid", "cur", "customdata", "nbr", "ext",
 )
 
@@ -259,7 +259,7 @@ func (a *bidRequestArena) decodeBidResponse(v *openrtb2.BidResponse, i int) int 
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[6], i)
 		default:
-			m = a.Other(bidRequestBidResponseFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfBidResponse, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
@@ -421,7 +421,7 @@ func (a *bidRequestArena) decodeNoBidReasonPtr(i int) (*openrtb3.NoBidReason, in
 	return v, i
 }
 
-var bidRequestImpFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfImp = jsonrt.NewFields(false,
 	"id", "metric", "banner", "video", "audio", "native", "pmp", "displaymanager",
 	"displaymanagerver", "instl", "tagid", "bidfloor", "bidfloorcur", "clickbrowser", "secure",
 	"iframebuster", "rwdd", "ssai", "exp", "qty", "dt", "refresh", "ext",
@@ -498,13 +498,13 @@ func (a *bidRequestArena) decodeImp(v *openrtb2.Imp, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[22], i)
 		default:
-			m = a.Other(bidRequestImpFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfImp, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestSiteFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfSite = jsonrt.NewFields(false,
 	"id", "name", "domain", "cattax", "cat", "sectioncat", "pagecat", "page", "ref", "search",
 	"mobile", "privacypolicy", "publisher", "content", "keywords", "kwarray",
 	"inventorypartnerdomain", "ext",
@@ -563,13 +563,13 @@ func (a *bidRequestArena) decodeSite(v *openrtb2.Site, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[17], i)
 		default:
-			m = a.Other(bidRequestSiteFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfSite, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestAppFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfApp = jsonrt.NewFields(false,
 	"id", "name", "bundle", "domain", "storeurl", "cattax", "cat", "sectioncat", "pagecat",
 	"ver", "privacypolicy", "paid", "publisher", "content", "keywords", "kwarray",
 	"inventorypartnerdomain", "ext",
@@ -628,13 +628,13 @@ func (a *bidRequestArena) decodeApp(v *openrtb2.App, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[17], i)
 		default:
-			m = a.Other(bidRequestAppFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfApp, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestDOOHFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfDOOH = jsonrt.NewFields(false,
 	"id", "name", "venuetype", "venuetypetax", "publisher", "domain", "keywords", "content",
 	"ext",
 )
@@ -668,13 +668,13 @@ func (a *bidRequestArena) decodeDOOH(v *openrtb2.DOOH, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[8], i)
 		default:
-			m = a.Other(bidRequestDOOHFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfDOOH, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestDeviceFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfDevice = jsonrt.NewFields(false,
 	"geo", "dnt", "lmt", "ua", "sua", "ip", "ipv6", "devicetype", "make", "model", "os", "osv",
 	"hwv", "h", "w", "ppi", "pxratio", "js", "geofetch", "flashver", "language", "langb",
 	"carrier", "mccmnc", "connectiontype", "ifa", "didsha1", "didmd5", "dpidsha1", "dpidmd5",
@@ -767,13 +767,13 @@ func (a *bidRequestArena) decodeDevice(v *openrtb2.Device, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[32], i)
 		default:
-			m = a.Other(bidRequestDeviceFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfDevice, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestUserFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfUser = jsonrt.NewFields(false,
 	"id", "buyeruid", "yob", "gender", "keywords", "kwarray", "customdata", "geo", "data",
 	"consent", "eids", "ext",
 )
@@ -815,13 +815,13 @@ func (a *bidRequestArena) decodeUser(v *openrtb2.User, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[11], i)
 		default:
-			m = a.Other(bidRequestUserFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfUser, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestSourceFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfSource = jsonrt.NewFields(false,
 	"fd", "tid", "pchain", "schain", "ext",
 )
 
@@ -845,13 +845,13 @@ func (a *bidRequestArena) decodeSource(v *openrtb2.Source, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[4], i)
 		default:
-			m = a.Other(bidRequestSourceFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfSource, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestRegsFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfRegs = jsonrt.NewFields(false,
 	"coppa", "gdpr", "us_privacy", "gpp", "gpp_sid", "ext",
 )
 
@@ -878,13 +878,13 @@ func (a *bidRequestArena) decodeRegs(v *openrtb2.Regs, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[5], i)
 		default:
-			m = a.Other(bidRequestRegsFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfRegs, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestSeatBidFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfSeatBid = jsonrt.NewFields(false,
 	"bid", "seat", "group", "ext",
 )
 
@@ -906,7 +906,7 @@ func (a *bidRequestArena) decodeSeatBid(v *openrtb2.SeatBid, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(bidRequestSeatBidFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfSeatBid, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
@@ -1211,7 +1211,7 @@ func (a *bidRequestArena) decodeBidSlice(i int) ([]openrtb2.Bid, int) {
 	return a.bidSlab.Since(start, list), i
 }
 
-var bidRequestMetricFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfMetric = jsonrt.NewFields(false,
 	"type", "value", "vendor", "ext",
 )
 
@@ -1232,13 +1232,13 @@ func (a *bidRequestArena) decodeMetric(v *openrtb2.Metric, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(bidRequestMetricFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfMetric, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestBannerFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfBanner = jsonrt.NewFields(false,
 	"format", "w", "h", "wmax", "hmax", "wmin", "hmin", "btype", "battr", "pos", "mimes",
 	"topframe", "expdir", "api", "id", "vcm", "ext",
 )
@@ -1300,13 +1300,13 @@ func (a *bidRequestArena) decodeBanner(v *openrtb2.Banner, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[16], i)
 		default:
-			m = a.Other(bidRequestBannerFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfBanner, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestVideoFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfVideo = jsonrt.NewFields(false,
 	"mimes", "minduration", "maxduration", "startdelay", "maxseq", "poddur", "protocols",
 	"protocol", "w", "h", "podid", "podseq", "rqddurs", "placement", "plcmt", "linearity",
 	"skip", "skipmin", "skipafter", "sequence", "slotinpod", "mincpmpersec", "battr",
@@ -1431,13 +1431,13 @@ func (a *bidRequestArena) decodeVideo(v *openrtb2.Video, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[36], i)
 		default:
-			m = a.Other(bidRequestVideoFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfVideo, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestAudioFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfAudio = jsonrt.NewFields(false,
 	"mimes", "minduration", "maxduration", "poddur", "protocols", "startdelay", "rqddurs",
 	"podid", "podseq", "sequence", "slotinpod", "mincpmpersec", "battr", "maxextended",
 	"minbitrate", "maxbitrate", "delivery", "companionad", "api", "companiontype", "maxseq",
@@ -1528,13 +1528,13 @@ func (a *bidRequestArena) decodeAudio(v *openrtb2.Audio, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[25], i)
 		default:
-			m = a.Other(bidRequestAudioFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfAudio, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestNativeFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfNative = jsonrt.NewFields(false,
 	"request", "ver", "api", "battr", "ext",
 )
 
@@ -1558,13 +1558,13 @@ func (a *bidRequestArena) decodeNative(v *openrtb2.Native, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[4], i)
 		default:
-			m = a.Other(bidRequestNativeFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfNative, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestPMPFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfPMP = jsonrt.NewFields(false,
 	"private_auction", "deals", "ext",
 )
 
@@ -1584,13 +1584,13 @@ func (a *bidRequestArena) decodePMP(v *openrtb2.PMP, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[2], i)
 		default:
-			m = a.Other(bidRequestPMPFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfPMP, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestQtyFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfQty = jsonrt.NewFields(false,
 	"multiplier", "sourcetype", "vendor", "ext",
 )
 
@@ -1612,13 +1612,13 @@ func (a *bidRequestArena) decodeQty(v *openrtb2.Qty, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(bidRequestQtyFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfQty, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestRefreshFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfRefresh = jsonrt.NewFields(false,
 	"refsettings", "count", "ext",
 )
 
@@ -1637,13 +1637,13 @@ func (a *bidRequestArena) decodeRefresh(v *openrtb2.Refresh, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[2], i)
 		default:
-			m = a.Other(bidRequestRefreshFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfRefresh, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestPublisherFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfPublisher = jsonrt.NewFields(false,
 	"id", "name", "cattax", "cat", "domain", "ext",
 )
 
@@ -1669,13 +1669,13 @@ func (a *bidRequestArena) decodePublisher(v *openrtb2.Publisher, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[5], i)
 		default:
-			m = a.Other(bidRequestPublisherFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfPublisher, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestContentFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfContent = jsonrt.NewFields(false,
 	"id", "episode", "title", "series", "season", "artist", "genre", "album", "isrc", "producer",
 	"url", "cattax", "cat", "prodq", "videoquality", "context", "contentrating", "userrating",
 	"qagmediarating", "keywords", "kwarray", "livestream", "sourcerelationship", "len",
@@ -1768,13 +1768,13 @@ func (a *bidRequestArena) decodeContent(v *openrtb2.Content, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[30], i)
 		default:
-			m = a.Other(bidRequestContentFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfContent, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestGeoFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfGeo = jsonrt.NewFields(false,
 	"lat", "lon", "type", "accuracy", "lastfix", "ipservice", "country", "region",
 	"regionfips104", "metro", "city", "zip", "utcoffset", "ext",
 )
@@ -1822,13 +1822,13 @@ func (a *bidRequestArena) decodeGeo(v *openrtb2.Geo, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[13], i)
 		default:
-			m = a.Other(bidRequestGeoFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfGeo, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestUserAgentFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfUserAgent = jsonrt.NewFields(false,
 	"browsers", "platform", "mobile", "architecture", "bitness", "model", "source", "ext",
 )
 
@@ -1860,13 +1860,13 @@ func (a *bidRequestArena) decodeUserAgent(v *openrtb2.UserAgent, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[7], i)
 		default:
-			m = a.Other(bidRequestUserAgentFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfUserAgent, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestDataFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfData = jsonrt.NewFields(false,
 	"id", "name", "segment", "ext",
 )
 
@@ -1887,13 +1887,13 @@ func (a *bidRequestArena) decodeData(v *openrtb2.Data, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(bidRequestDataFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfData, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestEIDFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfEID = jsonrt.NewFields(false,
 	"inserter", "matcher", "mm", "source", "uids", "ext",
 )
 
@@ -1919,13 +1919,13 @@ func (a *bidRequestArena) decodeEID(v *openrtb2.EID, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[5], i)
 		default:
-			m = a.Other(bidRequestEIDFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfEID, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestSupplyChainFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfSupplyChain = jsonrt.NewFields(false,
 	"complete", "nodes", "ver", "ext",
 )
 
@@ -1947,13 +1947,13 @@ func (a *bidRequestArena) decodeSupplyChain(v *openrtb2.SupplyChain, i int) int 
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(bidRequestSupplyChainFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfSupplyChain, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestBidFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfBid = jsonrt.NewFields(false,
 	"id", "impid", "price", "nurl", "burl", "lurl", "adm", "adid", "adomain", "bundle", "iurl",
 	"cid", "crid", "tactic", "cattax", "cat", "attr", "apis", "api", "protocol",
 	"qagmediarating", "language", "langb", "dealid", "w", "h", "wratio", "hratio", "exp", "dur",
@@ -2051,7 +2051,7 @@ func (a *bidRequestArena) decodeBid(v *openrtb2.Bid, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[32], i)
 		default:
-			m = a.Other(bidRequestBidFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfBid, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
@@ -2523,7 +2523,7 @@ func (a *bidRequestArena) decodeSupplyChainNodeSlice(i int) ([]openrtb2.SupplyCh
 	return a.supplyChainNodeSlab.Since(start, list), i
 }
 
-var bidRequestFormatFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfFormat = jsonrt.NewFields(false,
 	"w", "h", "wratio", "hratio", "wmin", "ext",
 )
 
@@ -2552,13 +2552,13 @@ func (a *bidRequestArena) decodeFormat(v *openrtb2.Format, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[5], i)
 		default:
-			m = a.Other(bidRequestFormatFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfFormat, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestDurFloorsFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfDurFloors = jsonrt.NewFields(false,
 	"mindur", "maxdur", "bidfloor", "ext",
 )
 
@@ -2581,13 +2581,13 @@ func (a *bidRequestArena) decodeDurFloors(v *openrtb2.DurFloors, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(bidRequestDurFloorsFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfDurFloors, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestDealFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfDeal = jsonrt.NewFields(false,
 	"id", "bidfloor", "bidfloorcur", "at", "wseat", "wadomain", "guar", "mincpmpersec",
 	"durfloors", "ext",
 )
@@ -2627,13 +2627,13 @@ func (a *bidRequestArena) decodeDeal(v *openrtb2.Deal, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[9], i)
 		default:
-			m = a.Other(bidRequestDealFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfDeal, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestRefSettingsFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfRefSettings = jsonrt.NewFields(false,
 	"reftype", "minint", "ext",
 )
 
@@ -2653,13 +2653,13 @@ func (a *bidRequestArena) decodeRefSettings(v *openrtb2.RefSettings, i int) int 
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[2], i)
 		default:
-			m = a.Other(bidRequestRefSettingsFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfRefSettings, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestProducerFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfProducer = jsonrt.NewFields(false,
 	"id", "name", "cattax", "cat", "domain", "ext",
 )
 
@@ -2685,13 +2685,13 @@ func (a *bidRequestArena) decodeProducer(v *openrtb2.Producer, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[5], i)
 		default:
-			m = a.Other(bidRequestProducerFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfProducer, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestNetworkFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfNetwork = jsonrt.NewFields(false,
 	"id", "name", "domain", "ext",
 )
 
@@ -2711,13 +2711,13 @@ func (a *bidRequestArena) decodeNetwork(v *openrtb2.Network, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(bidRequestNetworkFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfNetwork, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestChannelFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfChannel = jsonrt.NewFields(false,
 	"id", "name", "domain", "ext",
 )
 
@@ -2737,13 +2737,13 @@ func (a *bidRequestArena) decodeChannel(v *openrtb2.Channel, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(bidRequestChannelFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfChannel, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestBrandVersionFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfBrandVersion = jsonrt.NewFields(false,
 	"brand", "version", "ext",
 )
 
@@ -2762,13 +2762,13 @@ func (a *bidRequestArena) decodeBrandVersion(v *openrtb2.BrandVersion, i int) in
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[2], i)
 		default:
-			m = a.Other(bidRequestBrandVersionFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfBrandVersion, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestSegmentFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfSegment = jsonrt.NewFields(false,
 	"id", "name", "value", "ext",
 )
 
@@ -2788,13 +2788,13 @@ func (a *bidRequestArena) decodeSegment(v *openrtb2.Segment, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(bidRequestSegmentFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfSegment, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestUIDFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfUID = jsonrt.NewFields(false,
 	"id", "atype", "ext",
 )
 
@@ -2813,13 +2813,13 @@ func (a *bidRequestArena) decodeUID(v *openrtb2.UID, i int) int {
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[2], i)
 		default:
-			m = a.Other(bidRequestUIDFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfUID, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var bidRequestSupplyChainNodeFields = jsonrt.NewFields(false,
+var bidRequestFieldsOfSupplyChainNode = jsonrt.NewFields(false,
 	"asi", "sid", "rid", "name", "domain", "hp", "ext",
 )
 
@@ -2846,7 +2846,7 @@ func (a *bidRequestArena) decodeSupplyChainNode(v *openrtb2.SupplyChainNode, i i
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[6], i)
 		default:
-			m = a.Other(bidRequestSupplyChainNodeFields, seen[:], m)
+			m = a.Other(bidRequestFieldsOfSupplyChainNode, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
@@ -6854,13 +6854,13 @@ func (c *bidRequestCloner) deepenUID(v *openrtb2.UID) {
 }
 
 // EqualBidRequest reports whether v and other hold the same values. Absent differs from
-// empty; white space in raw JSON and fields that JSON leaves out do not count.
+// empty; the spelling of raw JSON and fields that JSON leaves out do not count.
 func EqualBidRequest(v, other *openrtb2.BidRequest) bool {
 	return bidRequestComparer{}.equalBidRequest(v, other)
 }
 
 // EqualBidResponse reports whether v and other hold the same values. Absent differs from
-// empty; white space in raw JSON and fields that JSON leaves out do not count.
+// empty; the spelling of raw JSON and fields that JSON leaves out do not count.
 func EqualBidResponse(v, other *openrtb2.BidResponse) bool {
 	return bidRequestComparer{}.equalBidResponse(v, other)
 }

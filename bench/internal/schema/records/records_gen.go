@@ -90,7 +90,7 @@ func (a *usersArena) readLogEntry(data []byte, opts *jsonrt.Options) (v *LogEntr
 	return &a.rootLogEntry, nil
 }
 
-var usersUsersFields = jsonrt.NewFields(false,
+var usersFieldsOfUsers = jsonrt.NewFields(false,
 	"users",
 )
 
@@ -104,13 +104,13 @@ func (a *usersArena) decodeUsers(v *Users, i int) int {
 			v.Users, i = a.decodeUserSlice(m.Value)
 			m = a.Stored(&seen[0], i)
 		default:
-			m = a.Other(usersUsersFields, seen[:], m)
+			m = a.Other(usersFieldsOfUsers, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var usersLogEntryFields = jsonrt.NewFields(false,
+var usersFieldsOfLogEntry = jsonrt.NewFields(false,
 	"time", "level", "message", "trace_id", "fields",
 )
 
@@ -133,7 +133,7 @@ func (a *usersArena) decodeLogEntry(v *LogEntry, i int) int {
 			v.Fields, i = a.decodeAnyByString(m.Value)
 			m = a.Stored(&seen[4], i)
 		default:
-			m = a.Other(usersLogEntryFields, seen[:], m)
+			m = a.Other(usersFieldsOfLogEntry, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
@@ -175,7 +175,7 @@ func (a *usersArena) decodeAnyByString(i int) (map[string]any, int) {
 	return entries, a.Leave(m.Value)
 }
 
-var usersUserFields = jsonrt.NewFields(false,
+var usersFieldsOfUser = jsonrt.NewFields(false,
 	"id", "name", "email", "active", "balance", "created_at", "updated_at", "profile",
 	"settings", "roles",
 )
@@ -215,13 +215,13 @@ func (a *usersArena) decodeUser(v *User, i int) int {
 			v.Roles, i = a.Strings(m.Value)
 			m = a.Stored(&seen[9], i)
 		default:
-			m = a.Other(usersUserFields, seen[:], m)
+			m = a.Other(usersFieldsOfUser, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var usersProfileFields = jsonrt.NewFields(false,
+var usersFieldsOfProfile = jsonrt.NewFields(false,
 	"bio", "city", "website", "age",
 )
 
@@ -241,7 +241,7 @@ func (a *usersArena) decodeProfile(v *Profile, i int) int {
 			v.Age, i = jsonrt.Int[int](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[3], i)
 		default:
-			m = a.Other(usersProfileFields, seen[:], m)
+			m = a.Other(usersFieldsOfProfile, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
@@ -259,7 +259,7 @@ func (a *usersArena) decodeStringByString(i int) (map[string]string, int) {
 		key := m.Key
 		var absent bool
 		if i, absent = a.Absent(i, 0); absent {
-			delete(entries, key)
+			jsonrt.Drop(&a.Reader, entries, key, i)
 			continue
 		}
 		var v string
@@ -570,13 +570,13 @@ func (c *usersCloner) deepenStringByString(v *map[string]string) {
 }
 
 // Equal reports whether v and other hold the same values. Absent differs from
-// empty; white space in raw JSON and fields that JSON leaves out do not count.
+// empty; the spelling of raw JSON and fields that JSON leaves out do not count.
 func (v *Users) Equal(other *Users) bool {
 	return usersComparer{}.equalUsers(v, other)
 }
 
 // Equal reports whether v and other hold the same values. Absent differs from
-// empty; white space in raw JSON and fields that JSON leaves out do not count.
+// empty; the spelling of raw JSON and fields that JSON leaves out do not count.
 func (v *LogEntry) Equal(other *LogEntry) bool {
 	return usersComparer{}.equalLogEntry(v, other)
 }

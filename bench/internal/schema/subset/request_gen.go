@@ -56,7 +56,7 @@ func (a *requestArena) readRequest(data []byte, opts *jsonrt.Options) (v *Reques
 	return &a.rootRequest, nil
 }
 
-var requestRequestFields = jsonrt.NewFields(false,
+var requestFieldsOfRequest = jsonrt.NewFields(false,
 	"id", "imp", "site", "app", "device", "user", "regs", "at", "tmax", "cur",
 )
 
@@ -96,7 +96,7 @@ func (a *requestArena) decodeRequest(v *Request, i int) int {
 			v.Cur, i = a.Strings(m.Value)
 			m = a.Stored(&seen[9], i)
 		default:
-			m = a.Other(requestRequestFields, seen[:], m)
+			m = a.Other(requestFieldsOfRequest, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
@@ -151,7 +151,7 @@ func (a *requestArena) decodeAppPtr(i int) (*App, int) {
 	return v, i
 }
 
-var requestDeviceFields = jsonrt.NewFields(false,
+var requestFieldsOfDevice = jsonrt.NewFields(false,
 	"ua", "ip", "ifa", "devicetype", "geo",
 )
 
@@ -174,13 +174,13 @@ func (a *requestArena) decodeDevice(v *Device, i int) int {
 			i = a.decodeGeo(&v.Geo, m.Value)
 			m = a.Stored(&seen[4], i)
 		default:
-			m = a.Other(requestDeviceFields, seen[:], m)
+			m = a.Other(requestFieldsOfDevice, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var requestPartyFields = jsonrt.NewFields(false,
+var requestFieldsOfParty = jsonrt.NewFields(false,
 	"id",
 )
 
@@ -193,13 +193,13 @@ func (a *requestArena) decodeParty(v *Party, i int) int {
 		case "id":
 			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
 		default:
-			m = a.Other(requestPartyFields, seen[:], m)
+			m = a.Other(requestFieldsOfParty, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var requestRegsFields = jsonrt.NewFields(false,
+var requestFieldsOfRegs = jsonrt.NewFields(false,
 	"coppa",
 )
 
@@ -213,13 +213,13 @@ func (a *requestArena) decodeRegs(v *Regs, i int) int {
 			v.COPPA, i = jsonrt.Int[int](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[0], i)
 		default:
-			m = a.Other(requestRegsFields, seen[:], m)
+			m = a.Other(requestFieldsOfRegs, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var requestImpFields = jsonrt.NewFields(false,
+var requestFieldsOfImp = jsonrt.NewFields(false,
 	"id", "banner", "video", "tagid", "bidfloor", "bidfloorcur",
 )
 
@@ -245,13 +245,13 @@ func (a *requestArena) decodeImp(v *Imp, i int) int {
 		case "bidfloorcur":
 			m = a.StringMember(&v.BidFloorCur, &seen[5], m.Value, 0)
 		default:
-			m = a.Other(requestImpFields, seen[:], m)
+			m = a.Other(requestFieldsOfImp, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var requestSiteFields = jsonrt.NewFields(false,
+var requestFieldsOfSite = jsonrt.NewFields(false,
 	"domain", "page", "publisher",
 )
 
@@ -269,13 +269,13 @@ func (a *requestArena) decodeSite(v *Site, i int) int {
 			i = a.decodeParty(&v.Publisher, m.Value)
 			m = a.Stored(&seen[2], i)
 		default:
-			m = a.Other(requestSiteFields, seen[:], m)
+			m = a.Other(requestFieldsOfSite, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var requestAppFields = jsonrt.NewFields(false,
+var requestFieldsOfApp = jsonrt.NewFields(false,
 	"id", "bundle", "publisher",
 )
 
@@ -293,13 +293,13 @@ func (a *requestArena) decodeApp(v *App, i int) int {
 			i = a.decodeParty(&v.Publisher, m.Value)
 			m = a.Stored(&seen[2], i)
 		default:
-			m = a.Other(requestAppFields, seen[:], m)
+			m = a.Other(requestFieldsOfApp, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var requestGeoFields = jsonrt.NewFields(false,
+var requestFieldsOfGeo = jsonrt.NewFields(false,
 	"country",
 )
 
@@ -312,7 +312,7 @@ func (a *requestArena) decodeGeo(v *Geo, i int) int {
 		case "country":
 			m = a.StringMember(&v.Country, &seen[0], m.Value, 0)
 		default:
-			m = a.Other(requestGeoFields, seen[:], m)
+			m = a.Other(requestFieldsOfGeo, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
@@ -348,7 +348,7 @@ func (a *requestArena) decodeVideoPtr(i int) (*Video, int) {
 	return v, i
 }
 
-var requestBannerFields = jsonrt.NewFields(false,
+var requestFieldsOfBanner = jsonrt.NewFields(false,
 	"w", "h",
 )
 
@@ -365,13 +365,13 @@ func (a *requestArena) decodeBanner(v *Banner, i int) int {
 			v.H, i = jsonrt.Int[int](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[1], i)
 		default:
-			m = a.Other(requestBannerFields, seen[:], m)
+			m = a.Other(requestFieldsOfBanner, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
 }
 
-var requestVideoFields = jsonrt.NewFields(false,
+var requestFieldsOfVideo = jsonrt.NewFields(false,
 	"mimes", "maxduration",
 )
 
@@ -388,7 +388,7 @@ func (a *requestArena) decodeVideo(v *Video, i int) int {
 			v.MaxDuration, i = jsonrt.Int[int](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[1], i)
 		default:
-			m = a.Other(requestVideoFields, seen[:], m)
+			m = a.Other(requestFieldsOfVideo, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
@@ -763,7 +763,7 @@ func (c *requestCloner) deepenVideo(v *Video) {
 }
 
 // Equal reports whether v and other hold the same values. Absent differs from
-// empty; white space in raw JSON and fields that JSON leaves out do not count.
+// empty; the spelling of raw JSON and fields that JSON leaves out do not count.
 func (v *Request) Equal(other *Request) bool {
 	return requestComparer{}.equalRequest(v, other)
 }
