@@ -25,11 +25,8 @@ type repairReport struct {
 	Kind string `json:"kind"`
 }
 
-// maxReportedRepairs keeps a report from being many times the size of its request.
-const maxReportedRepairs = 100
-
 func reportRepairs(repairs []openrtb.Repair) []repairReport {
-	reports := make([]repairReport, min(len(repairs), maxReportedRepairs))
+	reports := make([]repairReport, len(repairs))
 	for i := range reports {
 		reports[i] = repairReport{Path: repairs[i].Path, Kind: repairs[i].Kind.String()}
 	}
