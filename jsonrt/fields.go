@@ -36,16 +36,18 @@ func (r *Reader) duplicate(end int) {
 type Fields struct {
 	names       []string
 	keepUnknown bool
+	plain       bool      // every name is, so its other cases have its length
 	shapes      [256]bool // rules out most keys without comparing them to each name
 }
 
 // NewFields describes a struct, which may have a field for unknown members.
 func NewFields(keepUnknown bool, names ...string) *Fields {
-	f := &Fields{names: names, keepUnknown: keepUnknown}
+	f := &Fields{names: names, keepUnknown: keepUnknown, plain: true}
 	for _, name := range names {
 		f.shapes[shapeOf(name)] = true
 		for i := range len(name) {
 			if !simd.Plain(name[i]) { // its other cases may differ in length
+				f.plain = false
 				for shape := range f.shapes {
 					f.shapes[shape] = true
 				}
@@ -68,9 +70,9 @@ func shapeOf(key string) byte {
 // the member under the field's own key. Otherwise it returns a later member.
 func (r *Reader) Other(f *Fields, seen []Seen, m Member) Member {
 	in := r.in
-	if f.shapes[shapeOf(m.Key)] || in.at(in.runEnd(m.quote+1)) != '"' {
+	if plain := in.at(in.runEnd(m.quote+1)) == '"'; !plain || f.shapes[shapeOf(m.Key)] {
 		for field, name := range f.names {
-			if !strings.EqualFold(name, m.Key) {
+			if plain && f.plain && len(name) != len(m.Key) || !strings.EqualFold(name, m.Key) {
 				continue
 			}
 			r.repairKey(note{in.space(m.Value), RepairKeyCase, name}, m.Key)

@@ -19,8 +19,9 @@ type usage struct {
 	itemSize int
 }
 
-// minSlab spares a new slab its first few doublings.
-const minSlab = 4
+// minSlabBytes spares a new slab its first doublings. From this size on the allocator
+// hands out whole cache lines, so the arenas of two goroutines never share one.
+const minSlabBytes = 512
 
 // Len returns how many items the current document has taken.
 func (s *Slab[T]) Len() int { return s.used }
@@ -58,7 +59,7 @@ func (s *Slab[T]) reserve(r *Reader, i, n, sure int) {
 		r.slabs = append(r.slabs, &s.usage)
 	}
 	r.afford(i, (doubled(s.used+sure)-doubled(s.used))*s.itemSize)
-	items := make([]T, max(doubled(s.used+n), minSlab))
+	items := make([]T, doubled(max(s.used+n, (minSlabBytes-1)/max(s.itemSize, 1)+1)))
 	copy(items, s.items[:s.used])
 	r.held += (len(items) - len(s.items)) * s.itemSize
 	s.items = items

@@ -36,10 +36,12 @@ const control = "plain arithmetic"
 func newControl() measure.Op {
 	state := uint64(1)
 	return func(int) {
-		x := state
-		for range 2000 {
-			x = x*6364136223846793005 + 1442695040888963407
+		// Independent chains fill the core, so two threads that share one do not scale.
+		a, b, c, d, e, f := state, state+1, state+2, state+3, state+4, state+5
+		for i := range uint64(2000) {
+			a, b, c, d, e, f = a^i+1, b^i+3, c^i+5, d^i+7, e^i+9, f^i+11
 		}
+		x := a + b + c + d + e + f
 		if x == 0 { // a use of the result, which all but never writes
 			state++
 		}
