@@ -70,13 +70,8 @@ func (r *BidRequest) EIDs() ([]EID, error) {
 // ext.schain of OpenRTB 2.4. The last two are decoded by each call, so changing
 // them does not change the request.
 func (r *BidRequest) SupplyChain() (*SupplyChain, error) {
-	switch {
-	case r == nil:
-		return nil, nil
-	case r.Source == nil:
-		return movedSChain.read(nil, nil, r.Ext)
-	}
-	return movedSChain.read(r.Source.SChain, r.Source.Ext, r.Ext)
+	source := r.GetSource()
+	return movedSChain.read(source.GetSChain(), source.GetExt(), r.GetExt())
 }
 
 // Rewarded reports whether the user is rewarded for seeing the ad, from the
@@ -87,11 +82,7 @@ func (imp *Imp) Rewarded() (bool, error) {
 	if imp == nil {
 		return false, nil
 	}
-	var videoExt []byte
-	if imp.Video != nil {
-		videoExt = imp.Video.Ext
-	}
-	flag, err := movedRwdd.read(imp.Rwdd, imp.Ext, imp.Ext, videoExt)
+	flag, err := movedRwdd.read(imp.Rwdd, imp.Ext, imp.Ext, imp.Video.GetExt())
 	if err != nil {
 		return false, err
 	}

@@ -4,9 +4,9 @@ func (c *checker) site(at *place, s *Site) {
 	c.object(at, secSite, s.Ext, s.Unknown)
 	c.recommend(at, "id", s.ID != nil)
 	categoryTaxonomyList.check(c, at, "cattax", s.CatTax)
-	c.categories(at, "cat", s.Cat, s.CatTax)
-	c.categories(at, "sectioncat", s.SectionCat, s.CatTax)
-	c.categories(at, "pagecat", s.PageCat, s.CatTax)
+	c.categories(at, "cat", s.Cat, s.GetCatTax())
+	c.categories(at, "sectioncat", s.SectionCat, s.GetCatTax())
+	c.categories(at, "pagecat", s.PageCat, s.GetCatTax())
 	c.flag(at, "mobile", s.Mobile)
 	c.flag(at, "privacypolicy", s.PrivacyPolicy)
 	c.publisherAndContent(at, s.Publisher, s.Content)
@@ -17,9 +17,9 @@ func (c *checker) app(at *place, a *App) {
 	c.object(at, secApp, a.Ext, a.Unknown)
 	c.recommend(at, "id", a.ID != nil)
 	categoryTaxonomyList.check(c, at, "cattax", a.CatTax)
-	c.categories(at, "cat", a.Cat, a.CatTax)
-	c.categories(at, "sectioncat", a.SectionCat, a.CatTax)
-	c.categories(at, "pagecat", a.PageCat, a.CatTax)
+	c.categories(at, "cat", a.Cat, a.GetCatTax())
+	c.categories(at, "sectioncat", a.SectionCat, a.GetCatTax())
+	c.categories(at, "pagecat", a.PageCat, a.GetCatTax())
 	c.flag(at, "privacypolicy", a.PrivacyPolicy)
 	c.flag(at, "paid", a.Paid)
 	c.publisherAndContent(at, a.Publisher, a.Content)
@@ -45,7 +45,7 @@ func (c *checker) publisherAndContent(at *place, p *Publisher, content *Content)
 func (c *checker) publisher(at *place, p *Publisher) {
 	c.object(at, secPublisher, p.Ext, p.Unknown)
 	categoryTaxonomyList.check(c, at, "cattax", p.CatTax)
-	c.categories(at, "cat", p.Cat, p.CatTax)
+	c.categories(at, "cat", p.Cat, p.GetCatTax())
 }
 
 func (c *checker) content(at *place, v *Content) {
@@ -55,7 +55,7 @@ func (c *checker) content(at *place, v *Content) {
 		c.producer(at.member("producer"), v.Producer)
 	}
 	categoryTaxonomyList.check(c, at, "cattax", v.CatTax)
-	c.categories(at, "cat", v.Cat, v.CatTax)
+	c.categories(at, "cat", v.Cat, v.GetCatTax())
 	productionQualityList.check(c, at, "prodq", v.ProdQ)
 	contentContextList.check(c, at, "context", v.Context)
 	mediaRatingList.check(c, at, "qagmediarating", v.QAGMediaRating)
@@ -79,5 +79,5 @@ func (c *checker) content(at *place, v *Content) {
 func (c *checker) producer(at *place, p *Producer) {
 	c.object(at, secProducer, p.Ext, p.Unknown)
 	categoryTaxonomyList.check(c, at, "cattax", p.CatTax)
-	c.categories(at, "cat", p.Cat, p.CatTax)
+	c.categories(at, "cat", p.Cat, p.GetCatTax())
 }

@@ -58,11 +58,7 @@ func floorByDuration(perSecond *float64, ranges []DurFloors, seconds *int) (cpm 
 		if r.MinDur != nil && *seconds < *r.MinDur || r.MaxDur != nil && *seconds > *r.MaxDur {
 			continue
 		}
-		floor := 0.0
-		if r.BidFloor != nil {
-			floor = *r.BidFloor
-		}
-		if !ok || floor < cpm {
+		if floor := r.GetBidFloor(); !ok || floor < cpm {
 			cpm, ok = floor, true
 		}
 	}

@@ -73,27 +73,19 @@ func (c *checker) language(at *place, code, tag *string) {
 	}
 }
 
-// categories checks a list under a taxonomy, which is nil for the default.
-func (c *checker) categories(at *place, key string, list []string, taxonomy *CategoryTaxonomy) {
+func (c *checker) categories(at *place, key string, list []string, taxonomy CategoryTaxonomy) {
 	if len(list) > 0 {
 		c.categoryIDs(at, key, list, taxonomy)
 	}
 }
 
-func (c *checker) categoryIDs(at *place, key string, list []string, taxonomy *CategoryTaxonomy) {
-	switch t := taxonomyOrDefault(taxonomy); {
-	case t == CatTaxIABContent10:
+func (c *checker) categoryIDs(at *place, key string, list []string, taxonomy CategoryTaxonomy) {
+	switch {
+	case taxonomy == CatTaxIABContent10:
 		c.texts(&category1Form, at, key, list)
-	case t < firstPrivateValue && categoryTaxonomyList.allows(t):
+	case taxonomy < firstPrivateValue && categoryTaxonomyList.allows(taxonomy):
 		c.texts(&laterIDForm, at, key, list)
 	}
-}
-
-func taxonomyOrDefault(t *CategoryTaxonomy) CategoryTaxonomy {
-	if t == nil {
-		return CatTaxIABContent10
-	}
-	return *t
 }
 
 // byteClass is 1 at its members.

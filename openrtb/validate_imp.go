@@ -117,7 +117,7 @@ func (c *checker) qty(at *place, q *Qty) {
 	c.amount(at, "multiplier", q.Multiplier)
 	c.recommend(at, "sourcetype", q.SourceType != nil)
 	multiplierSourceList.check(c, at, "sourcetype", q.SourceType)
-	if q.SourceType != nil && *q.SourceType == MultiplierVendor && !given(q.Vendor) {
+	if q.GetSourceType() == MultiplierVendor && !given(q.Vendor) {
 		c.report(ruleRequired, at, "vendor", "is required when sourcetype is 1")
 	}
 }

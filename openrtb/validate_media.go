@@ -152,12 +152,7 @@ func (c *checker) companions(at *place, banners []Banner) {
 		c.banner(at.element("companionad", i), &banners[i])
 	}
 	if len(banners) > 1 {
-		c.uniqueIDs(ruleDuplicateID, at.citing(secBanner), "companionad", len(banners), func(i int) string {
-			if id := banners[i].ID; id != nil {
-				return *id
-			}
-			return ""
-		})
+		c.uniqueIDs(ruleDuplicateID, at.citing(secBanner), "companionad", len(banners), func(i int) string { return banners[i].GetID() })
 	}
 }
 

@@ -61,7 +61,7 @@ func (c *checker) channelOfSale(at *place, r *BidRequest) {
 func (c *checker) auctionTerms(at *place, r *BidRequest) {
 	c.flag(at, "test", r.Test)
 	auctionTypeList.check(c, at, "at", r.AT)
-	if r.AT != nil && *r.AT == AuctionFixedPrice {
+	if r.GetAT() == AuctionFixedPrice {
 		c.report(ruleUnlisted, at, "at", "3 is listed for deals only")
 	}
 	c.count(at, "tmax", r.TMax)
@@ -75,8 +75,8 @@ func (c *checker) auctionTerms(at *place, r *BidRequest) {
 	if len(r.WLang) > 0 && len(r.WLangB) > 0 {
 		c.report(ruleEitherOr, at, "wlangb", "should not be used with wlang")
 	}
-	c.categories(at, "acat", r.ACat, r.CatTax)
-	c.categories(at, "bcat", r.BCat, r.CatTax)
+	c.categories(at, "acat", r.ACat, r.GetCatTax())
+	c.categories(at, "bcat", r.BCat, r.GetCatTax())
 	if len(r.ACat) > 0 && len(r.BCat) > 0 {
 		c.report(ruleEitherOr, at, "bcat", "should not be used with acat")
 	}

@@ -34,10 +34,7 @@ func (c *checker) response(r *BidResponse, req *BidRequest) {
 func (c *checker) seatBid(at *place, s *SeatBid, t *terms) {
 	c.object(at, secSeatBid, s.Ext, s.Unknown)
 	c.require(at, "bid", len(s.Bid) > 0)
-	seat := ""
-	if s.Seat != nil {
-		seat = *s.Seat
-	}
+	seat := s.GetSeat()
 	for i := range s.Bid {
 		bidAt := at.element("bid", i)
 		c.bid(bidAt, &s.Bid[i])
@@ -62,7 +59,7 @@ func (c *checker) bid(at *place, b *Bid) {
 	}
 	c.forms(&domainForm, at, "adomain", b.ADomain)
 	categoryTaxonomyList.check(c, at, "cattax", b.CatTax)
-	c.categories(at, "cat", b.Cat, b.CatTax)
+	c.categories(at, "cat", b.Cat, b.GetCatTax())
 	creativeAttributeList.checkEach(c, at, "attr", b.Attr)
 	apiFrameworkList.checkEach(c, at, "apis", b.APIs)
 	if b.API != nil {

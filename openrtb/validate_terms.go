@@ -60,16 +60,13 @@ func (c *checker) bidTerms(at *place, b *Bid, seat string, t *terms) {
 
 	var deal *Deal
 	if given(b.DealID) {
-		if imp.PMP != nil {
-			deal = t.findDeal(imp.PMP.Deals, *b.DealID)
-		}
-		if deal == nil {
+		if deal = t.findDeal(imp.GetPMP().GetDeals(), *b.DealID); deal == nil {
 			// No floor is known: the deal might have had its own.
 			c.reportText(ruleUnknownDeal, at, "dealid", *b.DealID, "is not a deal of the impression")
 			return
 		}
 		c.dealTerms(at.citing(secDeal), b, seat, deal, t)
-	} else if imp.PMP != nil && imp.PMP.PrivateAuction != nil && *imp.PMP.PrivateAuction == 1 {
+	} else if imp.GetPMP().GetPrivateAuction() == 1 {
 		c.report(ruleDealRequired, at, "dealid", "is absent, but the auction is private")
 	}
 	if b.Price != nil {
@@ -88,7 +85,7 @@ func (c *checker) allowedCreative(at *place, b *Bid, t *terms) {
 	if given(b.Bundle) && t.has(r.BApp, *b.Bundle) {
 		c.reportText(ruleBlockedApp, at, "bundle", *b.Bundle, "is blocked by the request's bapp")
 	}
-	if taxonomy := taxonomyOrDefault(r.CatTax); taxonomy == taxonomyOrDefault(b.CatTax) {
+	if taxonomy := r.GetCatTax(); taxonomy == b.GetCatTax() {
 		for i, category := range b.Cat {
 			if t.coversCategory(r.BCat, category, taxonomy) {
 				c.reportText(ruleBlockedCategory, at.element("cat", i), "", category, "is blocked by the request's bcat")
@@ -197,18 +194,11 @@ func (c *checker) allowedAttributes(at *place, b *Bid, imp *Imp, media mediaSet,
 		return
 	}
 	// A bid that may be for several media types is fine if one of them takes all of it.
-	var blocked [MarkupNative + 1][]CreativeAttribute
-	if imp.Banner != nil {
-		blocked[MarkupBanner] = imp.Banner.BAttr
-	}
-	if imp.Video != nil {
-		blocked[MarkupVideo] = imp.Video.BAttr
-	}
-	if imp.Audio != nil {
-		blocked[MarkupAudio] = imp.Audio.BAttr
-	}
-	if imp.Native != nil {
-		blocked[MarkupNative] = imp.Native.BAttr
+	blocked := [...][]CreativeAttribute{
+		MarkupBanner: imp.Banner.GetBAttr(),
+		MarkupVideo:  imp.Video.GetBAttr(),
+		MarkupAudio:  imp.Audio.GetBAttr(),
+		MarkupNative: imp.Native.GetBAttr(),
 	}
 	sections := [...]section{MarkupBanner: secBanner, MarkupVideo: secVideo, MarkupAudio: secAudio, MarkupNative: secNative}
 	blocker := func(attr CreativeAttribute, among mediaSet) MarkupType {
@@ -260,10 +250,7 @@ func (c *checker) allowedDuration(at *place, seconds int, p *playerTerms, t *ter
 	if seconds < 0 || !c.wants(ruleDurationNotAllowed) {
 		return
 	}
-	extension := 0
-	if p.extension != nil {
-		extension = *p.extension
-	}
+	extension := valueOrZero(p.extension)
 	complaint := ""
 	switch {
 	case len(p.exact) > 0 && !hasNumber(&t.listSearcher, p.exact, seconds):
