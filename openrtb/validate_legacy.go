@@ -7,46 +7,43 @@ import (
 )
 
 // These checks find the values that OpenRTB 2.5 traffic keeps in an ext. Each
-// value is then read by its accessor, from a request that holds that ext alone,
-// so what is checked is just what a caller would get.
+// value is then read as its accessor reads it, from that ext alone, so what is
+// checked is just what a caller would get.
 
 func (c *checker) legacyRegs(at *place, ext []byte) {
 	at = at.member("ext")
-	holder := func() *BidRequest { return &BidRequest{Regs: &Regs{Ext: ext}} }
 	if mayMention(ext, "gdp") && c.legacyFlag(at, ext, "gdpr", "has moved to regs.gdpr") {
-		_, _, err := holder().GDPR()
+		_, _, err := (&BidRequest{Regs: &Regs{Ext: ext}}).GDPR()
 		c.readable(at, "gdpr", err)
 	}
 	if mayMention(ext, "riv") && c.legacy(at, ext, "us_privacy", "has moved to regs.us_privacy") != nil {
-		if privacy, err := holder().USPrivacy(); c.readable(at, "us_privacy", err) {
-			c.form(&usPrivacyForm, at, "us_privacy", &privacy)
+		if privacy, err := movedUSPrivacy.read(nil, ext); c.readable(at, "us_privacy", err) {
+			c.form(&usPrivacyForm, at, "us_privacy", privacy)
 		}
 	}
 	if !mayMention(ext, "gpp") {
 		return
 	}
-	// One accessor reads both of these, so the holder hides the other behind a 2.6 value.
 	if c.legacy(at, ext, "gpp", "has moved to regs.gpp") != nil {
-		if gpp, _, err := (&BidRequest{Regs: &Regs{GPPSID: []int{}, Ext: ext}}).GPP(); c.readable(at, "gpp", err) {
-			c.form(&gppForm, at, "gpp", &gpp)
+		if gpp, err := movedGPP.read(nil, ext); c.readable(at, "gpp", err) {
+			c.form(&gppForm, at, "gpp", gpp)
 		}
 	}
 	if c.legacy(at, ext, "gpp_sid", "has moved to regs.gpp_sid") != nil {
-		_, _, err := (&BidRequest{Regs: &Regs{GPP: new(""), Ext: ext}}).GPP()
+		_, err := movedGPPSID.read(nil, ext)
 		c.readable(at, "gpp_sid", err)
 	}
 }
 
 func (c *checker) legacyUser(at *place, ext []byte) {
 	at = at.member("ext")
-	holder := func() *BidRequest { return &BidRequest{User: &User{Ext: ext}} }
 	if mayMention(ext, "con") && c.legacy(at, ext, "consent", "has moved to user.consent") != nil {
-		if consent, err := holder().Consent(); c.readable(at, "consent", err) {
-			c.form(&tcfForm, at, "consent", &consent)
+		if consent, err := movedConsent.read(nil, ext); c.readable(at, "consent", err) {
+			c.form(&tcfForm, at, "consent", consent)
 		}
 	}
 	if mayMention(ext, "eid") && c.legacy(at, ext, "eids", "has moved to user.eids") != nil {
-		if eids, err := holder().EIDs(); c.readable(at, "eids", err) {
+		if eids, err := movedEIDs.read(nil, ext); c.readable(at, "eids", err) {
 			c.inExt = true
 			c.eids(at, eids)
 			c.inExt = false
