@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"strconv"
+
+	"github.com/rtbench/rtbench/internal/rawjson"
 )
 
 // Generated encoders write a comma before every member and element, and turn the
@@ -44,7 +46,7 @@ func appendRawSlow(dst, text []byte) ([]byte, error) {
 	case v == compact:
 		return append(dst, text...), nil
 	case v == spaced:
-		return appendCompact(dst, text), nil
+		return rawjson.AppendCompact(dst, text), nil
 	case len(text) == 0:
 		return append(dst, "null"...), nil
 	default:
@@ -52,25 +54,6 @@ func appendRawSlow(dst, text []byte) ([]byte, error) {
 		err.Offset = -1
 		return dst, err
 	}
-}
-
-// appendCompact appends well-formed text without the white space between tokens.
-func appendCompact(dst, text []byte) []byte {
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"':
-			start := i
-			for i++; text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
-			}
-			dst = append(dst, text[start:i+1]...)
-		case c > ' ':
-			dst = append(dst, c)
-		}
-	}
-	return dst
 }
 
 // AppendUnknown appends the members of a JSON object, each after a comma.

@@ -89,7 +89,11 @@ func (w *fmtWorker) Work(rec frame.Record, out *pipeline.Output) {
 			w.reject(out, w.file, rec, err)
 			return
 		}
-		layOut(out, w.encoded, !w.compact)
+		if w.compact {
+			out.Data = append(append(out.Data, w.encoded...), '\n')
+		} else {
+			indent(out, w.encoded)
+		}
 	})
 }
 
@@ -111,9 +115,9 @@ func (w *fmtWorker) edit(req *openrtb.BidRequest) (err error) {
 	return err
 }
 
-// layOut writes valid JSON indented, or without any white space. Indenting can
-// make a record a hundred times longer, so unlike json.Indent it spills as it goes.
-func layOut(out *pipeline.Output, text []byte, indent bool) {
+// indent writes valid, compact JSON over several lines. That can make a record a
+// hundred times longer, so unlike json.Indent it spills as it goes.
+func indent(out *pipeline.Output, text []byte) {
 	start, depth := 0, 0
 	copyTo := func(end int) {
 		out.Data, start = append(out.Data, text[start:end]...), end
@@ -129,29 +133,22 @@ func layOut(out *pipeline.Output, text []byte, indent bool) {
 	opened := false // the last token opened an object or array
 	for i := 0; i < len(text); i++ {
 		c := text[i]
-		if c <= ' ' {
-			copyTo(i)
-			start++
-			continue
+		closes := c == '}' || c == ']'
+		if closes {
+			depth--
 		}
-		if indent {
-			closes := c == '}' || c == ']'
-			if closes {
-				depth--
-			}
-			if opened != closes {
-				breakLine(i)
-			}
-			if opened = c == '{' || c == '['; opened {
-				depth++
-			}
+		if opened != closes {
+			breakLine(i)
 		}
-		switch {
-		case c == '"':
+		if opened = c == '{' || c == '['; opened {
+			depth++
+		}
+		switch c {
+		case '"':
 			i = rawjson.StringEnd(text, i) - 1
-		case indent && c == ',':
+		case ',':
 			breakLine(i + 1)
-		case indent && c == ':':
+		case ':':
 			copyTo(i + 1)
 			out.Data = append(out.Data, ' ')
 		}

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/rtbench/rtbench/internal/pipeline"
+	"github.com/rtbench/rtbench/internal/rawjson"
 	"github.com/rtbench/rtbench/internal/sample"
 )
 
@@ -303,8 +304,9 @@ func TestLayOutAgreesWithEncodingJSON(t *testing.T) {
 		want.WriteByte('\n')
 
 		var out pipeline.Output
-		layOut(&out, text, true)
-		layOut(&out, text, false)
+		compact := rawjson.AppendCompact(nil, text)
+		indent(&out, compact)
+		out.Data = append(append(out.Data, compact...), '\n')
 		if string(out.Data) != want.String() {
 			t.Fatalf("got %s, want %s", out.Data, want.Bytes())
 		}

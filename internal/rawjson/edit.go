@@ -54,6 +54,19 @@ func Add(text []byte, name string, value []byte) []byte {
 	return append(append(out, value...), text[last:]...)
 }
 
+// AppendCompact appends valid text without the white space between its tokens.
+func AppendCompact(dst, text []byte) []byte {
+	start := 0
+	for i := 0; i < len(text); i++ {
+		if c := text[i]; c == '"' {
+			i = StringEnd(text, i) - 1
+		} else if c <= ' ' {
+			dst, start = append(dst, text[start:i]...), i+1
+		}
+	}
+	return append(dst, text[start:]...)
+}
+
 // Empty reports whether text is an object or array without items.
 func Empty(text []byte) bool {
 	it := items(text)

@@ -61,22 +61,11 @@ func (c *cell) add(value []byte, inList bool) {
 	if !utf8.Valid(value) {
 		value = bytes.ToValidUTF8(value, []byte("\uFFFD"))
 	}
-	c.text = appendCompact(c.text, value)
-}
-
-func appendCompact(dst, value []byte) []byte {
-	if value[0] != '{' && value[0] != '[' {
-		return append(dst, value...)
+	if value[0] == '{' || value[0] == '[' {
+		c.text = rawjson.AppendCompact(c.text, value)
+	} else {
+		c.text = append(c.text, value...)
 	}
-	start := 0
-	for i := 0; i < len(value); i++ {
-		if c := value[i]; c == '"' {
-			i = rawjson.StringEnd(value, i) - 1
-		} else if c <= ' ' {
-			dst, start = append(dst, value[start:i]...), i+1
-		}
-	}
-	return append(dst, value[start:]...)
 }
 
 func (c *cell) appendJSON(dst []byte) []byte {
