@@ -57,8 +57,7 @@ func canHoldScore(ext json.RawMessage) bool {
 	case rawjson.Invalid, rawjson.Null, rawjson.Object:
 		return true
 	case rawjson.Array: // PHP writes an empty object as []
-		elements := rawjson.Elements(ext)
-		return !elements.Next()
+		return rawjson.Empty(ext)
 	}
 	return false
 }
@@ -67,25 +66,13 @@ func canHoldScore(ext json.RawMessage) bool {
 // put under ownKey. It drops that key in every spelling and as often as it
 // occurs, since the upstream's decoder may fold case or merge duplicates.
 func withScore(ext json.RawMessage, score *float64) json.RawMessage {
-	if score == nil && rawjson.LookupFold(ext, ownKey) == nil {
+	ext = rawjson.Without(ext, ownKey)
+	if score == nil {
 		return ext
 	}
-	const prefix = `"` + ownKey + `":{"fraud_score":`
-	out := append(make([]byte, 0, len(ext)+len(prefix)+32), '{')
-	separate := func() {
-		if len(out) > 1 {
-			out = append(out, ',')
-		}
+	if rawjson.KindOf(ext) != rawjson.Object { // as good as absent
+		ext = []byte("{}")
 	}
-	for it := rawjson.Members(ext); it.Next(); {
-		if !rawjson.EqualFold(it.Key(), ownKey) {
-			separate()
-			out = append(out, ext[it.Start:it.End]...)
-		}
-	}
-	if score != nil {
-		separate()
-		out = append(strconv.AppendFloat(append(out, prefix...), *score, 'f', -1, 64), '}')
-	}
-	return append(out, '}')
+	value := strconv.AppendFloat([]byte(`{"fraud_score":`), *score, 'f', -1, 64)
+	return rawjson.Add(ext, ownKey, append(value, '}'))
 }

@@ -54,6 +54,16 @@ func Add(text []byte, name string, value []byte) []byte {
 	return append(append(out, value...), text[last:]...)
 }
 
+// Without is Rewrite that drops the members with this name, in any letter case.
+func Without(object []byte, name string) []byte {
+	return Rewrite(object, func(_ int, key, value []byte) []byte {
+		if EqualFold(key, name) {
+			return nil
+		}
+		return value
+	})
+}
+
 // AppendCompact appends valid text without the white space between its tokens.
 func AppendCompact(dst, text []byte) []byte {
 	start := 0

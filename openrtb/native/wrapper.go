@@ -95,12 +95,7 @@ func wrapped(text []byte) (inner []byte, offset int) {
 
 // emptiedWrapper returns a wrapper without its markup, or "" for none.
 func emptiedWrapper(outer []byte) string {
-	rest := rawjson.Rewrite(outer, func(_ int, key, value []byte) []byte {
-		if rawjson.EqualFold(key, wrapperKey) {
-			return nil
-		}
-		return value
-	})
+	rest := rawjson.Without(outer, wrapperKey)
 	if rawjson.Empty(rest) {
 		return "{}"
 	}
