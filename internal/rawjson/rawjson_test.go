@@ -38,6 +38,21 @@ func TestIter(t *testing.T) {
 	}
 }
 
+// lookup holds Members and Equal to the exact name, as LookupFold does to any case.
+func lookup(object []byte, name string) []byte {
+	var value []byte
+	it := Members(object)
+	for it.Next() {
+		if Equal(it.Key(), name) {
+			value = it.Value()
+		}
+	}
+	if !it.Complete() {
+		return nil
+	}
+	return value
+}
+
 func TestLookup(t *testing.T) {
 	for _, tc := range []struct{ object, exact, folded string }{
 		{`{"eids":1,"eids":2}`, `2`, `2`},
@@ -48,7 +63,7 @@ func TestLookup(t *testing.T) {
 		{`{"eid":1,"eidss":2,"x":{"eids":3}}`, ``, ``},
 		{`{"eids":1,`, ``, ``},
 	} {
-		exact, folded := Lookup([]byte(tc.object), "eids"), LookupFold([]byte(tc.object), "eids")
+		exact, folded := lookup([]byte(tc.object), "eids"), LookupFold([]byte(tc.object), "eids")
 		if string(exact) != tc.exact || string(folded) != tc.folded {
 			t.Errorf("%s: got %s and %s, want %s and %s", tc.object, exact, folded, tc.exact, tc.folded)
 		}
@@ -131,8 +146,8 @@ func FuzzAgainstEncodingJSON(f *testing.F) {
 			t.Fatalf("got %q, want %q", got, want)
 		}
 		for name, value := range want {
-			if !bytes.Equal(got[name], value) || !bytes.Equal(Lookup(text, name), value) {
-				t.Errorf("%q: walked %s, looked up %s, want %s", name, got[name], Lookup(text, name), value)
+			if !bytes.Equal(got[name], value) || !bytes.Equal(lookup(text, name), value) {
+				t.Errorf("%q: walked %s, looked up %s, want %s", name, got[name], lookup(text, name), value)
 			}
 			var back string
 			if err := json.Unmarshal(AppendString(nil, name), &back); err != nil || back != name {

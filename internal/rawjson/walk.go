@@ -155,24 +155,9 @@ func (it *Iter) Value() []byte { return it.text[it.ValueStart:it.End:it.End] }
 // white space after it, rather than at text that it could not follow.
 func (it *Iter) Complete() bool { return it.state == complete }
 
-// Lookup returns the value of an object's last member with the given name, or
-// nil if there is none or the object is broken.
-func Lookup(object []byte, name string) []byte {
-	var value []byte
-	it := Members(object)
-	for it.Next() {
-		if Equal(it.Key(), name) {
-			value = it.Value()
-		}
-	}
-	if !it.Complete() {
-		return nil
-	}
-	return value
-}
-
-// LookupFold is Lookup as the decoder does it for a known key: if no member has
-// the exact name, the last one in another letter case stands in.
+// LookupFold finds a member as the decoder does for a known key: the last one with
+// the exact name, or else the last one in another letter case. It returns the
+// value, or nil if there is none or the object is broken.
 func LookupFold(object []byte, name string) []byte {
 	var exact, folded []byte
 	it := Members(object)
