@@ -1,10 +1,11 @@
 # BENCH_FLAGS goes to the lab: make bench BENCH_FLAGS="--input traffic.jsonl"
 BENCH_FLAGS ?=
 
-.PHONY: test bench build generate lint dist
+.PHONY: test bench build generate lint dist pin
 
 test:
 	go test ./...
+	go -C cmd/rtbench test ./...
 	go -C bench test ./...
 
 bench:
@@ -13,7 +14,7 @@ bench:
 build:
 	go build -o bin/ ./cmd/rtbench
 
-# The command imports the model, so the model comes first.
+# The other generators import the model, so the model comes first.
 generate:
 	go generate ./openrtb/native
 	go generate ./openrtb
@@ -25,3 +26,6 @@ lint:
 
 dist:
 	scripts/dist.sh
+
+pin:
+	scripts/pin.sh

@@ -31,7 +31,7 @@ for os in linux darwin windows; do
 		export GOOS=$os GOARCH=$arch CGO_ENABLED=0
 		name=rtbench_${version}_${os}_$arch
 		mkdir "$work/$name"
-		go build -trimpath -ldflags "-s -w -X github.com/rtbench/rtbench/internal/cli.version=$version" -o "$work/$name/" ./cmd/rtbench
+		go build -trimpath -ldflags "-s -w -X github.com/rtbench/rtbench/cmd/rtbench/internal/cli.version=$version" -o "$work/$name/" ./cmd/rtbench
 		cp -R README.md LICENSE docs deploy "$work/$name"
 		licences >"$work/$name/THIRD_PARTY_LICENSES"
 		if [[ $os == windows ]]; then

@@ -4,6 +4,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 work=$(mktemp -d)
+module=github.com/rtbench/rtbench
 export LC_ALL=C PATH=$PATH:/usr/sbin
 
 cleanup() {
@@ -48,6 +49,14 @@ snapshot() {
 }
 
 in_snapshot() { git -C "$root" --git-dir="$work/repo" --work-tree="$root" "$@"; }
+
+# fetch_module_from REPOSITORY: makes the go command fetch our modules from that folder.
+fetch_module_from() {
+	export GOPRIVATE=$module GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=url.file://$1.insteadOf GIT_CONFIG_VALUE_0=https://$module
+}
+
+# pinned_version: prints the version of the library that the command requires.
+pinned_version() { awk -v module="$module" '$1 == module { print $2 }' "$root/cmd/rtbench/go.mod"; }
 
 # macOS has only shasum.
 sha256() {

@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"github.com/rtbench/rtbench/internal/cli"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/cli"
 )
 
 func main() {

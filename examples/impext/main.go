@@ -9,7 +9,7 @@ import (
 	"github.com/rtbench/rtbench/openrtb"
 )
 
-//go:generate go tool rtbench gen --type ImpExt
+//go:generate go tool rtbgen --type ImpExt
 
 // ImpExt is the part of imp.ext that this exchange understands.
 type ImpExt struct {

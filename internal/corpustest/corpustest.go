@@ -6,16 +6,30 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
+
+// Root returns the folder of the checkout that the test runs in.
+func Root(tb testing.TB) string {
+	tb.Helper()
+	dir, err := os.Getwd()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.work")); err == nil {
+			return dir
+		}
+	}
+	tb.Skip("needs a checkout of the whole repository")
+	return ""
+}
 
 // Path returns the location of a shared file, such as "corpus/requests.jsonl".
 // It skips the test if the file is absent.
 func Path(tb testing.TB, name string) string {
 	tb.Helper()
-	_, self, _, _ := runtime.Caller(0)
-	path := filepath.Join(filepath.Dir(self), "..", "..", "..", "shared", filepath.FromSlash(name))
+	path := filepath.Join(Root(tb), "..", "shared", filepath.FromSlash(name))
 	if _, err := os.Stat(path); err != nil {
 		tb.Skipf("needs ../shared/%s, which is not part of the repository", name)
 	}

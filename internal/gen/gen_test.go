@@ -66,7 +66,7 @@ func (m module) mustGo(args ...string) string {
 }
 
 func TestEndToEnd(t *testing.T) {
-	const directive = "//go:generate go tool rtbench gen" // not at the start of a line, where it would run
+	const directive = "//go:generate go tool rtbgen" // not at the start of a line, where it would run
 	const program = `package main
 
 import (

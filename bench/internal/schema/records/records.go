@@ -4,7 +4,7 @@ package records
 
 import "time"
 
-//go:generate go tool rtbench gen --type Users,LogEntry --output records_gen.go
+//go:generate go tool rtbgen --type Users,LogEntry --output records_gen.go
 
 // Users is a page of user records.
 type Users struct {

@@ -2,7 +2,7 @@
 // tier reads.
 package subset
 
-//go:generate go tool rtbench gen --type Request
+//go:generate go tool rtbgen --type Request
 
 // Request is the part of a bid request that the tier reads.
 type Request struct {

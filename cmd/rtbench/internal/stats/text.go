@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"text/tabwriter"
 
-	"github.com/rtbench/rtbench/internal/termtext"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/termtext"
 )
 
 // Text lays the report out for people. Empty tables are left out.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/logfile"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/pipeline"
 	"github.com/rtbench/rtbench/internal/frame"
-	"github.com/rtbench/rtbench/internal/logfile"
-	"github.com/rtbench/rtbench/internal/pipeline"
 	"github.com/rtbench/rtbench/openrtb"
 )
 

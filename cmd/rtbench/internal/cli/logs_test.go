@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/rtbench/rtbench/internal/pipeline"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/pipeline"
 	"github.com/rtbench/rtbench/internal/rawjson"
 	"github.com/rtbench/rtbench/internal/sample"
 )

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/pipeline"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/stats"
 	"github.com/rtbench/rtbench/internal/frame"
-	"github.com/rtbench/rtbench/internal/pipeline"
-	"github.com/rtbench/rtbench/internal/stats"
 )
 
 type statsFlags struct {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rtbench/rtbench/internal/stats"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/stats"
 	"github.com/rtbench/rtbench/openrtb"
 )
 

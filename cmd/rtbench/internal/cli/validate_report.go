@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/termtext"
 	"github.com/rtbench/rtbench/internal/frame"
 	"github.com/rtbench/rtbench/internal/rawjson"
-	"github.com/rtbench/rtbench/internal/termtext"
 	"github.com/rtbench/rtbench/jsonrt"
 	"github.com/rtbench/rtbench/openrtb"
 )

@@ -15,7 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rtbench/rtbench/internal/serve"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/serve"
 )
 
 type serveFlags struct {

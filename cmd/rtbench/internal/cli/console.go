@@ -12,7 +12,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/rtbench/rtbench/internal/termtext"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/termtext"
 )
 
 // A console is a command's two output streams, and the progress bar that has to

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/pipeline"
 	"github.com/rtbench/rtbench/internal/frame"
-	"github.com/rtbench/rtbench/internal/pipeline"
 )
 
 // A requestBook holds the text of the requests that responses are checked against.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/pipeline"
 	"github.com/rtbench/rtbench/internal/frame"
-	"github.com/rtbench/rtbench/internal/pipeline"
 	"github.com/rtbench/rtbench/internal/rawjson"
 	"github.com/rtbench/rtbench/openrtb"
 )

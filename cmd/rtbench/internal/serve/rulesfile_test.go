@@ -11,7 +11,7 @@ import (
 	"github.com/rtbench/rtbench/rtbhttp"
 )
 
-const exampleRules = "../../deploy/rules.yaml"
+const exampleRules = "../../../../deploy/rules.yaml"
 
 func TestExampleRulesFile(t *testing.T) {
 	type categories = map[openrtb.CategoryTaxonomy][]string
@@ -51,7 +51,7 @@ func TestExampleRulesFile(t *testing.T) {
 }
 
 func TestManualShowsValidRules(t *testing.T) {
-	page, err := os.ReadFile("../../docs/serve.md")
+	page, err := os.ReadFile("../../../../docs/serve.md")
 	if err != nil {
 		t.Fatal(err)
 	}

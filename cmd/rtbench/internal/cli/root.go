@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rtbench/rtbench/internal/termtext"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/termtext"
 )
 
 // Exit statuses.
@@ -24,7 +24,7 @@ const (
 )
 
 // version overrides the build information. Set it with
-// -ldflags "-X github.com/rtbench/rtbench/internal/cli.version=v1.2.3".
+// -ldflags "-X github.com/rtbench/rtbench/cmd/rtbench/internal/cli.version=v1.2.3".
 var version string
 
 // exitError makes a subcommand end with a chosen status; any other error ends

@@ -67,7 +67,7 @@ func TestServeChecksItsSetUp(t *testing.T) {
 		status int
 		want   string
 	}{
-		{[]string{"--check", "--rules", "../../deploy/rules.yaml"}, exitOK, "ok\n"},
+		{[]string{"--check", "--rules", "../../../../deploy/rules.yaml"}, exitOK, "ok\n"},
 		{[]string{"--rules", badRules}, exitTrouble, badRules + `:2: unknown key "floor"`},
 		{[]string{"--rules", ""}, exitTrouble, "rtbench: --rules: open"},
 		{[]string{"--upstream", "core.invalid:9000"}, exitTrouble, "the upstream must be a URL"},
@@ -93,7 +93,7 @@ func TestServeListensOnLoopbackByDefault(t *testing.T) {
 }
 
 func TestServeFlagsAreInTheManual(t *testing.T) {
-	page, err := os.ReadFile("../../docs/serve.md")
+	page, err := os.ReadFile("../../../../docs/serve.md")
 	if err != nil {
 		t.Fatal(err)
 	}
