@@ -122,7 +122,7 @@ func (f *movedField[T]) lower(field *T, ext *json.RawMessage) error {
 	// Removing first takes the key's other spellings too.
 	text, err := withValueAt(withoutValueAt(*ext, place.steps, false), place.steps, 0, value)
 	if err != nil {
-		return fmt.Errorf("openrtb: write %s: %w", formatPath(place.ext, place.steps), err)
+		return fmt.Errorf("openrtb: write %s: %w", place.steps.AppendTo([]byte(place.ext)), err)
 	}
 	var absent T
 	*field, *ext = absent, text

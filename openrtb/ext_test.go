@@ -10,13 +10,15 @@ import (
 )
 
 func TestGetExt(t *testing.T) {
-	ext := json.RawMessage(` {"big":9007199254740993, "a":{"b":[0,{"c":null}]}, "x.y":{"":1.10}, "k\u0065y":1,"key":2,"Key":3}`)
+	ext := json.RawMessage(` {"big":9007199254740993, "a":{"b":[0,{"c":null}]}, "x.y":{"":1.10}, "k\u0065y":1,"key":2,"Key":3,"a/b":4}`)
 	for path, want := range map[string]string{
 		`big`:         `9007199254740993`,
 		`a.b`:         `[0,{"c":null}]`,
 		`a.b[1].c`:    `null`,
 		`["x.y"][""]`: `1.10`,
 		`key`:         `2`,
+		`["\x4bey"]`:  `3`,
+		`["a\/b"]`:    `4`,
 		`KEY`:         ``,
 		`a.b[2]`:      ``,
 		`a.b.0`:       ``,
@@ -57,7 +59,7 @@ func TestSetExt(t *testing.T) {
 		{``, `a.b`, 1, `{"a":{"b":1}}`},
 		{`null`, `a[0].b`, "<&>", `{"a":[{"b":"<&>"}]}`},
 		{`[]`, `a`, nil, `{"a":null}`},
-		{`{ }`, `["q\"\n."]`, true, `{"q\"\u000a.":true }`},
+		{`{ }`, `["q\"\n."]`, true, `{"q\"\n.":true }`},
 		{`{"z":9007199254740993,"a":1.10}`, `n`, 0.5, `{"z":9007199254740993,"a":1.10,"n":0.5}`},
 		{`{ "z" : 1e2 , "a" : 1 , "y":"\u00e9" } `, `a`, json.RawMessage(`[1.0]`), `{ "z" : 1e2 , "a" : [1.0] , "y":"\u00e9" } `},
 		{`{"a":null}`, `a.b`, map[string]string{"k": "<"}, `{"a":{"b":{"k":"<"}}}`},

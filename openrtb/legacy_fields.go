@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rtbench/rtbench/internal/jsonpath"
 	"github.com/rtbench/rtbench/internal/rawjson"
 	"github.com/rtbench/rtbench/jsonrt"
 )
@@ -17,7 +18,7 @@ import (
 // A value is decoded and encoded inside a carrier: a request that holds it in
 // the 2.6 place and nothing else. So it gets exactly the codec's repairs.
 type movedField[T any] struct {
-	path   []pathStep           // of the field in a carrier
+	path   jsonpath.Path        // of the field in a carrier
 	slot   func(*BidRequest) *T // the field in a carrier; creates its parent
 	places []legacyPlace        // in the order in which they count; conversion writes the first
 }
@@ -25,7 +26,7 @@ type movedField[T any] struct {
 // legacyPlace is a path inside one ext.
 type legacyPlace struct {
 	ext   string // which ext, for errors
-	steps []pathStep
+	steps jsonpath.Path
 }
 
 var (
@@ -54,13 +55,13 @@ func moved[T any](path string, slot func(*BidRequest) *T, places ...string) *mov
 	return f
 }
 
-func knownSteps(path string) []pathStep {
-	steps, err := appendPathSteps(nil, path)
+func knownSteps(path string) jsonpath.Path {
+	steps, err := jsonpath.Parse(nil, path)
 	if err != nil {
 		panic(err)
 	}
 	for i := range steps {
-		steps[i].anyCase = true
+		steps[i].AnyCase = true
 	}
 	return steps
 }
@@ -88,7 +89,7 @@ func (f *movedField[T]) readPlace(place legacyPlace, ext []byte) (v T, err error
 	if err := place.check(ext); err != nil {
 		return v, err
 	}
-	text := valueAt(ext, place.steps)
+	text := place.steps.Get(ext)
 	if text == nil || decodePlain(&v, text) {
 		return v, nil
 	}
@@ -126,10 +127,10 @@ func (f *movedField[T]) decode(place legacyPlace, text []byte) (v T, err error) 
 	carrier := make([]byte, 0, len(text)+len(`{"regs":{"us_privacy":}}`))
 	var closers []byte
 	for _, step := range f.path {
-		if step.isIndex {
+		if step.Kind == jsonpath.Element {
 			carrier, closers = append(carrier, '['), append(closers, ']')
 		} else {
-			carrier, closers = append(rawjson.AppendString(append(carrier, '{'), step.key), ':'), append(closers, '}')
+			carrier, closers = append(rawjson.AppendString(append(carrier, '{'), step.Key), ':'), append(closers, '}')
 		}
 	}
 	start := len(carrier)
@@ -146,12 +147,12 @@ func (f *movedField[T]) decode(place legacyPlace, text []byte) (v T, err error) 
 
 // relocate turns a path in the carrier into the same path in place.
 func (f *movedField[T]) relocate(path string, place legacyPlace) string {
-	return formatPath(place.ext, place.steps) + strings.TrimPrefix("."+path, formatPath("", f.path))
+	return string(place.steps.AppendTo([]byte(place.ext))) + strings.TrimPrefix(path, f.path.String())
 }
 
 func (f *movedField[T]) encode(v T) ([]byte, error) {
 	var carrier BidRequest
 	*f.slot(&carrier) = v
 	text, err := carrier.AppendJSON(nil)
-	return valueAt(text, f.path), err
+	return f.path.Get(text), err
 }
