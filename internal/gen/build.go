@@ -16,23 +16,27 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
-// A builder makes the model, and gathers every reason to refuse it.
+// A builder makes the schema, and gathers every reason to refuse it.
 type builder struct {
-	model
+	schema
 	source   *packages.Package
-	known    typeutil.Map // types.Type -> *jsonType
+	known    typeutil.Map // types.Type -> *node
 	names    map[string]bool
 	errs     []error
 	warnings io.Writer
 }
 
-func build(pkg *packages.Package, roots []*types.TypeName, warnings io.Writer) (*model, error) {
-	b := &builder{model: model{pkg: pkg.Types}, source: pkg, names: map[string]bool{}, warnings: warnings}
+// newJob builds the schema of the roots.
+func newJob(pkg *packages.Package, roots []*types.TypeName, cfg Config) (*job, error) {
+	b := &builder{schema: schema{pkg: pkg.Types}, source: pkg, names: map[string]bool{}, warnings: cfg.Warnings}
 	for _, obj := range roots {
 		b.addRoot(obj)
 	}
+	if err := errors.Join(b.errs...); err != nil {
+		return nil, err
+	}
 	b.constraint = constraintOf(pkg, roots)
-	return &b.model, errors.Join(b.errs...)
+	return &job{schema: &b.schema, cfg: cfg, prefix: lowerFirst(b.roots[0].name), position: b.position}, nil
 }
 
 func (b *builder) addRoot(obj *types.TypeName) {
@@ -45,10 +49,10 @@ func (b *builder) addRoot(obj *types.TypeName) {
 		b.refuse(obj, "it is an interface")
 		return
 	}
-	r := root{jsonType: b.typeOf(obj.Type(), obj), name: obj.Name()}
+	r := root{node: b.typeOf(obj.Type(), obj), name: obj.Name()}
 	r.local = named != nil && named.Obj().Pkg() == b.pkg && named.TypeArgs().Len() == 0
 	for _, other := range b.roots {
-		if other.name == r.name || other.jsonType == r.jsonType {
+		if other.name == r.name || other.node == r.node {
 			b.refuse(obj, "it clashes with "+other.goType.String()+", which is asked for too: give one of them another name with an alias")
 		}
 	}
@@ -57,7 +61,7 @@ func (b *builder) addRoot(obj *types.TypeName) {
 			b.refuse(own, obj.Name()+" needs that name for a generated method")
 		}
 	}
-	if r.local && (r.decodeHook != noHook || r.encodeHook != noHook) {
+	if r.local && (r.json.decodeHook != noHook || r.json.encodeHook != noHook) {
 		b.warn(obj, "the generated code calls its own marshalers, so they must not call the generated code")
 	}
 	b.roots = append(b.roots, r)
@@ -84,9 +88,9 @@ func (b *builder) warn(at types.Object, message string) {
 	}
 }
 
-// typeOf returns the model of the type of at, which is blamed if it has none.
-func (b *builder) typeOf(goType types.Type, at types.Object) *jsonType {
-	if t, ok := b.known.At(goType).(*jsonType); ok {
+// typeOf returns the node for the type of at, which is blamed if it has none.
+func (b *builder) typeOf(goType types.Type, at types.Object) *node {
+	if t, ok := b.known.At(goType).(*node); ok {
 		return t
 	}
 	t := b.declare(goType, at)
@@ -100,7 +104,7 @@ func (b *builder) typeOf(goType types.Type, at types.Object) *jsonType {
 }
 
 // declare gives a type its name, and checks that the output can spell it.
-func (b *builder) declare(goType types.Type, at types.Object) *jsonType {
+func (b *builder) declare(goType types.Type, at types.Object) *node {
 	if alias, ok := goType.(*types.Alias); ok && !b.accessible(alias.Obj()) {
 		goType = types.Unalias(alias)
 	}
@@ -115,7 +119,7 @@ func (b *builder) declare(goType types.Type, at types.Object) *jsonType {
 		name = identifierFor(goType) + strconv.Itoa(n)
 	}
 	b.names[strings.ToLower(name)] = true // some identifiers change its case
-	return &jsonType{goType: goType, name: name}
+	return &node{goType: goType, name: name}
 }
 
 func (b *builder) accessible(obj types.Object) bool {
@@ -160,17 +164,12 @@ var wellKnown = map[string]kind{
 }
 
 // classify fills in t, or says why it cannot.
-func (b *builder) classify(t *jsonType, at types.Object) (reason string) {
+func (b *builder) classify(t *node, at types.Object) (reason string) {
 	if k, ok := wellKnown[types.Unalias(t.goType).String()]; ok {
 		t.kind = k
 		return ""
 	}
-	if !types.IsInterface(t.goType) {
-		if _, isPointer := t.goType.Underlying().(*types.Pointer); !isPointer {
-			t.decodeHook, t.encodeHook = hooksOf(t.goType)
-		}
-	}
-	if t.decodeHook != noHook && t.encodeHook != noHook && !isSimple(t.goType.Underlying()) {
+	if t.json = jsonViewOf(t.goType); t.json.hides(t.goType) {
 		return ""
 	}
 
@@ -192,7 +191,7 @@ func (b *builder) classify(t *jsonType, at types.Object) (reason string) {
 			return ""
 		}
 		t.kind = kindSlice
-		if t.elem = b.typeOf(u.Elem(), at); t.elem.basic() == types.Byte && t.elem.encodeHook == noHook && t.encodeHook == noHook {
+		if t.elem = b.typeOf(u.Elem(), at); t.elem.basic() == types.Byte && t.elem.json.encodeHook == noHook && t.json.encodeHook == noHook {
 			return "a slice of " + u.Elem().String() + " is base64 in JSON: use []byte"
 		}
 	case *types.Array:
@@ -213,7 +212,7 @@ func (b *builder) classify(t *jsonType, at types.Object) (reason string) {
 	return ""
 }
 
-func (b *builder) classifyBasic(t *jsonType, basic *types.Basic, at types.Object) (reason string) {
+func (b *builder) classifyBasic(t *node, basic *types.Basic, at types.Object) (reason string) {
 	switch info := basic.Info(); {
 	case info&types.IsBoolean != 0:
 		t.kind = kindBool
@@ -235,63 +234,4 @@ func (b *builder) classifyBasic(t *jsonType, basic *types.Basic, at types.Object
 		return "JSON has no form for " + t.goType.String()
 	}
 	return ""
-}
-
-// isSimple reports whether a type with marshalers of its own can still be copied
-// and compared by its structure: it is a scalar, or a slice or array of them.
-func isSimple(t types.Type) bool {
-	switch t := t.(type) {
-	case *types.Basic:
-		return t.Info()&(types.IsBoolean|types.IsInteger|types.IsFloat|types.IsString) != 0
-	case *types.Slice:
-		return isSimple(t.Elem())
-	case *types.Array:
-		return isSimple(t.Elem())
-	}
-	return false
-}
-
-var (
-	bytesType = types.NewSlice(types.Typ[types.Byte])
-	errorType = types.Universe.Lookup("error").Type()
-	boolType  = types.Typ[types.Bool]
-)
-
-func canUnmarshal(t types.Type, form string) bool {
-	return hasMethod(t, "Unmarshal"+form, []types.Type{bytesType}, []types.Type{errorType})
-}
-
-func canMarshal(t types.Type, form string) bool {
-	return hasMethod(t, "Marshal"+form, nil, []types.Type{bytesType, errorType})
-}
-
-func hooksOf(t types.Type) (decode, encode hook) {
-	best := func(can func(types.Type, string) bool) hook {
-		switch {
-		case can(t, "JSON"):
-			return jsonHook
-		case can(t, "Text"):
-			return textHook
-		}
-		return noHook
-	}
-	return best(canUnmarshal), best(canMarshal)
-}
-
-// keyOf follows encoding/json, which prefers the text method of a string type
-// when it decodes a key, but not when it encodes one.
-func keyOf(t types.Type) *mapKey {
-	var info types.BasicInfo
-	switch u := t.Underlying().(type) {
-	case *types.Basic:
-		info = u.Info()
-	case *types.Pointer, *types.Interface:
-		return nil
-	}
-	key := &mapKey{goType: t, isString: info&types.IsString != 0, fromText: canUnmarshal(t, "Text")}
-	key.intoText = !key.isString && canMarshal(t, "Text")
-	if info&(types.IsString|types.IsInteger) == 0 && (!key.fromText || !key.intoText) {
-		return nil
-	}
-	return key
 }

@@ -44,14 +44,17 @@ func isBrokenOutput(path string, src []byte) bool {
 
 const loadMode = packages.NeedName | packages.NeedFiles | packages.NeedTypes | packages.NeedSyntax | packages.NeedImports
 
-// hideOutputs returns an overlay without the output, and without the package's
+// hideOutputs returns an overlay without the outputs, and without the package's
 // other generated files if they do not parse.
-func hideOutputs(output string) map[string][]byte {
+func hideOutputs(dir string, outputs []string) map[string][]byte {
 	ignored := []byte("//go:build ignore\n\npackage ignore\n")
-	overlay := map[string][]byte{output: ignored}
-	entries, _ := os.ReadDir(filepath.Dir(output)) // loading reports what is unreadable
+	overlay := map[string][]byte{}
+	for _, path := range outputs {
+		overlay[path] = ignored
+	}
+	entries, _ := os.ReadDir(dir) // loading reports what is unreadable
 	for _, entry := range entries {
-		if path := filepath.Join(filepath.Dir(output), entry.Name()); strings.HasSuffix(path, ".go") {
+		if path := filepath.Join(dir, entry.Name()); strings.HasSuffix(path, ".go") {
 			src, _ := os.ReadFile(path)
 			if _, err := parse(src); hasHeader(src) && err != nil {
 				overlay[path] = ignored
@@ -89,18 +92,18 @@ func splitTypeName(name string) (path, typeName string) {
 	return name[:max(dot, 0)], name[dot+1:]
 }
 
-// load type-checks the package that holds the file output, as if that file were
+// load type-checks the package that holds the outputs, as if those files were
 // absent, and finds the named types. Type errors are expected, since the package
 // may use what is about to be generated; the builder refuses those that matter.
-func load(output string, names []string) (*packages.Package, []*types.TypeName, error) {
+func load(outputs []string, names []string) (*packages.Package, []*types.TypeName, error) {
 	patterns := []string{"."}
 	for _, name := range names {
 		if path, _ := splitTypeName(name); path != "" {
 			patterns = append(patterns, path)
 		}
 	}
-	dir := filepath.Dir(output)
-	pkgs, err := packages.Load(&packages.Config{Mode: loadMode, Dir: dir, Overlay: hideOutputs(output)}, patterns...)
+	dir := filepath.Dir(outputs[0])
+	pkgs, err := packages.Load(&packages.Config{Mode: loadMode, Dir: dir, Overlay: hideOutputs(dir, outputs)}, patterns...)
 	if err != nil {
 		return nil, nil, err
 	}

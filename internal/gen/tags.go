@@ -24,7 +24,11 @@ type tag struct {
 	named              bool // the tag gives the key
 	omitted            bool // json:"-"
 	unknown, transient bool
+	wire               bool // it holds data of another format, which copies keep
 }
+
+// keyless reports whether the field has a part to play, though no JSON key.
+func (t tag) keyless() bool { return t.unknown || t.transient || t.wire }
 
 func parseTag(fieldName, text string) (tag, error) {
 	t := tag{key: fieldName}
@@ -45,12 +49,12 @@ func parseTag(fieldName, text string) (tag, error) {
 	}
 	rtbOptions := map[string]*bool{
 		"measure": &t.measure, "csv": &t.csv, "jsontext": &t.jsonText,
-		"required": &t.required, "unknown": &t.unknown, "transient": &t.transient,
+		"required": &t.required, "unknown": &t.unknown, "transient": &t.transient, "wire": &t.wire,
 	}
 	if err := setOptions("rtb", reflect.StructTag(text).Get("rtb"), rtbOptions, &t.fallback); err != nil {
 		return t, err
 	}
-	if (t.unknown || t.transient) && !t.omitted && token.IsExported(fieldName) {
+	if t.keyless() && !t.omitted && token.IsExported(fieldName) {
 		return t, errors.New(`its rtb tag needs json:"-" beside it`)
 	}
 	return t, nil
@@ -82,14 +86,14 @@ func (m *member) checkOptions() (reason string) {
 		target = target.elem
 	}
 	// Like encoding/json, ignore the option where it has no meaning.
-	m.quoted = m.quoted && target.scalar() && target.decodeHook == noHook && target.encodeHook == noHook
+	m.quoted = m.quoted && target.scalar() && target.json.decodeHook == noHook && target.json.encodeHook == noHook
 
 	switch {
 	case m.measure && leaf.kind != kindInt:
 		return `the option "measure" needs an integer`
 	case (m.csv || m.jsonText) && target.kind != kindString:
 		return `the options "csv" and "jsontext" need a string`
-	case m.required && (m.typ.kind != kindString || m.typ.decodeHook != noHook || len(m.through) > 0):
+	case m.required && (m.typ.kind != kindString || m.typ.json.decodeHook != noHook || len(m.through) > 0):
 		return `the option "required" needs a plain string, outside any embedded pointer`
 	case m.fallback != "" && (m.typ.kind != kindPointer || !fits(m.fallback, target)):
 		return fmt.Sprintf("the default %s does not fit %s", m.fallback, m.typ.goType)
@@ -98,7 +102,7 @@ func (m *member) checkOptions() (reason string) {
 }
 
 // fits reports whether literal, from a tag, is a value of t.
-func fits(literal string, t *jsonType) bool {
+func fits(literal string, t *node) bool {
 	if t.basic() == types.String || !t.scalar() {
 		return t.scalar()
 	}

@@ -3,7 +3,6 @@ package gen
 import (
 	"bytes"
 	"fmt"
-	"go/build/constraint"
 	"go/format"
 	"go/types"
 	"maps"
@@ -23,10 +22,9 @@ const runtimePath = "github.com/rtbench/rtbench/jsonrt"
 var locals = strings.Fields(`a absent at b c copied data dec dst e element entries entry err field fields i index
 	jsonrt key list m name ok opts other out p seen sep share start text v value`)
 
-// A writer collects the output, and spells types as its package sees them.
+// A writer collects one file of a job, and spells types as its package sees them.
 type writer struct {
-	pkg     *types.Package
-	prefix  string // starts the unexported names, so that a package can have several outputs
+	*job
 	body    *bytes.Buffer
 	imports map[string]string // path -> name
 	aliases map[string]string // alias -> the package's own type that a local would hide
@@ -35,10 +33,9 @@ type writer struct {
 	pending []func()
 }
 
-func newWriter(pkg *types.Package, prefix string) *writer {
+func newWriter(j *job) *writer {
 	return &writer{
-		pkg:     pkg,
-		prefix:  prefix,
+		job:     j,
 		body:    new(bytes.Buffer),
 		imports: map[string]string{runtimePath: "jsonrt"},
 		aliases: map[string]string{},
@@ -142,7 +139,10 @@ func (w *writer) convert(x string, from, to types.Type) string {
 }
 
 // source returns the finished file.
-func (w *writer) source(only constraint.Expr) ([]byte, error) {
+func (w *writer) source() ([]byte, error) {
+	if !bytes.Contains(w.body.Bytes(), []byte("jsonrt.")) {
+		delete(w.imports, runtimePath)
+	}
 	var std, others []string
 	for _, importPath := range slices.Sorted(maps.Keys(w.imports)) {
 		spec := strconv.Quote(importPath)
@@ -159,8 +159,8 @@ func (w *writer) source(only constraint.Expr) ([]byte, error) {
 		w.line("\ntype %s = %s", alias, w.aliases[alias])
 	}
 	top := header
-	if only != nil {
-		top += "\n//go:build " + only.String() + "\n"
+	if w.constraint != nil {
+		top += "\n//go:build " + w.constraint.String() + "\n"
 	}
 	code, err := format.Source(fmt.Appendf(nil, "%s\npackage %s\n\nimport (\n%s\n\n%s\n)\n\n%s",
 		top, w.pkg.Name(), strings.Join(std, "\n"), strings.Join(others, "\n"), w.body))

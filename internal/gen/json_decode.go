@@ -14,7 +14,18 @@ type decoder struct {
 	slabs stores
 }
 
-func newDecoder(w *writer) *decoder { return &decoder{writer: w, arena: w.prefix + "Arena"} }
+func emitDecoder(w *writer) error {
+	d := &decoder{writer: w, arena: w.declare(w.prefix + "Arena")}
+	w.decoder = d
+	if !w.cfg.ArenaOnly {
+		for _, r := range w.roots {
+			w.declare(r.name + "Decoder")
+			d.api(r)
+		}
+	}
+	d.emit(w.roots)
+	return nil
+}
 
 // flags lists names of jsonrt.Flags constants.
 type flags []string
@@ -66,7 +77,7 @@ func (dec *%[1]sDecoder) Repairs() []jsonrt.Repair {
 		return nil
 	}
 	return dec.arena.Repairs()
-}`, r.name, d.spell(r.goType), d.arena, r.jsonType.name)
+}`, r.name, d.spell(r.goType), d.arena, r.node.name)
 }
 
 func (d *decoder) emit(roots []root) {
@@ -79,7 +90,7 @@ func (d *decoder) emit(roots []root) {
 	d.line("\n// %s holds the memory of one decoded value at a time.", d.arena)
 	d.line("type %s struct {\njsonrt.Reader\n", d.arena)
 	for _, r := range roots {
-		d.line("root%s %s", r.jsonType.name, d.spell(r.goType))
+		d.line("root%s %s", r.node.name, d.spell(r.goType))
 	}
 	d.line("")
 	for _, slab := range d.slabs {
@@ -91,24 +102,24 @@ func (d *decoder) emit(roots []root) {
 func (d *decoder) read(r root) {
 	opener := "0"
 	switch {
-	case r.decodeHook != noHook:
+	case r.json.decodeHook != noHook:
 	case r.kind == kindStruct || r.kind == kindMap:
 		opener = "'{'"
 	case r.kind == kindSlice || r.kind == kindArray:
 		opener = "'['"
 	}
-	target := "a.root" + r.jsonType.name
-	d.line("\nfunc (a *%s) read%s(data []byte, opts *jsonrt.Options) (v *%s, err error) {", d.arena, r.jsonType.name, d.spell(r.goType))
+	target := "a.root" + r.node.name
+	d.line("\nfunc (a *%s) read%s(data []byte, opts *jsonrt.Options) (v *%s, err error) {", d.arena, r.node.name, d.spell(r.goType))
 	d.line("defer a.Recover(&err)")
 	d.line("i := a.Begin(data, opts, %s)", opener)
-	d.value(r.jsonType, nil, target, "i")
+	d.value(r.node, nil, target, "i")
 	d.line("a.End(i)")
 	d.line("return &%s, nil\n}", target)
 }
 
 // value writes statements that replace target by the value at the offset at, and
 // leave i after it.
-func (d *decoder) value(t *jsonType, f flags, target, at string) {
+func (d *decoder) value(t *node, f flags, target, at string) {
 	// call assigns the result of a function that returns a predeclared type.
 	call := func(result types.BasicKind, function string) {
 		if t.is(result) {
@@ -120,9 +131,9 @@ func (d *decoder) value(t *jsonType, f flags, target, at string) {
 		d.line("%s = %s(value)", target, d.spell(t.goType))
 	}
 
-	if t.decodeHook != noHook {
+	if t.json.decodeHook != noHook {
 		d.line("%s = %s", target, d.zero(t.goType))
-		d.line("i = a.Unmarshal%sInto(%s, %s)", t.decodeHook.form(), addr(target), at)
+		d.line("i = a.Unmarshal%sInto(%s, %s)", t.json.decodeHook.form(), addr(target), at)
 		return
 	}
 	switch t.kind {
@@ -162,9 +173,9 @@ func (h hook) form() string {
 
 // reference returns the call that reads a pointer, slice or map. The runtime has
 // slabs and fast paths for the commonest.
-func (d *decoder) reference(t *jsonType, f flags, at string) string {
+func (d *decoder) reference(t *node, f flags, at string) string {
 	elem := t.elem
-	builtIn := elem.decodeHook == noHook && !f.quoted()
+	builtIn := elem.json.decodeHook == noHook && !f.quoted()
 	switch {
 	case t.kind == kindMap:
 		return "a." + d.method(t, f, d.mapping) + "(" + at + ")"
@@ -184,12 +195,12 @@ func (d *decoder) reference(t *jsonType, f flags, at string) string {
 	}
 }
 
-func (d *decoder) method(t *jsonType, f flags, write func(name string, t *jsonType, f flags)) string {
+func (d *decoder) method(t *node, f flags, write func(name string, t *node, f flags)) string {
 	return d.want("decode"+strings.Join(f, "")+t.name, func(name string) { write(name, t, f) })
 }
 
 // skipAbsent writes a test for a null, or "" for a number, with what to do then.
-func (d *decoder) skipAbsent(t *jsonType, f flags, action string) {
+func (d *decoder) skipAbsent(t *node, f flags, action string) {
 	if t.numeric() {
 		f = append(f, "Numeric")
 	}
@@ -202,12 +213,12 @@ func (d *decoder) skipAbsent(t *jsonType, f flags, action string) {
 }
 
 // take writes code that points p at a new item of a slab.
-func (d *decoder) take(p string, t *jsonType) {
+func (d *decoder) take(p string, t *node) {
 	d.line("if a.%[1]s.Full() {\na.%[1]s.Grow(&a.Reader, i)\n}", d.slabs.field(t, "Slab"))
 	d.line("%s := a.%s.Next()", p, d.slabs.field(t, "Slab"))
 }
 
-func (d *decoder) pointer(name string, t *jsonType, f flags) {
+func (d *decoder) pointer(name string, t *node, f flags) {
 	d.line("func (a *%s) %s(i int) (%s, int) {", d.arena, name, d.spell(t.goType))
 	d.skipAbsent(t.elem, nil, "return nil, i")
 	d.take("v", t.elem)
@@ -215,7 +226,7 @@ func (d *decoder) pointer(name string, t *jsonType, f flags) {
 	d.line("return v, i\n}")
 }
 
-func (d *decoder) slice(name string, t *jsonType, f flags) {
+func (d *decoder) slice(name string, t *node, f flags) {
 	slab := d.slabs.field(t.elem, "Slab")
 	gather := slab
 	if t.elem.recursive() {
@@ -240,7 +251,7 @@ func (d *decoder) slice(name string, t *jsonType, f flags) {
 	d.line("}\nreturn a.%s.Pop(&a.Reader, i, start, list, &a.%s), i\n}", gather, slab)
 }
 
-func (d *decoder) array(name string, t *jsonType, f flags) {
+func (d *decoder) array(name string, t *node, f flags) {
 	d.line("func (a *%s) %s(v *%s, i int) int {", d.arena, name, d.spell(t.goType))
 	d.line("*v = %s", d.zero(t.goType))
 	d.line("list, i := a.Array(i)")
@@ -253,7 +264,7 @@ func (d *decoder) array(name string, t *jsonType, f flags) {
 	d.line("index++\n}\nreturn i\n}")
 }
 
-func (d *decoder) mapping(name string, t *jsonType, f flags) {
+func (d *decoder) mapping(name string, t *node, f flags) {
 	keyType := d.spell(t.key.goType)
 	d.line("func (a *%s) %s(i int) (%s, int) {", d.arena, name, d.spell(t.goType))
 	d.skipAbsent(t, nil, "return nil, i")
@@ -278,43 +289,43 @@ func (d *decoder) mapping(name string, t *jsonType, f flags) {
 	d.line("return entries, a.Leave(m.Value)\n}")
 }
 
-func (d *decoder) object(name string, t *jsonType, _ flags) {
+func (d *decoder) object(name string, t *node, _ flags) {
 	fields := d.prefix + "FieldsOf" + t.name
 	d.fieldList(fields, t)
 
 	d.line("func (a *%s) %s(v *%s, i int) int {", d.arena, name, d.spell(t.goType))
 	d.line("*v = %s", d.zero(t.goType))
-	d.line("var seen [%d]jsonrt.Seen", len(t.members))
+	d.line("var seen [%d]jsonrt.Seen", len(t.json.members))
 	d.line("m := a.First(i)\nfor m.More() {\nswitch m.Key {")
-	for i, m := range t.members {
+	for i, m := range t.json.members {
 		d.line("case %q:", m.key)
 		d.member(m, "&seen["+strconv.Itoa(i)+"]")
 	}
 	d.line("default:\nm = a.Other(%s, seen[:], m)\n}\n}", fields)
 
-	for i, m := range t.members {
+	for i, m := range t.json.members {
 		if m.required {
 			d.line("if seen[%d] == 0 {\nv.%s = %s\n}", i, m.selector, d.convert("jsonrt.Missing()", types.Typ[types.String], m.typ.goType))
 		}
 	}
-	if t.unknown != nil {
+	if t.json.unknown != nil {
 		d.line("if a.HasUnknown() {")
-		d.reach(t.unknown)
-		d.line("v.%s = a.Unknown(m.Value)\n}", t.unknown.selector)
+		d.reach(t.json.unknown)
+		d.line("v.%s = a.Unknown(m.Value)\n}", t.json.unknown.selector)
 	}
 	d.line("return a.Leave(m.Value)\n}")
 }
 
-func (d *decoder) fieldList(name string, t *jsonType) {
+func (d *decoder) fieldList(name string, t *node) {
 	const width = 90
 	list, column := "", width
-	for _, m := range t.members {
+	for _, m := range t.json.members {
 		if column += len(m.key) + len(`"", `); column > width {
 			list, column = list+"\n", len(m.key)
 		}
 		list += strconv.Quote(m.key) + ", "
 	}
-	d.line("var %s = jsonrt.NewFields(%t, %s\n)\n", name, t.unknown != nil, list)
+	d.line("var %s = jsonrt.NewFields(%t, %s\n)\n", name, t.json.unknown != nil, list)
 }
 
 // member writes statements that store the value of m, and move m to the next member.
@@ -322,7 +333,7 @@ func (d *decoder) member(m *member, seen string) {
 	d.reach(&m.place)
 	t, f, field := m.typ, flagsOf(m.options), "&v."+m.selector
 	call := func(function, field string) { d.line("m = a.%s(%s, %s, m.Value, %s)", function, field, seen, f) }
-	switch optional := t.kind == kindPointer && t.elem.decodeHook == noHook && !m.quoted; {
+	switch optional := t.kind == kindPointer && t.elem.json.decodeHook == noHook && !m.quoted; {
 	case t.is(types.String) && !m.quoted:
 		call("StringMember", field)
 	case optional && t.elem.is(types.String):

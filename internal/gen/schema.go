@@ -3,20 +3,22 @@ package gen
 import (
 	"go/build/constraint"
 	"go/types"
+	"reflect"
 	"slices"
 )
 
-// A model is all that the emitters know about the user's code.
-type model struct {
+// A schema describes the types that were asked for, and all that they reach, in
+// terms of Go alone. It is what the back ends know about the user's code.
+type schema struct {
 	pkg        *types.Package  // gets the output
 	constraint constraint.Expr // that of the roots' files, or nil
 	roots      []root
-	types      []*jsonType // in the order in which the roots reach them
+	types      []*node // in the order in which the roots reach them
 }
 
 // A root is a type that was asked for.
 type root struct {
-	*jsonType
+	*node
 	name  string
 	local bool // it is declared in the output's package, so it can have methods
 }
@@ -24,7 +26,7 @@ type root struct {
 type kind uint8
 
 const (
-	kindOpaque kind = iota // only its own methods know its JSON
+	kindOpaque kind = iota // only its own methods know what it holds
 	kindBool
 	kindInt
 	kindFloat
@@ -41,30 +43,27 @@ const (
 	kindStruct
 )
 
-// A hook says which of its own methods a type is decoded or encoded with.
-type hook uint8
-
-const (
-	noHook hook = iota
-	jsonHook
-	textHook
-)
-
-// A jsonType is a Go type seen as JSON. Identical types share one.
-type jsonType struct {
+// A node is a Go type of the schema. Identical types share one.
+type node struct {
 	goType types.Type
-	name   string // for identifiers, unique in the model: Imp, ImpSlice
+	name   string // for identifiers, unique in the schema: Imp, ImpSlice
 	kind   kind
 
-	decodeHook, encodeHook hook
-
-	elem *jsonType // of a pointer, slice, array or map
+	elem *node // of a pointer, slice, array or map
 	key  *mapKey
 
-	members   []*member
+	fields    []*field // those of a struct that hold its data
 	embeds    []*embed // outer ones first
-	unknown   *place   // the field for unknown members
 	transient []*place // fields that a copy leaves zero
+
+	json jsonView // for the back ends that speak JSON
+}
+
+// A field is a place that holds data. A back end reads what it needs from the tag.
+type field struct {
+	place
+	typ *node
+	tag reflect.StructTag
 }
 
 type mapKey struct {
@@ -75,7 +74,7 @@ type mapKey struct {
 
 // A place is a field of a struct, which may be promoted from embedded ones.
 type place struct {
-	field    *types.Var
+	variable *types.Var
 	selector string   // Base.ID
 	through  []*embed // the embedded pointers on the way
 }
@@ -83,73 +82,32 @@ type place struct {
 // An embed is an embedded pointer whose struct's fields are promoted.
 type embed struct {
 	place
-	elem *jsonType // only its goType and name are set
-}
-
-// A member is a field that appears in JSON.
-type member struct {
-	place
-	key string
-	typ *jsonType
-	options
+	elem *node // only its goType and name are set
 }
 
 // is reports whether t is the predeclared type itself.
-func (t *jsonType) is(basic types.BasicKind) bool {
+func (t *node) is(basic types.BasicKind) bool {
 	return types.Identical(t.goType, types.Typ[basic])
 }
 
 // basic returns the predeclared type under t, or types.Invalid.
-func (t *jsonType) basic() types.BasicKind {
+func (t *node) basic() types.BasicKind {
 	if b, ok := t.goType.Underlying().(*types.Basic); ok {
 		return b.Kind()
 	}
 	return types.Invalid
 }
 
-func (t *jsonType) unsigned() bool { return types.Typ[t.basic()].Info()&types.IsUnsigned != 0 }
+func (t *node) unsigned() bool { return types.Typ[t.basic()].Info()&types.IsUnsigned != 0 }
 
-func (t *jsonType) scalar() bool { return kindBool <= t.kind && t.kind <= kindNumber }
-
-func (t *jsonType) numeric() bool {
-	return t.decodeHook == noHook && (t.kind == kindInt || t.kind == kindFloat || t.kind == kindNumber)
-}
-
-// nullable reports whether t has a value that stands for null.
-func (t *jsonType) nullable() bool {
-	switch t.kind {
-	case kindBytes, kindRaw, kindAny, kindPointer, kindSlice, kindMap:
-		return true
-	}
-	return t.decodeHook == jsonHook
-}
+func (t *node) scalar() bool { return kindBool <= t.kind && t.kind <= kindNumber }
 
 // leaf returns what t's pointers, slices, arrays and maps finally hold.
-func (t *jsonType) leaf() *jsonType {
-	for seen := []*jsonType{}; t.elem != nil && !slices.Contains(seen, t); t = t.elem {
+func (t *node) leaf() *node {
+	for seen := []*node{}; t.elem != nil && !slices.Contains(seen, t); t = t.elem {
 		seen = append(seen, t)
 	}
 	return t
-}
-
-// recursive reports whether a value of t can hold another.
-func (t *jsonType) recursive() bool {
-	seen := map[*jsonType]bool{}
-	var visit func(u *jsonType)
-	visit = func(u *jsonType) {
-		children := []*jsonType{u.elem}
-		for _, m := range u.members {
-			children = append(children, m.typ)
-		}
-		for _, child := range children {
-			if child != nil && !seen[child] {
-				seen[child] = true
-				visit(child)
-			}
-		}
-	}
-	visit(t)
-	return seen[t]
 }
 
 // method returns the signature of a method of *t, or nil.

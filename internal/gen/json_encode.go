@@ -15,12 +15,9 @@ type encoder struct {
 	recursive bool
 }
 
-func newEncoder(w *writer, m *model) *encoder {
-	return &encoder{w, w.prefix + "Encoder", slices.ContainsFunc(m.types, (*jsonType).recursive)}
-}
-
-func (e *encoder) emit(roots []root) {
-	for _, r := range roots {
+func emitEncoder(w *writer) error {
+	e := &encoder{w, w.declare(w.prefix + "Encoder"), slices.ContainsFunc(w.types, (*node).recursive)}
+	for _, r := range w.roots {
 		e.api(r)
 	}
 	if e.recursive {
@@ -30,10 +27,11 @@ func (e *encoder) emit(roots []root) {
 		e.line("\ntype %s struct{}", e.name)
 	}
 	e.flush()
+	return nil
 }
 
 func (e *encoder) api(r root) {
-	name, typ := r.function("AppendJSON"), e.spell(r.goType)
+	name, typ := e.function(r, "AppendJSON"), e.spell(r.goType)
 	e.line("\n// %s appends v to dst as one line of JSON. If v holds something that JSON", name)
 	e.line("// cannot, it returns dst as it was, and a *jsonrt.Error with the path.")
 	e.line("// The spare capacity of dst serves as scratch memory.")
@@ -43,12 +41,12 @@ func (e *encoder) api(r root) {
 		e.line("func %s(dst []byte, v *%s) ([]byte, error) {", name, typ)
 	}
 	e.line("if v == nil {\nreturn append(dst, \"null\"...), nil\n}")
-	e.line("out, err := %s{}.%s(dst, v)", e.name, e.method(r.jsonType))
+	e.line("out, err := %s{}.%s(dst, v)", e.name, e.method(r.node))
 	e.line("if err != nil {\nreturn dst, err\n}\nreturn out, nil\n}")
 }
 
 // method returns the method that appends a *t.
-func (e *encoder) method(t *jsonType) string {
+func (e *encoder) method(t *node) string {
 	return e.want("append"+t.name, func(name string) {
 		e.line("func (e %s) %s(dst []byte, v *%s) (_ []byte, err error) {", e.name, name, e.spell(t.goType))
 		defer e.line("}")
@@ -77,14 +75,14 @@ func (e *encoder) method(t *jsonType) string {
 	})
 }
 
-func (e *encoder) needsMethod(t *jsonType) bool {
-	return t.encodeHook == noHook && t.kind >= kindSlice && sliceAppender(t) == ""
+func (e *encoder) needsMethod(t *node) bool {
+	return t.json.encodeHook == noHook && t.kind >= kindSlice && sliceAppender(t) == ""
 }
 
 // sliceAppender returns the runtime's function for a slice, if it has one.
-func sliceAppender(t *jsonType) string {
+func sliceAppender(t *node) string {
 	switch {
-	case t.kind != kindSlice || t.elem.encodeHook != noHook:
+	case t.kind != kindSlice || t.elem.json.encodeHook != noHook:
 		return ""
 	case t.elem.is(types.String):
 		return "AppendStrings"
@@ -95,7 +93,7 @@ func sliceAppender(t *jsonType) string {
 }
 
 // value writes statements that append x, and return onError if that fails.
-func (e *encoder) value(t *jsonType, quoted bool, x, onError string) {
+func (e *encoder) value(t *node, quoted bool, x, onError string) {
 	sure := func(format string, args ...any) { e.line("dst = "+format, args...) }
 	fallible := func(format string, args ...any) {
 		e.line("if dst, err = %s; err != nil {\nreturn dst, %s\n}", fmt.Sprintf(format, args...), onError)
@@ -103,9 +101,9 @@ func (e *encoder) value(t *jsonType, quoted bool, x, onError string) {
 	as := func(basic types.BasicKind) string { return e.convert(x, t.goType, types.Typ[basic]) }
 
 	switch {
-	case t.encodeHook == jsonHook:
+	case t.json.encodeHook == jsonHook:
 		fallible("jsonrt.AppendMarshaled(dst, %s)", addr(x))
-	case t.encodeHook == textHook:
+	case t.json.encodeHook == textHook:
 		fallible("jsonrt.AppendText(dst, %s)", addr(x))
 	case t.kind == kindPointer:
 		e.line("if %s == nil {\ndst = append(dst, \"null\"...)\n} else {", x)
@@ -146,9 +144,9 @@ func (e *encoder) value(t *jsonType, quoted bool, x, onError string) {
 	}
 }
 
-func (e *encoder) object(t *jsonType) {
+func (e *encoder) object(t *node) {
 	e.line("start := len(dst)")
-	for _, m := range t.members {
+	for _, m := range t.json.members {
 		x := "v." + m.selector
 		conditions := append([]string{guard("v", &m.place)}, e.presence(m, x)...)
 		e.when(func() {
@@ -161,11 +159,11 @@ func (e *encoder) object(t *jsonType) {
 			e.value(typ, m.quoted, x, "jsonrt.InMember(err, "+strconv.Quote(m.key)+")")
 		}, conditions...)
 	}
-	if t.unknown != nil {
-		x := "v." + t.unknown.selector
+	if t.json.unknown != nil {
+		x := "v." + t.json.unknown.selector
 		e.when(func() {
 			e.line("if dst, err = jsonrt.AppendUnknown(dst, %s); err != nil {\nreturn dst, err\n}", x)
-		}, guard("v", t.unknown), "len("+x+") != 0")
+		}, guard("v", t.json.unknown), "len("+x+") != 0")
 	}
 	e.line("return jsonrt.CloseObject(dst, start), nil")
 }
@@ -214,7 +212,7 @@ func (e *encoder) zeroIfSimple(t types.Type) string {
 	return e.zero(t)
 }
 
-func (e *encoder) mapping(t *jsonType) {
+func (e *encoder) mapping(t *node) {
 	entry := "jsonrt.Entry[" + e.spell(t.elem.goType) + "]"
 	e.line("entries := make([]%s, 0, 8)", entry)
 	e.line("for key, value := range *v {")

@@ -15,9 +15,11 @@ type cloner struct {
 	arena   *decoder // set if values are to be detached from it
 }
 
-func newCloner(w *writer) *cloner { return &cloner{writer: w, name: w.prefix + "Cloner"} }
-
-func (c *cloner) emit(roots []root) {
+func emitCloner(w *writer) error {
+	c, roots := &cloner{writer: w, name: w.declare(w.prefix + "Cloner")}, w.roots
+	if w.cfg.Copies {
+		c.arena = w.decoder
+	}
 	for _, r := range roots {
 		c.api(r)
 	}
@@ -32,10 +34,11 @@ func (c *cloner) emit(roots []root) {
 		c.detach(roots)
 		c.reuse(roots)
 	}
+	return nil
 }
 
 func (c *cloner) api(r root) {
-	name, typ := r.function("Clone"), c.spell(r.goType)
+	name, typ := c.function(r, "Clone"), c.spell(r.goType)
 	c.line("\n// %s returns a deep copy of v, which outlives v's decoder and input.", name)
 	if r.local {
 		c.line("func (v *%[1]s) %[2]s() *%[1]s {", typ, name)
@@ -44,9 +47,9 @@ func (c *cloner) api(r root) {
 	}
 	c.line("if v == nil {\nreturn nil\n}")
 	c.line("var c %s", c.name)
-	c.count(r.jsonType, "*v")
+	c.count(r.node, "*v")
 	c.line("c.Allocate()\ncopied := *v")
-	c.deepen(r.jsonType, "copied")
+	c.deepen(r.node, "copied")
 	c.line("return &copied\n}")
 }
 
@@ -60,13 +63,13 @@ func (c *cloner) detach(roots []root) {
 	}
 	c.line("}")
 	for _, r := range roots {
-		c.line("\n// detach%s copies the value that a has just read from data out of the arena.", r.jsonType.name)
+		c.line("\n// detach%s copies the value that a has just read from data out of the arena.", r.node.name)
 		c.line("// If share is set, the copy's text points into data.")
-		c.line("func (a *%s) detach%s(data []byte, share bool) *%s {", c.arena.arena, r.jsonType.name, c.spell(r.goType))
-		c.line("if !share && a.MostlyUnescaped() {\nreturn a.root%s.Clone()\n}", r.jsonType.name)
+		c.line("func (a *%s) detach%s(data []byte, share bool) *%s {", c.arena.arena, r.node.name, c.spell(r.goType))
+		c.line("if !share && a.MostlyUnescaped() {\nreturn a.root%s.Clone()\n}", r.node.name)
 		c.line("var c %s\nc.countArena(a)\nc.Detach(&a.Reader, data, share)", c.name)
-		c.line("copied := a.root%s", r.jsonType.name)
-		c.deepen(r.jsonType, "copied")
+		c.line("copied := a.root%s", r.node.name)
+		c.deepen(r.node, "copied")
 		c.line("return &copied\n}")
 	}
 }
@@ -79,16 +82,16 @@ func (c *cloner) reuse(roots []root) {
 	}
 	c.line("}")
 	for _, r := range roots {
-		c.line("\n// copy%s makes *copied a copy of *v that shares its strings, in the memory of the last copy.", r.jsonType.name)
-		c.line("func (c *%s) copy%s(copied, v *%s) {", c.name, r.jsonType.name, c.spell(r.goType))
+		c.line("\n// copy%s makes *copied a copy of *v that shares its strings, in the memory of the last copy.", r.node.name)
+		c.line("func (c *%s) copy%s(copied, v *%s) {", c.name, r.node.name, c.spell(r.goType))
 		c.line("c.reuse()\n*copied = *v")
-		c.deepen(r.jsonType, "*copied")
+		c.deepen(r.node, "*copied")
 		c.line("}")
 	}
 }
 
 // flat reports whether assignment copies all of a t.
-func (t *jsonType) flat() bool {
+func (t *node) flat() bool {
 	switch t.kind {
 	case kindBool, kindInt, kindFloat, kindTime:
 		return true
@@ -114,7 +117,7 @@ func hasReferences(t types.Type) bool {
 }
 
 // batch returns the field that hands out values of t.
-func (c *cloner) batch(t *jsonType) string {
+func (c *cloner) batch(t *node) string {
 	switch {
 	case t.is(types.String):
 		return "Strings"
@@ -127,11 +130,11 @@ func (c *cloner) batch(t *jsonType) string {
 }
 
 // counted reports whether count writes anything for a t.
-func (t *jsonType) counted() bool {
+func (t *node) counted() bool {
 	return !t.flat() && t.kind != kindOpaque && t.kind != kindAny
 }
 
-func (c *cloner) count(t *jsonType, x string) {
+func (c *cloner) count(t *node, x string) {
 	switch {
 	case !t.counted():
 	case t.kind == kindString, t.kind == kindNumber, t.kind == kindBytes, t.kind == kindRaw:
@@ -149,7 +152,7 @@ func (c *cloner) count(t *jsonType, x string) {
 	}
 }
 
-func (c *cloner) method(verb string, t *jsonType, body func(*jsonType)) string {
+func (c *cloner) method(verb string, t *node, body func(*node)) string {
 	return c.want(verb+t.name, func(name string) {
 		c.line("func (c *%s) %s(v *%s) {", c.name, name, c.spell(t.goType))
 		body(t)
@@ -157,20 +160,13 @@ func (c *cloner) method(verb string, t *jsonType, body func(*jsonType)) string {
 	})
 }
 
-func (c *cloner) countInside(t *jsonType) {
+func (c *cloner) countInside(t *node) {
 	switch t.kind {
 	case kindStruct:
 		for _, e := range t.embeds {
 			c.when(func() { c.line("c.%s.Want++", c.batch(e.elem)) }, guard("v", &e.place), "v."+e.selector+" != nil")
 		}
-		for _, m := range t.members {
-			if m.typ.counted() {
-				c.when(func() { c.count(m.typ, "v."+m.selector) }, guard("v", &m.place))
-			}
-		}
-		if t.unknown != nil {
-			c.when(func() { c.line("c.Bytes.Want += len(v.%s)", t.unknown.selector) }, guard("v", t.unknown))
-		}
+		c.eachField(t, func(f *field, x string) { c.count(f.typ, x) })
 	case kindMap:
 		if t.key.isString {
 			c.line("for key := range *v {\nc.Bytes.Want += len(key)\n}")
@@ -184,16 +180,12 @@ func (c *cloner) countInside(t *jsonType) {
 		if t.kind == kindSlice {
 			c.line("c.%s.Want += len(*v)", c.batch(t.elem))
 		}
-		if t.elem.counted() {
-			c.line("for i := range *v {")
-			c.count(t.elem, "(*v)[i]")
-			c.line("}")
-		}
+		c.eachElement(func(x string) { c.count(t.elem, x) })
 	}
 }
 
 // deepen writes statements after which x shares nothing with its original.
-func (c *cloner) deepen(t *jsonType, x string) {
+func (c *cloner) deepen(t *node, x string) {
 	replace := func(with string) { c.line("if %[1]s != nil {\n%[1]s = %[2]s(%[1]s)\n}", x, with) }
 	replaceInts := func(with string) { c.line("if %[1]s != nil {\n%[1]s = jsonrt.%[2]s(&c.Cloner, %[1]s)\n}", x, with) }
 
@@ -232,7 +224,7 @@ func (c *cloner) cloneString(x string, t types.Type) string {
 }
 
 // deepenOpaque uses the type's Clone method, or else its marshalers.
-func (c *cloner) deepenOpaque(t *jsonType, x string) {
+func (c *cloner) deepenOpaque(t *node, x string) {
 	switch {
 	case hasMethod(t.goType, "Clone", nil, []types.Type{t.goType}):
 		c.line("%s = %s.Clone()", x, operand(x))
@@ -243,7 +235,7 @@ func (c *cloner) deepenOpaque(t *jsonType, x string) {
 	}
 }
 
-func (c *cloner) deepenInside(t *jsonType) {
+func (c *cloner) deepenInside(t *node) {
 	switch t.kind {
 	case kindStruct:
 		c.deepenStruct(t)
@@ -260,29 +252,17 @@ func (c *cloner) deepenInside(t *jsonType) {
 		if t.kind == kindSlice {
 			c.line("*v = c.%s.Slice(*v)", c.batch(t.elem))
 		}
-		if !t.elem.flat() {
-			c.line("for i := range *v {")
-			c.deepen(t.elem, "(*v)[i]")
-			c.line("}")
-		}
+		c.eachElement(func(x string) { c.deepen(t.elem, x) })
 	}
 }
 
-func (c *cloner) deepenStruct(t *jsonType) {
+func (c *cloner) deepenStruct(t *node) {
 	for _, e := range t.embeds {
 		x := "v." + e.selector
 		c.when(func() { c.line("%[1]s = c.%[2]s.Ptr(%[1]s)", x, c.batch(e.elem)) }, guard("v", &e.place), x+" != nil")
 	}
-	for _, m := range t.members {
-		if !m.typ.flat() {
-			c.when(func() { c.deepen(m.typ, "v."+m.selector) }, guard("v", &m.place))
-		}
-	}
-	if t.unknown != nil {
-		x := "v." + t.unknown.selector
-		c.when(func() { c.line("%[1]s = c.Raw(%[1]s)", x) }, guard("v", t.unknown), x+" != nil")
-	}
+	c.eachField(t, func(f *field, x string) { c.deepen(f.typ, x) })
 	for _, p := range t.transient {
-		c.when(func() { c.line("v.%s = %s", p.selector, c.zero(p.field.Type())) }, guard("v", p))
+		c.when(func() { c.line("v.%s = %s", p.selector, c.zero(p.variable.Type())) }, guard("v", p))
 	}
 }

@@ -3,6 +3,7 @@ package gen
 import (
 	"cmp"
 	"go/types"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,11 +13,12 @@ import (
 type candidate struct {
 	place
 	tag   tag
+	text  reflect.StructTag
 	depth int // how many embedded structs lie above it
 }
 
 // addMembers finds the members of a struct by encoding/json's rules.
-func (b *builder) addMembers(t *jsonType, s *types.Struct) {
+func (b *builder) addMembers(t *node, s *types.Struct) {
 	var all []candidate
 	b.collect(&all, s, place{}, []types.Type{t.goType})
 
@@ -25,32 +27,32 @@ func (b *builder) addMembers(t *jsonType, s *types.Struct) {
 		switch {
 		case c.tag.transient:
 			t.transient = append(t.transient, &c.place)
+		case c.tag.wire:
+			t.addField(c, b.typeOf(c.variable.Type(), c.variable))
 		case c.tag.unknown:
 			unknown = append(unknown, c)
 		case b.dominates(c, all):
-			m := &member{place: c.place, key: c.tag.key, typ: b.typeOf(c.field.Type(), c.field), options: c.tag.options}
+			m := &member{t.addField(c, b.typeOf(c.variable.Type(), c.variable)), c.tag.key, c.tag.options}
 			if reason := m.checkOptions(); reason != "" {
-				b.refuse(c.field, reason)
+				b.refuse(c.variable, reason)
 			}
 			if !b.reaches(t, &m.place) {
-				b.refuse(c.field, "another field hides it, and package "+b.pkg.Name()+" cannot name the struct that holds it")
+				b.refuse(c.variable, "another field hides it, and package "+b.pkg.Name()+" cannot name the struct that holds it")
 			}
-			t.members = append(t.members, m)
-			t.addEmbeds(c.through)
+			t.json.members = append(t.json.members, m)
 		}
 	}
 	if len(unknown) > 0 {
 		c := slices.MinFunc(unknown, func(a, b candidate) int { return cmp.Compare(a.depth, b.depth) })
-		if !types.Identical(c.field.Type().Underlying(), bytesType) {
-			b.refuse(c.field, "a field for unknown members must be a json.RawMessage")
+		if !types.Identical(c.variable.Type().Underlying(), bytesType) {
+			b.refuse(c.variable, "a field for unknown members must be a json.RawMessage")
 		}
-		t.unknown = &c.place
-		t.addEmbeds(c.through)
+		t.json.unknown = &t.addField(c, &node{goType: c.variable.Type(), kind: kindRaw}).place
 	}
 }
 
 // reaches reports whether the selector of p, which may rely on promotion, leads to its field.
-func (b *builder) reaches(t *jsonType, p *place) bool {
+func (b *builder) reaches(t *node, p *place) bool {
 	var found types.Object
 	holder := t.goType
 	for name := range strings.SplitSeq(p.selector, ".") {
@@ -59,15 +61,18 @@ func (b *builder) reaches(t *jsonType, p *place) bool {
 		}
 		holder = found.Type()
 	}
-	return found == p.field
+	return found == p.variable
 }
 
-func (t *jsonType) addEmbeds(embeds []*embed) {
-	for _, e := range embeds {
+func (t *node) addField(c candidate, typ *node) *field {
+	for _, e := range c.through {
 		if !slices.Contains(t.embeds, e) {
 			t.embeds = append(t.embeds, e)
 		}
 	}
+	f := &field{c.place, typ, c.text}
+	t.fields = append(t.fields, f)
+	return f
 }
 
 // collect lists the fields of s in order, descending into embedded structs.
@@ -90,9 +95,9 @@ func (b *builder) collect(all *[]candidate, s *types.Struct, parent place, open 
 		embedsStruct := field.Embedded() && isStruct
 
 		switch {
-		case tag.transient || tag.unknown:
+		case tag.keyless():
 			if b.accessible(field) {
-				*all = append(*all, candidate{here, tag, len(open)})
+				*all = append(*all, candidate{here, tag, reflect.StructTag(s.Tag(i)), len(open)})
 			}
 		case tag.omitted:
 		case !field.Exported() && !embedsStruct:
@@ -102,7 +107,7 @@ func (b *builder) collect(all *[]candidate, s *types.Struct, parent place, open 
 		case embedsStruct && !b.accessible(field) && (isPointer || tag.named):
 			b.refuse(field, "this embedded field cannot be set from package "+b.pkg.Name())
 		case !embedsStruct || tag.named:
-			*all = append(*all, candidate{here, tag, len(open)})
+			*all = append(*all, candidate{here, tag, reflect.StructTag(s.Tag(i)), len(open)})
 		case slices.ContainsFunc(open, func(t types.Type) bool { return types.Identical(t, target) }):
 			// It embeds itself, and its fields hide all the deeper ones.
 		default:
@@ -122,8 +127,8 @@ func (b *builder) dominates(c candidate, all []candidate) bool {
 	var tie *candidate
 	for _, rival := range all {
 		switch {
-		case rival.selector == c.selector && rival.field == c.field, rival.tag.key != c.tag.key:
-		case rival.tag.transient || rival.tag.unknown:
+		case rival.selector == c.selector && rival.variable == c.variable, rival.tag.key != c.tag.key:
+		case rival.tag.keyless():
 		case rival.depth < c.depth, rival.depth == c.depth && rival.tag.named && !c.tag.named:
 			return false
 		case rival.depth == c.depth && rival.tag.named == c.tag.named:
@@ -131,7 +136,7 @@ func (b *builder) dominates(c candidate, all []candidate) bool {
 		}
 	}
 	if tie != nil {
-		b.warn(c.field, tie.selector+" has the key "+strconv.Quote(c.tag.key)+" too, so both are left out")
+		b.warn(c.variable, tie.selector+" has the key "+strconv.Quote(c.tag.key)+" too, so both are left out")
 	}
 	return tie == nil
 }

@@ -12,11 +12,10 @@ type comparer struct {
 	name string
 }
 
-func newComparer(w *writer) *comparer { return &comparer{w, w.prefix + "Comparer"} }
-
-func (c *comparer) emit(roots []root) {
-	for _, r := range roots {
-		name, typ := r.function("Equal"), c.spell(r.goType)
+func emitComparer(w *writer) error {
+	c := &comparer{w, w.declare(w.prefix + "Comparer")}
+	for _, r := range w.roots {
+		name, typ := c.function(r, "Equal"), c.spell(r.goType)
 		c.line("\n// %s reports whether v and other hold the same values. Absent differs from", name)
 		c.line("// empty; the spelling of raw JSON and fields that JSON leaves out do not count.")
 		if r.local {
@@ -24,14 +23,15 @@ func (c *comparer) emit(roots []root) {
 		} else {
 			c.line("func %[2]s(v, other *%[1]s) bool {", typ, name)
 		}
-		c.line("return %s{}.%s(v, other)\n}", c.name, c.method(r.jsonType))
+		c.line("return %s{}.%s(v, other)\n}", c.name, c.method(r.node))
 	}
 	c.line("\ntype %s struct{}", c.name)
 	c.flush()
+	return nil
 }
 
 // equal returns the condition that a and b are equal.
-func (c *comparer) equal(t *jsonType, a, b string) string {
+func (c *comparer) equal(t *node, a, b string) string {
 	call := func(function string) string { return fmt.Sprintf("%s(%s, %s)", function, a, b) }
 	switch {
 	case t.scalar():
@@ -58,14 +58,14 @@ func (c *comparer) equal(t *jsonType, a, b string) string {
 }
 
 // fillsItself reports whether a struct has an unmarshaler, which may set any of its fields.
-func (t *jsonType) fillsItself() bool { return t.decodeHook != noHook }
+func (t *node) fillsItself() bool { return t.json.decodeHook != noHook }
 
 func hasEqual(t, other types.Type) bool {
 	return hasMethod(t, "Equal", []types.Type{other}, []types.Type{boolType})
 }
 
 // method returns the method that compares two *t, which may be nil.
-func (c *comparer) method(t *jsonType) string {
+func (c *comparer) method(t *node) string {
 	return c.want("equal"+t.name, func(name string) {
 		c.line("func (c %s) %s(a, b *%s) bool {", c.name, name, c.spell(t.goType))
 		c.line("if a == nil || b == nil {\nreturn a == b\n}")
@@ -100,7 +100,7 @@ func not(condition string) string {
 	return "!" + condition
 }
 
-func (c *comparer) equalMembers(t *jsonType) string {
+func (c *comparer) equalMembers(t *node) string {
 	var conditions []string
 	// Embedded pointers come first, so later on a nil in a means a nil in b.
 	add := func(p *place, condition string) {
@@ -112,11 +112,11 @@ func (c *comparer) equalMembers(t *jsonType) string {
 	for _, e := range t.embeds {
 		add(&e.place, fmt.Sprintf("(a.%[1]s == nil) == (b.%[1]s == nil)", e.selector))
 	}
-	for _, m := range t.members {
+	for _, m := range t.json.members {
 		add(&m.place, c.equal(m.typ, "a."+m.selector, "b."+m.selector))
 	}
-	if t.unknown != nil {
-		add(t.unknown, fmt.Sprintf("jsonrt.EqualUnknown(a.%[1]s, b.%[1]s)", t.unknown.selector))
+	if t.json.unknown != nil {
+		add(t.json.unknown, fmt.Sprintf("jsonrt.EqualUnknown(a.%[1]s, b.%[1]s)", t.json.unknown.selector))
 	}
 	if len(conditions) == 0 {
 		return "true"

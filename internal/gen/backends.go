@@ -1,0 +1,151 @@
+package gen
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// A backEnd writes one kind of code for a schema.
+type backEnd struct {
+	// file returns the name of the file that gets the code, or "" if none is wanted.
+	file func(Config) string
+	emit func(*writer) error
+}
+
+// backEnds run in this order. Those that name the same file share it.
+var backEnds = []backEnd{
+	{mainFile, emitRuntimeCheck},
+	{mainFile, emitDecoder},
+	{mainFile, emitEncoder},
+	{mainFile, emitCloner},
+	{mainFile, emitComparer},
+	{mainFileIf(func(cfg Config) bool { return cfg.Getters }), emitGetters},
+}
+
+func mainFile(cfg Config) string {
+	if cfg.Output != "" {
+		return cfg.Output
+	}
+	_, typeName := splitTypeName(cfg.Types[0])
+	return strings.ToLower(typeName) + "_gen.go"
+}
+
+func mainFileIf(wanted func(Config) bool) func(Config) string {
+	return func(cfg Config) string {
+		if !wanted(cfg) {
+			return ""
+		}
+		return mainFile(cfg)
+	}
+}
+
+// outputFiles returns the names of the files that cfg asks for, the main one first.
+func outputFiles(cfg Config) (names []string) {
+	for _, b := range backEnds {
+		if name := b.file(cfg); name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// A job is one run of the generator: what all its back ends share.
+type job struct {
+	*schema
+	cfg      Config
+	prefix   string // starts the unexported names, so that a package can have several outputs
+	position func(types.Object) token.Position
+	declared []string // the names that the output needs at the top of the package
+	decoder  *decoder // set once the JSON decoder is written, for code that shares its arena
+}
+
+// emit runs the back ends, and returns the text of each file by its name.
+func (j *job) emit() (map[string][]byte, error) {
+	j.declared = strings.Fields("jsonrt append bool byte error false int len make new nil string true")
+	writers := map[string]*writer{}
+	for _, b := range backEnds {
+		name := b.file(j.cfg)
+		if name == "" {
+			continue
+		}
+		if writers[name] == nil {
+			writers[name] = newWriter(j)
+		}
+		if err := b.emit(writers[name]); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range j.declared {
+		if j.pkg.Scope().Lookup(name) != nil {
+			return nil, fmt.Errorf("package %s already declares %s, which the generated code needs", j.pkg.Name(), name)
+		}
+	}
+
+	files := map[string][]byte{}
+	for name, w := range writers {
+		code, err := w.source()
+		if err != nil {
+			return nil, err
+		}
+		files[name] = code
+	}
+	return files, nil
+}
+
+// declare returns name, and has the job fail if the package uses it already.
+func (j *job) declare(name string) string {
+	j.declared = append(j.declared, name)
+	return name
+}
+
+// refusal returns an error that blames a field.
+func (j *job) refusal(f *field, reason string) error {
+	return fmt.Errorf("%s: %s: %s", j.position(f.variable), f.variable.Name(), reason)
+}
+
+func emitRuntimeCheck(w *writer) error {
+	w.line("// If this does not compile, the file and the runtime do not fit each other:")
+	w.line("// update github.com/rtbench/rtbench, then run go generate.")
+	w.line("const _ = jsonrt.SupportsGeneratedCodeV1")
+	return nil
+}
+
+// function returns the name of the method, or of the function that stands for it
+// where the root cannot have methods: AppendTJSON, CloneT, EqualT.
+func (w *writer) function(r root, method string) string {
+	if r.local {
+		return method
+	}
+	verb, isJSON := strings.CutSuffix(method, "JSON")
+	name := verb + upperFirst(r.name)
+	if isJSON {
+		name += "JSON"
+	}
+	if !token.IsExported(r.name) {
+		name = lowerFirst(name)
+	}
+	return w.declare(name)
+}
+
+// A store is a struct field that holds the values of one type: a slab or a batch.
+type store struct {
+	name string
+	of   *node
+}
+
+type stores []store
+
+// field returns the name of the store, which it adds if need be.
+func (s *stores) field(t *node, suffix string) string {
+	name := lowerFirst(t.name) + suffix
+	for _, have := range *s {
+		if have.name == name {
+			return name
+		}
+	}
+	*s = append(*s, store{name, t})
+	return name
+}
