@@ -5,7 +5,7 @@ import "encoding/json"
 // Site is the website on which the ad appears (section 3.2.13).
 type Site struct {
 	// ID is the exchange's ID for the site.
-	ID *string `json:"id,omitempty"`
+	ID *string `json:"id,omitempty" scope:"recommended"`
 	// Name is the site's name, or an alias for it.
 	Name *string `json:"name,omitempty"`
 	// Domain is the site's host name.
@@ -49,7 +49,7 @@ type Site struct {
 // (section 3.2.14).
 type App struct {
 	// ID is the exchange's ID for the app.
-	ID *string `json:"id,omitempty"`
+	ID *string `json:"id,omitempty" scope:"recommended"`
 	// Name is the app's name, or an alias for it.
 	Name *string `json:"name,omitempty"`
 	// Bundle is the app's ID in its store: a package name on Android, a number on iOS.
@@ -112,7 +112,7 @@ type Publisher struct {
 // appears (section 3.2.32).
 type DOOH struct {
 	// ID is the exchange's ID for the screen or group of screens.
-	ID *string `json:"id,omitempty"`
+	ID *string `json:"id,omitempty" scope:"recommended"`
 	// Name is the placement's name.
 	Name *string `json:"name,omitempty"`
 	// VenueType lists the kinds of place in which the screen stands.

@@ -6,11 +6,11 @@ import "encoding/json"
 // (section 3.2.18).
 type Device struct {
 	// Geo is where the device is now.
-	Geo *Geo `json:"geo,omitempty"`
+	Geo *Geo `json:"geo,omitempty" scope:"recommended"`
 	// DNT is 1 if the browser sends Do Not Track.
-	DNT *int `json:"dnt,omitempty"`
+	DNT *int `json:"dnt,omitempty" scope:"recommended"`
 	// Lmt is 1 if the user asked the operating system to limit ad tracking.
-	Lmt *int `json:"lmt,omitempty"`
+	Lmt *int `json:"lmt,omitempty" scope:"recommended"`
 	// UA is the User-Agent header as sent. Browsers may freeze it, so prefer SUA.
 	UA *string `json:"ua,omitempty"`
 	// SUA is the user agent in structured form.
@@ -58,17 +58,17 @@ type Device struct {
 	// IFA is the operating system's advertising ID, not hashed.
 	IFA *string `json:"ifa,omitempty"`
 	// DIDSHA1 is the SHA-1 hash of a hardware ID such as the IMEI. The spec deprecates it.
-	DIDSHA1 *string `json:"didsha1,omitempty"`
+	DIDSHA1 *string `json:"didsha1,omitempty" scope:"deprecated"`
 	// DIDMD5 is the MD5 hash of a hardware ID such as the IMEI. The spec deprecates it.
-	DIDMD5 *string `json:"didmd5,omitempty"`
+	DIDMD5 *string `json:"didmd5,omitempty" scope:"deprecated"`
 	// DPIDSHA1 is the SHA-1 hash of the platform's device ID. The spec deprecates it.
-	DPIDSHA1 *string `json:"dpidsha1,omitempty"`
+	DPIDSHA1 *string `json:"dpidsha1,omitempty" scope:"deprecated"`
 	// DPIDMD5 is the MD5 hash of the platform's device ID. The spec deprecates it.
-	DPIDMD5 *string `json:"dpidmd5,omitempty"`
+	DPIDMD5 *string `json:"dpidmd5,omitempty" scope:"deprecated"`
 	// MACSHA1 is the SHA-1 hash of the MAC address. The spec deprecates it.
-	MACSHA1 *string `json:"macsha1,omitempty"`
+	MACSHA1 *string `json:"macsha1,omitempty" scope:"deprecated"`
 	// MACMD5 is the MD5 hash of the MAC address. The spec deprecates it.
-	MACMD5 *string `json:"macmd5,omitempty"`
+	MACMD5 *string `json:"macmd5,omitempty" scope:"deprecated"`
 	// Ext holds extensions as JSON text.
 	Ext json.RawMessage `json:"ext,omitempty"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
@@ -114,9 +114,9 @@ type Geo struct {
 // Hints (section 3.2.29).
 type UserAgent struct {
 	// Browsers lists the browser and the components that it reports.
-	Browsers []BrandVersion `json:"browsers,omitzero"`
+	Browsers []BrandVersion `json:"browsers,omitzero" scope:"recommended"`
 	// Platform is the operating system.
-	Platform *BrandVersion `json:"platform,omitempty"`
+	Platform *BrandVersion `json:"platform,omitempty" scope:"recommended"`
 	// Mobile is 1 if the agent asks for content made for small screens.
 	Mobile *int `json:"mobile,omitempty"`
 	// Architecture is the processor family, such as "arm".
@@ -137,7 +137,7 @@ type UserAgent struct {
 // (section 3.2.30).
 type BrandVersion struct {
 	// Brand is the product's name. Required.
-	Brand string `json:"brand" rtb:"required"`
+	Brand string `json:"brand" rtb:"required" scope:"required"`
 	// Version holds the parts of the version number, the major one first.
 	Version []string `json:"version,omitzero"`
 	// Ext holds extensions as JSON text.

@@ -6,7 +6,7 @@ import "encoding/json"
 // Video, Audio and Native, and a bid picks one of them.
 type Imp struct {
 	// ID tells this impression from the others of the request; bids name it in ImpID. Required.
-	ID string `json:"id" rtb:"required"`
+	ID string `json:"id" rtb:"required" scope:"required"`
 	// Metric holds measurements of the slot, such as its past viewability.
 	Metric []Metric `json:"metric,omitzero"`
 	// Banner is set if a display ad may fill the slot.
@@ -61,11 +61,11 @@ type Imp struct {
 // (section 3.2.5).
 type Metric struct {
 	// Type names what was measured, in the exchange's vocabulary. Required.
-	Type string `json:"type" rtb:"required"`
+	Type string `json:"type" rtb:"required" scope:"required"`
 	// Value is the result. A probability lies between 0 and 1. Required.
-	Value *float64 `json:"value,omitempty"`
+	Value *float64 `json:"value,omitempty" scope:"required"`
 	// Vendor names who measured it; "EXCHANGE" stands for the exchange.
-	Vendor *string `json:"vendor,omitempty"`
+	Vendor *string `json:"vendor,omitempty" scope:"recommended"`
 	// Ext holds extensions as JSON text.
 	Ext json.RawMessage `json:"ext,omitempty"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
@@ -89,7 +89,7 @@ type PMP struct {
 // 3.2.12).
 type Deal struct {
 	// ID identifies the deal; bids name it in DealID. Required.
-	ID string `json:"id" rtb:"required"`
+	ID string `json:"id" rtb:"required" scope:"required"`
 	// BidFloor is the lowest acceptable CPM under the deal.
 	BidFloor *float64 `json:"bidfloor,omitempty" rtb:"default=0"`
 	// BidFloorCur is the ISO 4217 currency of the deal's floors. The impression's currency has no
@@ -118,12 +118,12 @@ type Deal struct {
 type Qty struct {
 	// Multiplier is how many impressions are billed for one showing. It may have a fraction.
 	// Required.
-	Multiplier *float64 `json:"multiplier,omitempty"`
+	Multiplier *float64 `json:"multiplier,omitempty" scope:"required"`
 	// SourceType says who supplied the count.
-	SourceType *MultiplierSource `json:"sourcetype,omitempty"`
+	SourceType *MultiplierSource `json:"sourcetype,omitempty" scope:"recommended"`
 	// Vendor is the domain of the measuring company. It is required when SourceType says that
 	// there is one.
-	Vendor *string `json:"vendor,omitempty"`
+	Vendor *string `json:"vendor,omitempty" scope:"conditional"`
 	// Ext holds extensions as JSON text.
 	Ext json.RawMessage `json:"ext,omitempty"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
@@ -133,9 +133,9 @@ type Qty struct {
 // Refresh describes an ad slot that loads new ads by itself (section 3.2.33).
 type Refresh struct {
 	// RefSettings lists what sets off a reload.
-	RefSettings []RefSettings `json:"refsettings,omitzero"`
+	RefSettings []RefSettings `json:"refsettings,omitzero" scope:"recommended"`
 	// Count is how often the slot has reloaded since the page did.
-	Count *int `json:"count,omitempty" rtb:"measure"`
+	Count *int `json:"count,omitempty" rtb:"measure" scope:"recommended"`
 	// Ext holds extensions as JSON text.
 	Ext json.RawMessage `json:"ext,omitempty"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
@@ -145,9 +145,9 @@ type Refresh struct {
 // RefSettings is one cause for which an ad slot reloads (section 3.2.34).
 type RefSettings struct {
 	// RefType is the cause.
-	RefType *AutoRefreshTrigger `json:"reftype,omitempty" rtb:"default=0"`
+	RefType *AutoRefreshTrigger `json:"reftype,omitempty" rtb:"default=0" scope:"recommended"`
 	// MinInt is the least number of seconds for which an ad stays.
-	MinInt *int `json:"minint,omitempty" rtb:"measure"`
+	MinInt *int `json:"minint,omitempty" rtb:"measure" scope:"recommended"`
 	// Ext holds extensions as JSON text.
 	Ext json.RawMessage `json:"ext,omitempty"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.

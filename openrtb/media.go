@@ -6,7 +6,7 @@ import "encoding/json"
 // a companion of a video or audio ad.
 type Banner struct {
 	// Format lists the sizes that fit.
-	Format []Format `json:"format,omitzero"`
+	Format []Format `json:"format,omitzero" scope:"recommended"`
 	// W is the exact width in device-independent pixels, for use without Format.
 	W *int `json:"w,omitempty" rtb:"measure"`
 	// H is the exact height in device-independent pixels, for use without Format.
@@ -38,23 +38,23 @@ type Banner struct {
 // Video offers an impression to video ads, normally in VAST (section 3.2.7).
 type Video struct {
 	// MIMEs lists the media types that the player accepts, such as "video/mp4". Required.
-	MIMEs []string `json:"mimes,omitzero"`
+	MIMEs []string `json:"mimes,omitzero" scope:"required"`
 	// MinDuration is the shortest acceptable ad in seconds. It excludes RqdDurs.
-	MinDuration *int `json:"minduration,omitempty" rtb:"measure,default=0"`
+	MinDuration *int `json:"minduration,omitempty" rtb:"measure,default=0" scope:"recommended"`
 	// MaxDuration is the longest acceptable ad in seconds. It excludes RqdDurs.
-	MaxDuration *int `json:"maxduration,omitempty" rtb:"measure"`
+	MaxDuration *int `json:"maxduration,omitempty" rtb:"measure" scope:"recommended"`
 	// StartDelay places the ad before, within or after the content.
-	StartDelay *StartDelay `json:"startdelay,omitempty"`
+	StartDelay *StartDelay `json:"startdelay,omitempty" scope:"recommended"`
 	// MaxSeq is the most ads that a dynamic pod may hold.
-	MaxSeq *int `json:"maxseq,omitempty" rtb:"measure"`
+	MaxSeq *int `json:"maxseq,omitempty" rtb:"measure" scope:"recommended"`
 	// PodDur is how many seconds of a dynamic pod there are to fill in all.
-	PodDur *int `json:"poddur,omitempty" rtb:"measure"`
+	PodDur *int `json:"poddur,omitempty" rtb:"measure" scope:"recommended"`
 	// Protocols lists the VAST versions that the player accepts.
-	Protocols []MediaCreativeSubtype `json:"protocols,omitzero"`
+	Protocols []MediaCreativeSubtype `json:"protocols,omitzero" scope:"recommended"`
 	// W is the player's width in device-independent pixels.
-	W *int `json:"w,omitempty" rtb:"measure"`
+	W *int `json:"w,omitempty" rtb:"measure" scope:"recommended"`
 	// H is the player's height in device-independent pixels.
-	H *int `json:"h,omitempty" rtb:"measure"`
+	H *int `json:"h,omitempty" rtb:"measure" scope:"recommended"`
 	// PodID is shared by the impressions of one ad break.
 	PodID *string `json:"podid,omitempty"`
 	// PodSeq places the ad break among those of the stream.
@@ -63,7 +63,7 @@ type Video struct {
 	// MaxDuration.
 	RqdDurs []int `json:"rqddurs,omitzero" rtb:"measure"`
 	// Placement is the older form of Plcmt, with other values. The spec deprecates it.
-	Placement *VideoPlacementSubtype `json:"placement,omitempty"`
+	Placement *VideoPlacementSubtype `json:"placement,omitempty" scope:"deprecated"`
 	// Plcmt says how the player relates to the content around it.
 	Plcmt *VideoPlcmtSubtype `json:"plcmt,omitempty"`
 	// Linearity says whether the ad interrupts the content or overlays it. Absence allows both.
@@ -75,7 +75,7 @@ type Video struct {
 	// SkipAfter is how many seconds play before the viewer can skip.
 	SkipAfter *int `json:"skipafter,omitempty" rtb:"measure,default=0"`
 	// Sequence is the ad's number within its break; SlotInPod replaces it. The spec deprecates it.
-	Sequence *int `json:"sequence,omitempty" rtb:"default=0"`
+	Sequence *int `json:"sequence,omitempty" rtb:"default=0" scope:"deprecated"`
 	// SlotInPod is the place in the ad break that the seller can promise.
 	SlotInPod *SlotPositionInPod `json:"slotinpod,omitempty" rtb:"default=0"`
 	// MinCPMPerSec is the floor of a dynamic pod, as CPM for each second of the ad.
@@ -106,7 +106,7 @@ type Video struct {
 	CompanionType []CompanionType `json:"companiontype,omitzero"`
 	// PodDedupe lists what makes two ads of a pod count as duplicates. The spec marks it
 	// provisional.
-	PodDedupe []PodDedupe `json:"poddedupe,omitzero"`
+	PodDedupe []PodDedupe `json:"poddedupe,omitzero" scope:"provisional"`
 	// DurFloors holds floors that depend on the ad's length.
 	DurFloors []DurFloors `json:"durfloors,omitzero"`
 	// Ext holds extensions as JSON text.
@@ -118,17 +118,17 @@ type Video struct {
 // Audio offers an impression to audio ads, normally in VAST (section 3.2.8).
 type Audio struct {
 	// MIMEs lists the media types that the player accepts, such as "audio/mpeg". Required.
-	MIMEs []string `json:"mimes,omitzero"`
+	MIMEs []string `json:"mimes,omitzero" scope:"required"`
 	// MinDuration is the shortest acceptable ad in seconds. It excludes RqdDurs.
-	MinDuration *int `json:"minduration,omitempty" rtb:"measure,default=0"`
+	MinDuration *int `json:"minduration,omitempty" rtb:"measure,default=0" scope:"recommended"`
 	// MaxDuration is the longest acceptable ad in seconds. It excludes RqdDurs.
-	MaxDuration *int `json:"maxduration,omitempty" rtb:"measure"`
+	MaxDuration *int `json:"maxduration,omitempty" rtb:"measure" scope:"recommended"`
 	// PodDur is how many seconds of a dynamic pod there are to fill in all.
-	PodDur *int `json:"poddur,omitempty" rtb:"measure"`
+	PodDur *int `json:"poddur,omitempty" rtb:"measure" scope:"recommended"`
 	// Protocols lists the VAST and DAAST versions that the player accepts.
-	Protocols []MediaCreativeSubtype `json:"protocols,omitzero"`
+	Protocols []MediaCreativeSubtype `json:"protocols,omitzero" scope:"recommended"`
 	// StartDelay places the ad before, within or after the content.
-	StartDelay *StartDelay `json:"startdelay,omitempty"`
+	StartDelay *StartDelay `json:"startdelay,omitempty" scope:"recommended"`
 	// RqdDurs lists the only acceptable ad lengths in seconds. It excludes MinDuration and
 	// MaxDuration.
 	RqdDurs []int `json:"rqddurs,omitzero" rtb:"measure"`
@@ -137,7 +137,7 @@ type Audio struct {
 	// PodSeq places the ad break among those of the stream.
 	PodSeq *PodSequence `json:"podseq,omitempty" rtb:"default=0"`
 	// Sequence is the ad's number within its break; SlotInPod replaces it. The spec deprecates it.
-	Sequence *int `json:"sequence,omitempty" rtb:"default=0"`
+	Sequence *int `json:"sequence,omitempty" rtb:"default=0" scope:"deprecated"`
 	// SlotInPod is the place in the ad break that the seller can promise.
 	SlotInPod *SlotPositionInPod `json:"slotinpod,omitempty" rtb:"default=0"`
 	// MinCPMPerSec is the floor of a dynamic pod, as CPM for each second of the ad.
@@ -177,10 +177,13 @@ type Audio struct {
 // Native offers an impression to ads that the publisher assembles from parts,
 // in its own style (section 3.2.9).
 type Native struct {
-	// Request is an OpenRTB Native request as JSON text. Package native decodes it. Required.
-	Request string `json:"request" rtb:"required,jsontext"`
+	// Request is an OpenRTB Native request as JSON text. Required unless RequestNative is set.
+	Request string `json:"request" rtb:"required,jsontext" scope:"required"`
+	// RequestNative is the same markup as a JSON object, which is how the protobuf
+	// schemas and some exchanges carry it in place of Request.
+	RequestNative json.RawMessage `json:"request_native,omitempty" scope:"protobuf"`
 	// Ver is the version of OpenRTB Native that Request follows.
-	Ver *string `json:"ver,omitempty"`
+	Ver *string `json:"ver,omitempty" scope:"recommended"`
 	// API lists all the frameworks that the slot supports.
 	API []APIFramework `json:"api,omitzero"`
 	// BAttr lists the creative attributes that are refused.

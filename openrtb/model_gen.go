@@ -1380,28 +1380,31 @@ func (a *bidRequestArena) decodeAudio(v *Audio, i int) int {
 }
 
 var bidRequestFieldsOfNative = jsonrt.NewFields(true,
-	"request", "ver", "api", "battr", "ext",
+	"request", "request_native", "ver", "api", "battr", "ext",
 )
 
 func (a *bidRequestArena) decodeNative(v *Native, i int) int {
 	*v = Native{}
-	var seen [5]jsonrt.Seen
+	var seen [6]jsonrt.Seen
 	m := a.First(i)
 	for m.More() {
 		switch m.Key {
 		case "request":
 			m = a.StringMember(&v.Request, &seen[0], m.Value, jsonrt.JSONText|jsonrt.Required)
+		case "request_native":
+			v.RequestNative, i = a.Raw(m.Value)
+			m = a.Stored(&seen[1], i)
 		case "ver":
-			m = a.StringPtrMember(&v.Ver, &seen[1], m.Value, 0)
+			m = a.StringPtrMember(&v.Ver, &seen[2], m.Value, 0)
 		case "api":
 			v.API, i = jsonrt.Ints[APIFramework](&a.Reader, m.Value, 0)
-			m = a.Stored(&seen[2], i)
+			m = a.Stored(&seen[3], i)
 		case "battr":
 			v.BAttr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, m.Value, 0)
-			m = a.Stored(&seen[3], i)
+			m = a.Stored(&seen[4], i)
 		case "ext":
 			v.Ext, i = a.Raw(m.Value)
-			m = a.Stored(&seen[4], i)
+			m = a.Stored(&seen[5], i)
 		default:
 			m = a.Other(bidRequestFieldsOfNative, seen[:], m)
 		}
@@ -1827,15 +1830,15 @@ func (a *bidRequestArena) decodeSupplyChain(v *SupplyChain, i int) int {
 }
 
 var bidRequestFieldsOfBid = jsonrt.NewFields(true,
-	"id", "impid", "price", "nurl", "burl", "lurl", "adm", "adid", "adomain", "bundle", "iurl",
-	"cid", "crid", "tactic", "cattax", "cat", "attr", "apis", "api", "protocol",
-	"qagmediarating", "language", "langb", "dealid", "w", "h", "wratio", "hratio", "exp", "dur",
-	"mtype", "slotinpod", "ext",
+	"id", "impid", "price", "nurl", "burl", "lurl", "adm", "adm_native", "adid", "adomain",
+	"bundle", "iurl", "cid", "crid", "tactic", "cattax", "cat", "attr", "apis", "api",
+	"protocol", "qagmediarating", "language", "langb", "dealid", "w", "h", "wratio", "hratio",
+	"exp", "dur", "mtype", "slotinpod", "ext",
 )
 
 func (a *bidRequestArena) decodeBid(v *Bid, i int) int {
 	*v = Bid{}
-	var seen [33]jsonrt.Seen
+	var seen [34]jsonrt.Seen
 	m := a.First(i)
 	for m.More() {
 		switch m.Key {
@@ -1854,63 +1857,66 @@ func (a *bidRequestArena) decodeBid(v *Bid, i int) int {
 			m = a.StringPtrMember(&v.LURL, &seen[5], m.Value, 0)
 		case "adm":
 			m = a.StringPtrMember(&v.AdM, &seen[6], m.Value, jsonrt.JSONText)
+		case "adm_native":
+			v.AdMNative, i = a.Raw(m.Value)
+			m = a.Stored(&seen[7], i)
 		case "adid":
-			m = a.StringPtrMember(&v.AdID, &seen[7], m.Value, 0)
+			m = a.StringPtrMember(&v.AdID, &seen[8], m.Value, 0)
 		case "adomain":
 			v.ADomain, i = a.Strings(m.Value)
-			m = a.Stored(&seen[8], i)
+			m = a.Stored(&seen[9], i)
 		case "bundle":
-			m = a.StringPtrMember(&v.Bundle, &seen[9], m.Value, 0)
+			m = a.StringPtrMember(&v.Bundle, &seen[10], m.Value, 0)
 		case "iurl":
-			m = a.StringPtrMember(&v.IURL, &seen[10], m.Value, 0)
+			m = a.StringPtrMember(&v.IURL, &seen[11], m.Value, 0)
 		case "cid":
-			m = a.StringPtrMember(&v.CID, &seen[11], m.Value, 0)
+			m = a.StringPtrMember(&v.CID, &seen[12], m.Value, 0)
 		case "crid":
-			m = a.StringPtrMember(&v.CrID, &seen[12], m.Value, 0)
+			m = a.StringPtrMember(&v.CrID, &seen[13], m.Value, 0)
 		case "tactic":
-			m = a.StringPtrMember(&v.Tactic, &seen[13], m.Value, 0)
+			m = a.StringPtrMember(&v.Tactic, &seen[14], m.Value, 0)
 		case "cattax":
-			m = a.IntPtrMember(jsonrt.IntField(&v.CatTax), &seen[14], m.Value, 0)
+			m = a.IntPtrMember(jsonrt.IntField(&v.CatTax), &seen[15], m.Value, 0)
 		case "cat":
 			v.Cat, i = a.Strings(m.Value)
-			m = a.Stored(&seen[15], i)
+			m = a.Stored(&seen[16], i)
 		case "attr":
 			v.Attr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, m.Value, 0)
-			m = a.Stored(&seen[16], i)
+			m = a.Stored(&seen[17], i)
 		case "apis":
 			v.APIs, i = jsonrt.Ints[APIFramework](&a.Reader, m.Value, 0)
-			m = a.Stored(&seen[17], i)
+			m = a.Stored(&seen[18], i)
 		case "api":
-			m = a.IntPtrMember(jsonrt.IntField(&v.API), &seen[18], m.Value, 0)
+			m = a.IntPtrMember(jsonrt.IntField(&v.API), &seen[19], m.Value, 0)
 		case "protocol":
-			m = a.IntPtrMember(jsonrt.IntField(&v.Protocol), &seen[19], m.Value, 0)
+			m = a.IntPtrMember(jsonrt.IntField(&v.Protocol), &seen[20], m.Value, 0)
 		case "qagmediarating":
-			m = a.IntPtrMember(jsonrt.IntField(&v.QAGMediaRating), &seen[20], m.Value, 0)
+			m = a.IntPtrMember(jsonrt.IntField(&v.QAGMediaRating), &seen[21], m.Value, 0)
 		case "language":
-			m = a.StringPtrMember(&v.Language, &seen[21], m.Value, 0)
+			m = a.StringPtrMember(&v.Language, &seen[22], m.Value, 0)
 		case "langb":
-			m = a.StringPtrMember(&v.LangB, &seen[22], m.Value, 0)
+			m = a.StringPtrMember(&v.LangB, &seen[23], m.Value, 0)
 		case "dealid":
-			m = a.StringPtrMember(&v.DealID, &seen[23], m.Value, 0)
+			m = a.StringPtrMember(&v.DealID, &seen[24], m.Value, 0)
 		case "w":
-			m = a.IntPtrMember(&v.W, &seen[24], m.Value, jsonrt.Measure)
+			m = a.IntPtrMember(&v.W, &seen[25], m.Value, jsonrt.Measure)
 		case "h":
-			m = a.IntPtrMember(&v.H, &seen[25], m.Value, jsonrt.Measure)
+			m = a.IntPtrMember(&v.H, &seen[26], m.Value, jsonrt.Measure)
 		case "wratio":
-			m = a.IntPtrMember(&v.WRatio, &seen[26], m.Value, 0)
+			m = a.IntPtrMember(&v.WRatio, &seen[27], m.Value, 0)
 		case "hratio":
-			m = a.IntPtrMember(&v.HRatio, &seen[27], m.Value, 0)
+			m = a.IntPtrMember(&v.HRatio, &seen[28], m.Value, 0)
 		case "exp":
-			m = a.IntPtrMember(&v.Exp, &seen[28], m.Value, jsonrt.Measure)
+			m = a.IntPtrMember(&v.Exp, &seen[29], m.Value, jsonrt.Measure)
 		case "dur":
-			m = a.IntPtrMember(&v.Dur, &seen[29], m.Value, jsonrt.Measure)
+			m = a.IntPtrMember(&v.Dur, &seen[30], m.Value, jsonrt.Measure)
 		case "mtype":
-			m = a.IntPtrMember(jsonrt.IntField(&v.MType), &seen[30], m.Value, 0)
+			m = a.IntPtrMember(jsonrt.IntField(&v.MType), &seen[31], m.Value, 0)
 		case "slotinpod":
-			m = a.IntPtrMember(jsonrt.IntField(&v.SlotInPod), &seen[31], m.Value, 0)
+			m = a.IntPtrMember(jsonrt.IntField(&v.SlotInPod), &seen[32], m.Value, 0)
 		case "ext":
 			v.Ext, i = a.Raw(m.Value)
-			m = a.Stored(&seen[32], i)
+			m = a.Stored(&seen[33], i)
 		default:
 			m = a.Other(bidRequestFieldsOfBid, seen[:], m)
 		}
@@ -4150,6 +4156,12 @@ func (e bidRequestEncoder) appendNative(dst []byte, v *Native) (_ []byte, err er
 		dst = append(dst, `,"request":`...)
 		dst = jsonrt.AppendString(dst, v.Request)
 	}
+	if len(v.RequestNative) != 0 {
+		dst = append(dst, `,"request_native":`...)
+		if dst, err = jsonrt.AppendRaw(dst, v.RequestNative); err != nil {
+			return dst, jsonrt.InMember(err, "request_native")
+		}
+	}
 	if v.Ver != nil {
 		dst = append(dst, `,"ver":`...)
 		dst = jsonrt.AppendString(dst, *v.Ver)
@@ -4687,6 +4699,12 @@ func (e bidRequestEncoder) appendBid(dst []byte, v *Bid) (_ []byte, err error) {
 	if v.AdM != nil {
 		dst = append(dst, `,"adm":`...)
 		dst = jsonrt.AppendString(dst, *v.AdM)
+	}
+	if len(v.AdMNative) != 0 {
+		dst = append(dst, `,"adm_native":`...)
+		if dst, err = jsonrt.AppendRaw(dst, v.AdMNative); err != nil {
+			return dst, jsonrt.InMember(err, "adm_native")
+		}
 	}
 	if v.AdID != nil {
 		dst = append(dst, `,"adid":`...)
@@ -6852,6 +6870,7 @@ func (c *bidRequestCloner) countAudio(v *Audio) {
 
 func (c *bidRequestCloner) countNative(v *Native) {
 	c.Bytes.Want += len(v.Request)
+	c.Bytes.Want += len(v.RequestNative)
 	if v.Ver != nil {
 		c.Strings.Want++
 		c.Bytes.Want += len(*v.Ver)
@@ -7259,6 +7278,9 @@ func (c *bidRequestCloner) deepenAudio(v *Audio) {
 
 func (c *bidRequestCloner) deepenNative(v *Native) {
 	v.Request = c.String(v.Request)
+	if v.RequestNative != nil {
+		v.RequestNative = c.Raw(v.RequestNative)
+	}
 	if v.Ver != nil {
 		v.Ver = c.StringPtr(v.Ver)
 	}
@@ -7664,6 +7686,7 @@ func (c *bidRequestCloner) countBid(v *Bid) {
 		c.Strings.Want++
 		c.Bytes.Want += len(*v.AdM)
 	}
+	c.Bytes.Want += len(v.AdMNative)
 	if v.AdID != nil {
 		c.Strings.Want++
 		c.Bytes.Want += len(*v.AdID)
@@ -7761,6 +7784,9 @@ func (c *bidRequestCloner) deepenBid(v *Bid) {
 	}
 	if v.AdM != nil {
 		v.AdM = c.StringPtr(v.AdM)
+	}
+	if v.AdMNative != nil {
+		v.AdMNative = c.Raw(v.AdMNative)
 	}
 	if v.AdID != nil {
 		v.AdID = c.StringPtr(v.AdID)
@@ -8716,6 +8742,7 @@ func (c bidRequestComparer) equalNative(a, b *Native) bool {
 		return a == b
 	}
 	return a.Request == b.Request &&
+		jsonrt.EqualRaw(a.RequestNative, b.RequestNative) &&
 		jsonrt.EqualPtr(a.Ver, b.Ver) &&
 		jsonrt.EqualSlice(a.API, b.API) &&
 		jsonrt.EqualSlice(a.BAttr, b.BAttr) &&
@@ -9010,6 +9037,7 @@ func (c bidRequestComparer) equalBid(a, b *Bid) bool {
 		jsonrt.EqualPtr(a.BURL, b.BURL) &&
 		jsonrt.EqualPtr(a.LURL, b.LURL) &&
 		jsonrt.EqualPtr(a.AdM, b.AdM) &&
+		jsonrt.EqualRaw(a.AdMNative, b.AdMNative) &&
 		jsonrt.EqualPtr(a.AdID, b.AdID) &&
 		jsonrt.EqualSlice(a.ADomain, b.ADomain) &&
 		jsonrt.EqualPtr(a.Bundle, b.Bundle) &&
@@ -10269,6 +10297,14 @@ func (v *Native) GetRequest() string {
 		return v.Request
 	}
 	return ""
+}
+
+// GetRequestNative returns RequestNative, or nil if v is nil.
+func (v *Native) GetRequestNative() json.RawMessage {
+	if v != nil {
+		return v.RequestNative
+	}
+	return nil
 }
 
 // GetVer returns Ver, or "" if it or v is nil.
@@ -12533,6 +12569,14 @@ func (v *Bid) GetAdM() string {
 		return *v.AdM
 	}
 	return ""
+}
+
+// GetAdMNative returns AdMNative, or nil if v is nil.
+func (v *Bid) GetAdMNative() json.RawMessage {
+	if v != nil {
+		return v.AdMNative
+	}
+	return nil
 }
 
 // GetAdID returns AdID, or "" if it or v is nil.

@@ -1,6 +1,7 @@
 package openrtb
 
 import (
+	"cmp"
 	"encoding"
 	"encoding/json"
 	"fmt"
@@ -42,9 +43,14 @@ func valueType(t reflect.Type) reflect.Type {
 	return t
 }
 
+// scopeOf returns the scope tag of a field, which says how far the spec asks for it.
+func scopeOf(f reflect.StructField) string { return cmp.Or(f.Tag.Get("scope"), "optional") }
+
+// specFields returns the attributes that the spec's text lists, which leaves
+// out the two that only the protobuf schemas have.
 func specFields(t reflect.Type) (fields []reflect.StructField) {
 	for f := range t.Fields() {
-		if f.IsExported() && f.Name != "Unknown" {
+		if f.IsExported() && f.Name != "Unknown" && scopeOf(f) != "protobuf" {
 			fields = append(fields, f)
 		}
 	}
@@ -155,6 +161,9 @@ func TestModelMatchesSpecTable(t *testing.T) {
 			}
 			if f.Type != want || f.Tag.Get("json") != tag || hasOption(f, "required") != plain {
 				t.Errorf("%s.%s is %v `%s`, want %v, json:%q, required=%v", object, f.Name, f.Type, f.Tag, want, tag, plain)
+			}
+			if scopeOf(f) != a.scope {
+				t.Errorf("%s.%s has the scope %s, want %s", object, f.Name, scopeOf(f), a.scope)
 			}
 			if _, fallback, _ := strings.Cut(f.Tag.Get("rtb"), "default="); fallback != a.fallback {
 				t.Errorf("%s.%s has the default %q, want %q", object, f.Name, fallback, a.fallback)

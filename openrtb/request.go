@@ -6,19 +6,19 @@ import "encoding/json"
 // sees them and what the seller will accept (section 3.2.1).
 type BidRequest struct {
 	// ID identifies the auction; the response repeats it. Required.
-	ID string `json:"id" rtb:"required"`
+	ID string `json:"id" rtb:"required" scope:"required"`
 	// Imp holds the impressions on sale, at least one. Required.
-	Imp []Imp `json:"imp,omitzero"`
+	Imp []Imp `json:"imp,omitzero" scope:"required"`
 	// Site is set when the ad appears in a web browser. It excludes App and DOOH.
-	Site *Site `json:"site,omitempty"`
+	Site *Site `json:"site,omitempty" scope:"recommended"`
 	// App is set when the ad appears in an application. It excludes Site and DOOH.
-	App *App `json:"app,omitempty"`
+	App *App `json:"app,omitempty" scope:"recommended"`
 	// DOOH is set when the ad appears on a public screen. It excludes Site and App.
 	DOOH *DOOH `json:"dooh,omitempty"`
 	// Device is the hardware that will show the ad.
-	Device *Device `json:"device,omitempty"`
+	Device *Device `json:"device,omitempty" scope:"recommended"`
 	// User is the person who will see the ad.
-	User *User `json:"user,omitempty"`
+	User *User `json:"user,omitempty" scope:"recommended"`
 	// Test is 1 for a trial auction that nobody pays for.
 	Test *int `json:"test,omitempty" rtb:"default=0"`
 	// AT says how the winner's price is worked out. The default is 2.
@@ -65,13 +65,13 @@ type BidRequest struct {
 // winner (section 3.2.2).
 type Source struct {
 	// FD is 0 if the exchange makes the final decision, and 1 if a party upstream does.
-	FD *int `json:"fd,omitempty"`
+	FD *int `json:"fd,omitempty" scope:"recommended"`
 	// TID is a transaction ID that every party to this sale shares.
-	TID *string `json:"tid,omitempty"`
+	TID *string `json:"tid,omitempty" scope:"recommended"`
 	// PChain is the payment chain in TAG's Payment ID syntax.
-	PChain *string `json:"pchain,omitempty"`
+	PChain *string `json:"pchain,omitempty" scope:"recommended"`
 	// SChain lists the sellers through which the request passed.
-	SChain *SupplyChain `json:"schain,omitempty"`
+	SChain *SupplyChain `json:"schain,omitempty" scope:"recommended"`
 	// Ext holds extensions as JSON text.
 	Ext json.RawMessage `json:"ext,omitempty"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
@@ -101,11 +101,11 @@ type Regs struct {
 // owner (section 3.2.25).
 type SupplyChain struct {
 	// Complete is 1 if Nodes goes all the way back to the owner. Required.
-	Complete *int `json:"complete,omitempty"`
+	Complete *int `json:"complete,omitempty" scope:"required"`
 	// Nodes runs from the earliest known seller to the sender of this request. Required.
-	Nodes []SupplyChainNode `json:"nodes,omitzero"`
+	Nodes []SupplyChainNode `json:"nodes,omitzero" scope:"required"`
 	// Ver is the version of the SupplyChain specification, such as "1.0". Required.
-	Ver string `json:"ver" rtb:"required"`
+	Ver string `json:"ver" rtb:"required" scope:"required"`
 	// Ext holds extensions as JSON text.
 	Ext json.RawMessage `json:"ext,omitempty"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
@@ -116,9 +116,9 @@ type SupplyChain struct {
 // advertising system (section 3.2.26).
 type SupplyChainNode struct {
 	// ASI is the advertising system's domain, as ads.txt files spell it. Required.
-	ASI string `json:"asi" rtb:"required"`
+	ASI string `json:"asi" rtb:"required" scope:"required"`
 	// SID is the seller's account in that system. Required.
-	SID string `json:"sid" rtb:"required"`
+	SID string `json:"sid" rtb:"required" scope:"required"`
 	// RID is the ID of the request that this seller sent.
 	RID *string `json:"rid,omitempty"`
 	// Name is the seller's legal name, if sellers.json lacks it.

@@ -6,7 +6,7 @@ import "encoding/json"
 // making none (section 4.2.1).
 type BidResponse struct {
 	// ID repeats the request's ID. Required.
-	ID string `json:"id" rtb:"required"`
+	ID string `json:"id" rtb:"required" scope:"required"`
 	// SeatBid holds the bids, grouped by buyer seat.
 	SeatBid []SeatBid `json:"seatbid,omitzero"`
 	// BidID is the bidder's own ID for this response.
@@ -26,7 +26,7 @@ type BidResponse struct {
 // SeatBid holds the bids of one buyer seat (section 4.2.2).
 type SeatBid struct {
 	// Bid holds the bids, at least one. Several may compete for one impression. Required.
-	Bid []Bid `json:"bid,omitzero"`
+	Bid []Bid `json:"bid,omitzero" scope:"required"`
 	// Seat is the advertiser or agency for which the bids are made.
 	Seat *string `json:"seat,omitempty"`
 	// Group is 1 if the seat wants either all of these impressions or none.
@@ -40,11 +40,11 @@ type SeatBid struct {
 // Bid offers a price for one impression (section 4.2.3).
 type Bid struct {
 	// ID is the bidder's own ID for the bid. Required.
-	ID string `json:"id" rtb:"required"`
+	ID string `json:"id" rtb:"required" scope:"required"`
 	// ImpID is the ID of the impression that is bid for. Required.
-	ImpID string `json:"impid" rtb:"required"`
+	ImpID string `json:"impid" rtb:"required" scope:"required"`
 	// Price is the offer as CPM, in the response's currency. Required.
-	Price *float64 `json:"price,omitempty"`
+	Price *float64 `json:"price,omitempty" scope:"required"`
 	// NURL is called when the bid wins, and may answer with the markup. It may hold macros.
 	NURL *string `json:"nurl,omitempty"`
 	// BURL is called when the impression becomes billable. It may hold macros.
@@ -53,6 +53,9 @@ type Bid struct {
 	LURL *string `json:"lurl,omitempty"`
 	// AdM is the ad's markup, and takes precedence over any from NURL. It may hold macros.
 	AdM *string `json:"adm,omitempty" rtb:"jsontext"`
+	// AdMNative is native markup as a JSON object, which is how the protobuf schemas
+	// and some bidders carry it in place of AdM.
+	AdMNative json.RawMessage `json:"adm_native,omitempty" scope:"protobuf"`
 	// AdID names an ad that the exchange already has.
 	AdID *string `json:"adid,omitempty"`
 	// ADomain lists the advertiser's domains, which are checked against block lists.
@@ -76,7 +79,7 @@ type Bid struct {
 	// APIs lists all the frameworks that the markup supports.
 	APIs []APIFramework `json:"apis,omitzero"`
 	// API is one framework that the markup supports; APIs replaces it. The spec deprecates it.
-	API *APIFramework `json:"api,omitempty"`
+	API *APIFramework `json:"api,omitempty" scope:"deprecated"`
 	// Protocol is the VAST or DAAST version of the markup.
 	Protocol *MediaCreativeSubtype `json:"protocol,omitempty"`
 	// QAGMediaRating is the audience for which the creative is fit.

@@ -9,9 +9,9 @@ type User struct {
 	// BuyerUID is the buyer's own ID for the person, usually from a cookie sync.
 	BuyerUID *string `json:"buyeruid,omitempty"`
 	// Yob is the year of birth. The spec deprecates it.
-	Yob *int `json:"yob,omitempty"`
+	Yob *int `json:"yob,omitempty" scope:"deprecated"`
 	// Gender is "M", "F" or "O" (other). The spec deprecates it.
-	Gender *string `json:"gender,omitempty"`
+	Gender *string `json:"gender,omitempty" scope:"deprecated"`
 	// Keywords lists interests in words joined by commas. It excludes KwArray.
 	Keywords *string `json:"keywords,omitempty" rtb:"csv"`
 	// KwArray is Keywords as a list.

@@ -158,7 +158,7 @@ func (c *checker) companions(at *place, banners []Banner) {
 
 func (c *checker) native(at *place, n *Native) {
 	c.object(at, secNative, n.Ext, n.Unknown)
-	c.require(at, "request", n.Request != "")
+	c.require(at, "request", n.Request != "" || len(n.RequestNative) > 0)
 	if n.Request != "" && c.wants(ruleNativeRequest) {
 		if err := native.CheckRequest(n.Request); err != nil {
 			c.reportError(ruleNativeRequest, at, "request", "is not a native request", err)

@@ -152,7 +152,7 @@ func TestValidationFollowsSpecScopes(t *testing.T) {
 	conditional := []string{"App", "MaxSeq", "PodDur", "Format", "AType"}
 	objects := specObjects(t)
 	eachAttributeSite(t, func(s attributeSite) {
-		a := objects[s.object][s.field.Index[0]]
+		a := objects[s.object][slices.IndexFunc(objects[s.object], func(a specAttribute) bool { return a.name == attributeName(s.field) })]
 		absent := s.own(s.validate(func(reflect.Value) {}))
 		if hasRule(absent, "required", "schain-incomplete") != (a.scope == "required") ||
 			hasRule(absent, "recommended") != (a.scope == "recommended") && !slices.Contains(conditional, s.field.Name) {
