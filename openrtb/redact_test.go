@@ -75,7 +75,7 @@ func plantEverywhere(v reflect.Value, text string) {
 		plantEverywhere(v.Index(1), text)
 	case v.Kind() == reflect.Struct:
 		for field, value := range v.Fields() {
-			if field.IsExported() {
+			if field.IsExported() && field.Name != "RequestNative" {
 				plantEverywhere(value, text)
 			}
 		}

@@ -59,6 +59,9 @@ func (r *redactor) imp(imp *Imp) {
 	}
 	if v := imp.Native; v != nil {
 		r.raw(&v.Ext, &v.Unknown, aboutOther)
+		if v.RequestNative != nil {
+			v.RequestNative = r.redactRaw(v.RequestNative, false, aboutOther)
+		}
 	}
 	if v := imp.PMP; v != nil {
 		r.raw(&v.Ext, &v.Unknown, aboutOther)
