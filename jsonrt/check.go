@@ -1,6 +1,6 @@
 package jsonrt
 
-import "sync"
+import "github.com/rtbench/rtbench/internal/mem"
 
 // Check returns nil if text is one JSON value, and otherwise an [*Error]. It
 // accepts exactly what json.Valid does, and allocates nothing for it once warm.
@@ -11,16 +11,16 @@ func Check(text []byte) error {
 	return nil
 }
 
-var checkBuffers = sync.Pool{New: func() any { return new([]byte) }}
+var checkBuffers mem.Pool[[]byte]
 
 func check(text []byte) (int, verdict) {
 	half := len(text) + padding
-	buffer := checkBuffers.Get().(*[]byte)
+	buffer := checkBuffers.Take(len(text))
 	if len(*buffer) < 2*half {
-		*buffer = make([]byte, doubled(2*half))
+		*buffer = make([]byte, mem.Doubled(2*half))
 	}
 	i, v := scan((*buffer)[:half], (*buffer)[half:], text).document(len(text))
-	if len(*buffer) <= keptMemory {
+	if len(*buffer) <= mem.Kept {
 		checkBuffers.Put(buffer)
 	}
 	return i, v

@@ -91,13 +91,13 @@ func (c *Cloner) Reuse() {
 
 // MostlyUnescaped reports whether so much of the value that r has read lies outside
 // the input that copying its strings one by one takes less memory than [Cloner.Detach].
-func (r *Reader) MostlyUnescaped() bool { return r.text.used > r.size/2 }
+func (r *Reader) MostlyUnescaped() bool { return r.arena.Text.Used > r.size/2 }
 
 // Detach prepares to copy the value that r has just read from data; the slabs
 // have the counts. If share is set, the copy's text points into data where it can.
 func (c *Cloner) Detach(r *Reader, data []byte, share bool) {
-	c.Strings.Want, c.Ints.Want, c.Floats.Want = r.strings.used, r.ints.used, r.floats.used
-	c.Bytes.Want = r.text.used
+	c.Strings.Want, c.Ints.Want, c.Floats.Want = r.arena.Strings.Used, r.arena.Ints.Used, r.arena.Floats.Used
+	c.Bytes.Want = r.arena.Text.Used
 	c.from, c.to = r.buffer[:r.size], data
 	if share {
 		c.Allocate()

@@ -25,9 +25,9 @@ func (b bounds) check(i, n int) {
 // poisons it: text turns into '#', integers into -0xDEAD and floats into NaN.
 func (r *Reader) Release() {
 	fill(r.buffer, '#')
-	fill(r.text.items, '#')
-	fill(r.ints.items, -0xDEAD)
-	fill(r.floats.items, math.NaN())
+	fill(r.arena.Text.Items, '#')
+	fill(r.arena.Ints.Items, -0xDEAD)
+	fill(r.arena.Floats.Items, math.NaN())
 }
 
 func fill[T any](s []T, v T) {

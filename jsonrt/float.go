@@ -55,10 +55,10 @@ func (r *Reader) FloatPtr(i int) (*float64, int) {
 			return nil, next
 		}
 	}
-	if r.floats.Full() {
-		r.floats.Grow(r, i)
+	if r.arena.Floats.Full() {
+		reserve(r, i, &r.arena.Floats, 1, 1)
 	}
-	p := r.floats.Next()
+	p := r.arena.Floats.Next()
 	*p = f
 	return p, next
 }

@@ -43,8 +43,8 @@ func Int[T Integer](r *Reader, i int, flags Flags) (T, int) {
 // IntPtr reads an optional integer. It does not take the flag [Quoted].
 func IntPtr[T ~int](r *Reader, i int, flags Flags) (*T, int) {
 	in := r.in
-	if n, end := in.digits(i, 0); in.isShortInteger(i, end) && !r.ints.Full() {
-		p := r.ints.Next()
+	if n, end := in.digits(i, 0); in.isShortInteger(i, end) && !r.arena.Ints.Full() {
+		p := r.arena.Ints.Next()
 		*p = int(n)
 		return intAs[T](p), end
 	}
@@ -57,12 +57,12 @@ func (r *Reader) intPtrSlow(i int, flags Flags) (*int, int) {
 	if !present {
 		return nil, next
 	}
-	return r.ints.Add(r, i, n), next
+	return add(r, i, &r.arena.Ints, n), next
 }
 
 // Ints reads an array of integers.
 func Ints[T ~int](r *Reader, i int, flags Flags) ([]T, int) {
-	in, items, start := r.in, r.ints.items, r.ints.used
+	in, items, start := r.in, r.arena.Ints.Items, r.arena.Ints.Used
 	if in.at(i) == '[' && r.levels > 0 {
 		for at, n := i+1, start; uint(n) < uint(len(items)); {
 			if in.at(at) <= ' ' {
@@ -83,7 +83,7 @@ func Ints[T ~int](r *Reader, i int, flags Flags) ([]T, int) {
 					break
 				}
 			}
-			r.ints.used = n
+			r.arena.Ints.Used = n
 			return intsAs[T](items[start:n:n]), end + 1
 		}
 	}
@@ -92,7 +92,7 @@ func Ints[T ~int](r *Reader, i int, flags Flags) ([]T, int) {
 }
 
 func (r *Reader) intsSlow(i int, flags Flags) ([]int, int) {
-	start := r.ints.used
+	start := r.arena.Ints.Used
 	list, i := r.Array(i)
 	for ; list.More(); list, i = r.Next(list, i) {
 		var absent bool
@@ -100,7 +100,7 @@ func (r *Reader) intsSlow(i int, flags Flags) ([]int, int) {
 			_, i = IntPtr[int](r, i, flags)
 		}
 	}
-	return r.ints.Since(start, list), i
+	return since(&r.arena.Ints, start, list), i
 }
 
 // intSlow reads any value that can be an integer.

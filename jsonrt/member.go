@@ -73,8 +73,8 @@ func (r *Reader) stringMemberSlow(field *string, seen *Seen, i int, flags Flags)
 //go:nosplit
 func (r *Reader) StringPtrMember(field **string, seen *Seen, i int, flags Flags) Member {
 	in := r.in
-	if end := in.runEnd(i + 1); in.at(i) == '"' && in.at(end) == '"' && *seen == unseen && !r.strings.Full() {
-		p := r.strings.Next()
+	if end := in.runEnd(i + 1); in.at(i) == '"' && in.at(end) == '"' && *seen == unseen && !r.arena.Strings.Full() {
+		p := r.arena.Strings.Next()
 		*seen, _ = seenExact, *field // with the nil check done, two stores share one write barrier
 		*p, *field = in.str(i+1, end), p
 		end++
@@ -103,8 +103,8 @@ func (r *Reader) IntPtrMember(field **int, seen *Seen, i int, flags Flags) Membe
 	if isDigit(in.at(end)) && n-1 < 9 {
 		n, end = in.digits(end, n)
 	}
-	if isDigit(in.at(i)) && end-i <= maxShortDigits && !inNumber[in.at(end)] && *seen == unseen && !r.ints.Full() {
-		p := r.ints.Next()
+	if isDigit(in.at(i)) && end-i <= maxShortDigits && !inNumber[in.at(end)] && *seen == unseen && !r.arena.Ints.Full() {
+		p := r.arena.Ints.Next()
 		*p, *seen, *field = int(n), seenExact, p
 		if in.at(end) == '}' {
 			return Member{Value: end}

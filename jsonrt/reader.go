@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strconv"
 	"time"
+
+	"github.com/rtbench/rtbench/internal/mem"
 )
 
 // Reader is the lexer and the memory behind a generated decoder.
@@ -17,11 +19,8 @@ type Reader struct {
 	levels       int // how many more objects and arrays may open
 	unknownLevel int // levels inside the innermost object with unknown members, or -1
 
-	strings Slab[string]
-	ints    Slab[int]
-	floats  Slab[float64]
+	arena   mem.Arena // its Text holds unescaped strings and unknown members
 	objects Slab[map[string]any]
-	text    Slab[byte] // strings that differ from their spelling, and unknown members
 
 	opts    Options
 	size    int    // of the input
@@ -29,7 +28,6 @@ type Reader struct {
 	notes   []note
 	unknown unknownStack
 	zones   map[int]*time.Location // by offset, since making one allocates
-	budget
 }
 
 const byteOrderMark = "\xef\xbb\xbf"
@@ -44,7 +42,7 @@ func (r *Reader) Begin(data []byte, opts *Options, opener byte) int {
 	r.levels, r.unknownLevel = opts.maxDepth(), -1
 	r.notes = r.notes[:0]
 	r.unknown.reset()
-	r.restart()
+	r.arena.Restart(opts.maxMemory())
 	if len(data) > opts.maxBytes() {
 		panic(bailout{tooLarge(len(data), opts.maxBytes())})
 	}
@@ -97,9 +95,8 @@ func (r *Reader) End(i int) {
 			panic(r.malformed(i, wantEnd))
 		}
 	}
-	// Slabs that were large enough already have had no reason to check.
-	if r.held+r.charged > r.opts.maxMemory() {
-		r.afford(i, 0)
+	if !r.arena.WithinLimit() {
+		panic(r.overBudget(i))
 	}
 	// Paths are worked out later, when the caller may have written into raw JSON.
 	if len(r.notes) != 0 {

@@ -24,8 +24,8 @@ func (r *Reader) String(i int, flags Flags) (string, int) {
 // StringPtr reads an optional string. It does not take the flag [Quoted].
 func (r *Reader) StringPtr(i int, flags Flags) (*string, int) {
 	in := r.in
-	if end := in.runEnd(i + 1); in.at(i) == '"' && in.at(end) == '"' && !r.strings.Full() {
-		p := r.strings.Next()
+	if end := in.runEnd(i + 1); in.at(i) == '"' && in.at(end) == '"' && !r.arena.Strings.Full() {
+		p := r.arena.Strings.Next()
 		*p = in.str(i+1, end)
 		return p, end + 1
 	}
@@ -37,12 +37,12 @@ func (r *Reader) stringPtrSlow(i int, flags Flags) (*string, int) {
 	if !present {
 		return nil, next
 	}
-	return r.strings.Add(r, i, s), next
+	return add(r, i, &r.arena.Strings, s), next
 }
 
 // Strings reads an array of strings.
 func (r *Reader) Strings(i int) ([]string, int) {
-	in, items, start := r.in, r.strings.items, r.strings.used
+	in, items, start := r.in, r.arena.Strings.Items, r.arena.Strings.Used
 	if in.at(i) == '[' && r.levels > 0 {
 		for at, n := i+1, start; uint(n) < uint(len(items)); {
 			if in.at(at) != '"' {
@@ -63,7 +63,7 @@ func (r *Reader) Strings(i int) ([]string, int) {
 			if in.at(end) != '"' || in.at(at) != ']' {
 				break
 			}
-			r.strings.used = n
+			r.arena.Strings.Used = n
 			return items[start:n:n], at + 1
 		}
 	}
@@ -71,7 +71,7 @@ func (r *Reader) Strings(i int) ([]string, int) {
 }
 
 func (r *Reader) stringsSlow(i int) ([]string, int) {
-	start := r.strings.used
+	start := r.arena.Strings.Used
 	list, i := r.Array(i)
 	for ; list.More(); list, i = r.Next(list, i) {
 		var absent bool
@@ -79,7 +79,7 @@ func (r *Reader) stringsSlow(i int) ([]string, int) {
 			_, i = r.StringPtr(i, 0)
 		}
 	}
-	return r.strings.Since(start, list), i
+	return since(&r.arena.Strings, start, list), i
 }
 
 // stringSlow reads any value that can be a string.
@@ -123,9 +123,9 @@ func (r *Reader) stringSlow(i int, flags Flags) (s string, next int, present boo
 // joined reads an array of strings as one string.
 func (r *Reader) joined(i int) (string, int) {
 	r.repair(i, RepairArrayForString)
-	start := r.strings.used
+	start := r.arena.Strings.Used
 	words, next := r.Strings(i)
-	r.strings.used = start
+	r.arena.Strings.Used = start
 
 	size := 0
 	for _, word := range words {
@@ -176,11 +176,11 @@ func (r *Reader) reserveText(i, n int) []byte { return r.reserveTextUpTo(i, n, n
 
 // reserveTextUpTo is reserveText for between least and most bytes.
 func (r *Reader) reserveTextUpTo(i, least, most int) []byte {
-	r.text.reserve(r, i, most, least)
-	return r.text.items[r.text.used:r.text.used]
+	reserve(r, i, &r.arena.Text, most, least)
+	return r.arena.Text.Items[r.arena.Text.Used:r.arena.Text.Used]
 }
 
 func (r *Reader) keepText(b []byte) []byte {
-	r.text.used += len(b)
+	r.arena.Text.Used += len(b)
 	return b[:len(b):len(b)]
 }

@@ -82,10 +82,10 @@ func (r *Reader) unescape(start int) (s string, next int, mended bool) {
 
 // regrowText makes room for n more bytes after b, which came from reserveText.
 func (r *Reader) regrowText(i int, b []byte, n int) []byte {
-	r.text.used += len(b)
-	r.text.reserve(r, i, n, 0)
-	r.text.used -= len(b)
-	return r.text.items[r.text.used:][:len(b)]
+	r.arena.Text.Used += len(b)
+	reserve(r, i, &r.arena.Text, n, 0)
+	r.arena.Text.Used -= len(b)
+	return r.arena.Text.Items[r.arena.Text.Used:][:len(b)]
 }
 
 // escape decodes the escape or surrogate pair at i. A lone surrogate is returned

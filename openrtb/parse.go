@@ -1,8 +1,7 @@
 package openrtb
 
 import (
-	"sync"
-
+	"github.com/rtbench/rtbench/internal/mem"
 	"github.com/rtbench/rtbench/jsonrt"
 )
 
@@ -13,17 +12,9 @@ import (
 type arena = bidRequestArena
 
 var (
-	arenas         sync.Pool
+	arenas         = mem.Pool[arena]{Retired: (*arena).Retired}
 	defaultOptions Options
 )
-
-// takeArena returns a pooled arena, unless that is too large to keep for an input of n bytes.
-func takeArena(n int) *arena {
-	if a, ok := arenas.Get().(*arena); ok && !a.Retired(n) {
-		return a
-	}
-	return new(arena)
-}
 
 // Parse decodes a bid request with the default [Options]. The result shares
 // nothing with data and has no lifetime rule. An error is an [*Error].
@@ -38,7 +29,7 @@ func ParseFast(data []byte) (*BidRequest, error) {
 }
 
 func parseDetached(data []byte, share bool) (*BidRequest, error) {
-	a := takeArena(len(data))
+	a := arenas.Take(len(data))
 	br, err := a.readBidRequest(data, &defaultOptions)
 	if err == nil {
 		br = a.detachBidRequest(data, share)
@@ -49,7 +40,7 @@ func parseDetached(data []byte, share bool) (*BidRequest, error) {
 
 // ParseResponse is [Parse] for a bid response.
 func ParseResponse(data []byte) (*BidResponse, error) {
-	a := takeArena(len(data))
+	a := arenas.Take(len(data))
 	resp, err := a.readBidResponse(data, &defaultOptions)
 	if err == nil {
 		resp = a.detachBidResponse(data, false)
@@ -66,7 +57,7 @@ func ParseResponse(data []byte) (*BidResponse, error) {
 // string with strings.Clone before it becomes a map key or a metric label, and
 // keep a whole request with [BidRequest.Clone].
 func ParseFastArena(data []byte) (*BidRequest, error) {
-	a := takeArena(len(data))
+	a := arenas.Take(len(data))
 	br, err := a.readBidRequest(data, &defaultOptions)
 	if err != nil {
 		arenas.Put(a)

@@ -1,8 +1,7 @@
 package native
 
 import (
-	"sync"
-
+	"github.com/rtbench/rtbench/internal/mem"
 	"github.com/rtbench/rtbench/jsonrt"
 )
 
@@ -55,17 +54,15 @@ type parser struct {
 }
 
 var (
-	parsers        sync.Pool
+	parsers        = mem.Pool[parser]{Retired: (*parser).retired}
 	defaultOptions jsonrt.Options
 )
 
+func (p *parser) retired(n int) bool { return cap(p.text) > mem.Kept || p.arena.Retired(n) }
+
 // takeParser returns a parser that holds a copy of text.
 func takeParser[Text ~string | ~[]byte](text Text) *parser {
-	const keptText = 1 << 20 // one huge text must not pin its memory in the pool
-	p, _ := parsers.Get().(*parser)
-	if p == nil || cap(p.text) > keptText || p.arena.Retired(len(text)) {
-		p = new(parser)
-	}
+	p := parsers.Take(len(text))
 	p.text = append(p.text[:0], text...)
 	return p
 }
