@@ -45,17 +45,17 @@ func (r *Reader) entry(i int, sep byte) Member {
 	if m, ok := r.in.member(i, uint32(sep)); ok && r.in.at(m.Value) > ' ' {
 		return m
 	}
-	m, mended := r.anyMember(i, sep)
-	if mended {
+	m, invalid := r.anyMember(i, sep)
+	if invalid {
 		r.repairKey(note{offset: m.Value, kind: RepairInvalidUnicode}, "an invalid key")
 	}
 	return m
 }
 
-// IntKey parses the key of the value at i.
+// IntKey parses the key of the value at i. As in encoding/json, only a signed type takes a sign.
 func IntKey[T Integer](r *Reader, key string, i int) T {
 	digits, negative := key, false
-	if key != "" && (key[0] == '-' || key[0] == '+') {
+	if unsigned := ^T(0) > 0; !unsigned && key != "" && (key[0] == '-' || key[0] == '+') {
 		digits, negative = key[1:], key[0] == '-'
 	}
 	abs, err := strconv.ParseUint(digits, 10, 64)

@@ -24,7 +24,8 @@ var (
 type Error struct {
 	// Offset is the place in the input, in bytes from 0. It is -1 when encoding.
 	Offset int
-	// Path names the value, as in imp[1].banner.w. It is empty at the top level.
+	// Path names the value as the input has it, as in imp[1].banner.w. It is empty
+	// at the top level.
 	Path string
 	// Want and Found describe the mismatch. Found may quote a few bytes of input.
 	Want, Found string
@@ -54,7 +55,7 @@ type bailout struct{ err *Error }
 
 // fail returns the bailout for a fault at offset i.
 func (r *Reader) fail(i int, sentinel error, want, found string) bailout {
-	path, _ := newPathFinder(r.source(), r.notes).find(i, len(r.notes))
+	path, _ := newPathFinder(r.source()).inputPath(i, r.notes)
 	return bailout{&Error{Offset: i, Path: path, Want: want, Found: found, Err: sentinel}}
 }
 

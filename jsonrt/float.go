@@ -97,6 +97,10 @@ func (r *Reader) number(i int, flags Flags, want string) (text string, next int)
 		}
 	case flags&Quoted != 0:
 		want += " in a string"
+	case c == '[':
+		element, next := r.onlyElement(i, Numeric, want)
+		text, _ = r.number(element, flags, want)
+		return text, next
 	case c == '-' || isDigit(c):
 		next = r.Skip(i)
 		return r.in.str(i, next), next

@@ -30,9 +30,34 @@ func (r *Reader) UnmarshalJSONInto(v json.Unmarshaler, i int) int {
 	return end
 }
 
+// UnmarshalQuotedJSONInto is [Reader.UnmarshalJSONInto] for the tag option "string":
+// v gets the text inside the string at i, or a null.
+func (r *Reader) UnmarshalQuotedJSONInto(v json.Unmarshaler, i int) int {
+	if i = r.in.space(i); r.in.quad(i) == nullQuad {
+		return r.UnmarshalJSONInto(v, i)
+	}
+	if r.in.at(i) != '"' || r.in.pair(i) == emptyStringPair {
+		panic(r.mismatch(i, ErrType, "a value in a string"))
+	}
+	text, next := r.String(i, 0)
+	if err := v.UnmarshalJSON(asBytes(text)); err != nil {
+		panic(r.mismatch(i, hookError{err}, "a value that its type accepts"))
+	}
+	return next
+}
+
 // UnmarshalTextInto hands the string at i to v. A null is skipped.
 func (r *Reader) UnmarshalTextInto(v encoding.TextUnmarshaler, i int) int {
-	text, next, present := r.stringSlow(i, 0)
+	return r.unmarshalText(v, i, 0)
+}
+
+// UnmarshalQuotedTextInto is [Reader.UnmarshalTextInto] for the tag option "string".
+func (r *Reader) UnmarshalQuotedTextInto(v encoding.TextUnmarshaler, i int) int {
+	return r.unmarshalText(v, i, Quoted)
+}
+
+func (r *Reader) unmarshalText(v encoding.TextUnmarshaler, i int, flags Flags) int {
+	text, next, present := r.stringSlow(i, flags)
 	if present {
 		if err := v.UnmarshalText(asBytes(text)); err != nil {
 			panic(r.mismatch(r.in.space(i), hookError{err}, "a string that its type accepts"))

@@ -92,6 +92,9 @@ func Ints[T ~int](r *Reader, i int, flags Flags) ([]T, int) {
 }
 
 func (r *Reader) intsSlow(i int, flags Flags) ([]int, int) {
+	if r.Splits(i, flags) {
+		return SplitInts(r, (*Slab[int])(&r.arena.Ints), i, flags)
+	}
 	start := r.arena.Ints.Used
 	list, i := r.Array(i)
 	for ; list.More(); list, i = r.Next(list, i) {
@@ -117,7 +120,12 @@ func intSlow[T Integer](r *Reader, i int, flags Flags) (n T, next int, present b
 	if absent {
 		return 0, i, false
 	}
-	if value, next, ok := r.in.boolean(i); ok && flags&Quoted == 0 {
+	if r.in.at(i) == '[' && flags&Quoted == 0 {
+		element, next := r.onlyElement(i, Numeric, "an integer")
+		n, _, _ = intSlow[T](r, element, flags)
+		return n, next, true
+	}
+	if value, next, ok := r.boolForInteger(i, flags); ok {
 		r.repair(i, RepairBoolForInteger)
 		if value {
 			n = 1
@@ -139,6 +147,21 @@ func intSlow[T Integer](r *Reader, i int, flags Flags) (n T, next int, present b
 		panic(r.mismatch(i, ErrType, "an integer"))
 	}
 	return n, next, true
+}
+
+// boolForInteger reads the true or false at i, if there is one. In quotes it can
+// stand for a flag, but not for a measure.
+func (r *Reader) boolForInteger(i int, flags Flags) (value bool, next int, ok bool) {
+	switch {
+	case flags&Quoted != 0:
+		return false, i, false
+	case r.in.at(i) == '"' && flags&Measure == 0:
+		if value, next, ok = r.quotedBool(i); ok {
+			r.repair(i, RepairQuotedBool)
+		}
+		return value, next, ok
+	}
+	return r.in.boolean(i)
 }
 
 // signed returns abs or its negative as a T, and whether that fits.

@@ -30,7 +30,7 @@ func (r *Reader) memberSlow(i int, sep byte) Member {
 }
 
 // anyMember also reports whether the key has invalid Unicode.
-func (r *Reader) anyMember(i int, sep byte) (m Member, mended bool) {
+func (r *Reader) anyMember(i int, sep byte) (m Member, invalid bool) {
 	in := r.in
 	i = in.space(i)
 	switch c := in.at(i); {
@@ -52,13 +52,13 @@ func (r *Reader) anyMember(i int, sep byte) (m Member, mended bool) {
 	if end := in.runEnd(i + 1); in.at(end) == '"' {
 		m.Key, i = in.str(i+1, end), end+1
 	} else {
-		m.Key, i, mended = r.unquote(i + 1)
+		m.Key, i, invalid = r.unquote(i + 1)
 	}
 	if i = in.space(i); in.at(i) != ':' {
 		panic(r.malformed(i, wantColon))
 	}
 	m.Value = in.space(i + 1)
-	return m, mended
+	return m, invalid
 }
 
 // notAnObject returns the last byte of the null or [] at i.

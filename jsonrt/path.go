@@ -13,7 +13,6 @@ import (
 // paths of a document cost one pass.
 type pathFinder struct {
 	text  string
-	notes []note
 	pos   int
 	steps []step
 }
@@ -22,47 +21,68 @@ type pathFinder struct {
 type step struct {
 	object  bool
 	wantKey bool
+	openAt  int
 	key     string // with its quotes; empty before the first
 	keyAt   int
 	index   int
 	valueAt int // where the child starts
 }
 
-func newPathFinder(text string, notes []note) *pathFinder {
-	return &pathFinder{text: text, notes: notes}
+func newPathFinder(text string) *pathFinder { return &pathFinder{text: text} }
+
+// inputPath returns the path that the input has for a fault at offset, and the
+// offset of the last key on that path.
+func (f *pathFinder) inputPath(offset int, notes []note) (path string, keyAt int) {
+	path = f.pathTo(offset, notes, false)
+	for _, s := range f.steps {
+		keyAt = max(keyAt, s.keyAt)
+	}
+	return path, keyAt
 }
 
-// find returns the path of the value at offset, and the offset of its key. The
-// first n notes apply: the path is that of the repaired document.
-func (f *pathFinder) find(offset, n int) (path string, keyAt int) {
+// pathTo returns the path of the value at offset: in the document as the notes
+// have repaired it, or else as it was written.
+func (f *pathFinder) pathTo(offset int, notes []note, repaired bool) string {
 	f.advance(min(offset, len(f.text)))
 	var b []byte
 	for depth, s := range f.steps {
-		switch {
-		case !s.object:
+		switch name, respelled := findNote(notes, RepairKeyCase, s.valueAt); {
+		case !s.object && f.hasElement(s, notes):
 			b = appendIndexStep(b, s.index)
+		case s.key != "" && respelled && repaired:
+			b = appendKeyStep(b, name)
 		case s.key != "":
-			b = appendKeyStep(b, f.keyName(s, n))
-			keyAt = s.keyAt
+			b = appendKeyStep(b, s.keyName())
 		}
-		if depth == len(f.steps)-1 && offset != s.valueAt {
-			break // past the value: the fault is the member's, not its element's
+		if !repaired || depth == len(f.steps)-1 && offset != s.valueAt {
+			continue // past the value, the repair is the member's and not its element's
 		}
-		for _, note := range f.notes[:n] {
-			if note.kind == RepairValueForArray && note.offset == s.valueAt {
+		for _, n := range notes {
+			if n.kind == RepairValueForArray && n.offset == s.valueAt {
 				b = appendIndexStep(b, 0)
 			}
 		}
 	}
-	return finishPath(b), keyAt
+	return finishPath(b)
 }
 
-func (f *pathFinder) keyName(s step, n int) string {
-	for _, note := range f.notes[:n] {
-		if note.kind == RepairKeyCase && note.offset == s.valueAt {
-			return note.name
+// hasElement reports whether an index belongs in a path through the array s. It
+// does not where the element is missing, or where the array stands for a scalar.
+func (f *pathFinder) hasElement(s step, notes []note) bool {
+	_, scalar := findNote(notes, RepairArrayForScalar, s.openAt)
+	return !scalar && s.valueAt < len(f.text) && !strings.Contains(",]}", f.text[s.valueAt:s.valueAt+1])
+}
+
+func findNote(notes []note, kind RepairKind, offset int) (name string, found bool) {
+	for _, n := range notes {
+		if n.kind == kind && n.offset == offset {
+			return n.name, true
 		}
 	}
+	return "", false
+}
+
+func (s step) keyName() string {
 	const longest = 6 * shortText // if every byte is escaped
 	if len(s.key) > longest {
 		return s.key[1:longest]
@@ -87,7 +107,7 @@ func (f *pathFinder) advance(offset int) {
 			f.pos++
 		}
 		if c == '{' || c == '[' {
-			f.steps = append(f.steps, step{object: c == '{', wantKey: c == '{', valueAt: f.nextToken()})
+			f.steps = append(f.steps, step{object: c == '{', wantKey: c == '{', openAt: start, valueAt: f.nextToken()})
 			continue
 		}
 		if len(f.steps) == 0 {

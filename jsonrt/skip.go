@@ -3,6 +3,7 @@ package jsonrt
 import (
 	"math/bits"
 	"strconv"
+	"strings"
 )
 
 // A verdict is the outcome of checking the grammar of a value.
@@ -40,22 +41,36 @@ func (v verdict) valid() bool { return v <= spaced }
 // explain returns the error for a verdict reached at text[i].
 func (v verdict) explain(text string, notes []note, i, maxDepth int) *Error {
 	err := &Error{Offset: i, Want: wanted[v], Found: describeByte(text, i), Err: ErrSyntax}
-	err.Path, _ = newPathFinder(text, notes).find(i, len(notes))
+	err.Path, _ = newPathFinder(text).inputPath(i, notes)
 	switch v {
 	case tooDeep:
 		err.Want, err.Found, err.Err = "at most "+strconv.Itoa(maxDepth)+" levels", "more", ErrTooDeep
+	case wantValue, wantKey:
+		if followsTrailingComma(text, i) {
+			err.Found = "a trailing comma before " + err.Found
+		}
 	case wantEscape:
 		err.Found = strconv.Quote(text[i:min(i+len(`\u0000`), len(text))])
 	}
 	return err
 }
 
-// The literals, as [input.quad] loads them.
+// followsTrailingComma reports whether text[i] closes an object or array straight after a comma.
+func followsTrailingComma(text string, i int) bool {
+	return i < len(text) && (text[i] == '}' || text[i] == ']') && strings.HasSuffix(strings.TrimRight(text[:i], blanks), ",")
+}
+
+// The literals, as [input.pair] and [input.quad] load them.
 const (
+	emptyStringPair = '"' | '"'<<8
+
 	nullQuad = 'n' | 'u'<<8 | 'l'<<16 | 'l'<<24
 	trueQuad = 't' | 'r'<<8 | 'u'<<16 | 'e'<<24
 	alseQuad = 'a' | 'l'<<8 | 's'<<16 | 'e'<<24
 )
+
+// blanks is the white space of JSON.
+const blanks = " \t\r\n"
 
 var spaces = [256]bool{' ': true, '\n': true, '\t': true, '\r': true}
 

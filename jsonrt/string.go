@@ -41,7 +41,10 @@ func (r *Reader) stringPtrSlow(i int, flags Flags) (*string, int) {
 }
 
 // Strings reads an array of strings.
-func (r *Reader) Strings(i int) ([]string, int) {
+func (r *Reader) Strings(i int) ([]string, int) { return r.StringsWith(i, 0) }
+
+// StringsWith is [Reader.Strings] for a field that may have the flag [CSV] or [Whole].
+func (r *Reader) StringsWith(i int, flags Flags) ([]string, int) {
 	in, items, start := r.in, r.arena.Strings.Items, r.arena.Strings.Used
 	if in.at(i) == '[' && r.levels > 0 {
 		for at, n := i+1, start; uint(n) < uint(len(items)); {
@@ -67,12 +70,15 @@ func (r *Reader) Strings(i int) ([]string, int) {
 			return items[start:n:n], at + 1
 		}
 	}
-	return r.stringsSlow(i)
+	return r.stringsSlow(i, flags)
 }
 
-func (r *Reader) stringsSlow(i int) ([]string, int) {
+func (r *Reader) stringsSlow(i int, flags Flags) ([]string, int) {
+	if r.Splits(i, flags) {
+		return SplitStrings(r, (*Slab[string])(&r.arena.Strings), i, flags)
+	}
 	start := r.arena.Strings.Used
-	list, i := r.Array(i)
+	list, i := r.ArrayWith(i, flags)
 	for ; list.More(); list, i = r.Next(list, i) {
 		var absent bool
 		if i, absent = r.Absent(i, Element); !absent {
@@ -90,10 +96,10 @@ func (r *Reader) stringSlow(i int, flags Flags) (s string, next int, present boo
 			return "", i, false
 		}
 	}
-	var mended bool
+	var invalid bool
 	switch c := r.in.at(i); {
 	case c == '"':
-		s, next, mended = r.unquote(i + 1)
+		s, next, invalid = r.unquote(i + 1)
 		if flags&Quoted != 0 {
 			s = r.innerString(i, s)
 		}
@@ -105,19 +111,32 @@ func (r *Reader) stringSlow(i int, flags Flags) (s string, next int, present boo
 		s = r.in.str(i, next)
 	case c == '[' && flags&CSV != 0:
 		s, next = r.joined(i)
+	case c == '[':
+		var element int
+		element, next = r.onlyElement(i, 0, "a string")
+		s, _, _ = r.stringSlow(element, flags)
 	case c == '{' && flags&JSONText != 0:
 		next = r.Skip(i)
 		r.repair(i, RepairObjectForString)
 		if s = r.in.str(i, next); !utf8.ValidString(s) {
-			s, mended = r.validText(i, s), true
+			s, invalid = r.validText(i, s), true
 		}
 	default:
 		panic(r.mismatch(i, ErrType, "a string"))
 	}
-	if mended {
+	if invalid {
 		r.repair(i, RepairInvalidUnicode)
 	}
 	return s, next, true
+}
+
+// peekString reads the string at i without keeping its text, which is valid until
+// the next string is read.
+func (r *Reader) peekString(i int) (s string, next int) {
+	used := r.arena.Text.Used
+	s, next, _ = r.unquote(i + 1)
+	r.arena.Text.Used = used
+	return s, next
 }
 
 // joined reads an array of strings as one string.

@@ -26,7 +26,7 @@ func (in input) runeSize(i int) int {
 
 // unquote reads the string whose content starts at start, and reports whether
 // it had invalid Unicode. The result shares the input if it is spelled as it is.
-func (r *Reader) unquote(start int) (s string, next int, mended bool) {
+func (r *Reader) unquote(start int) (s string, next int, invalid bool) {
 	in := r.in
 	for i := in.runEnd(start); ; i = in.runEnd(i) {
 		switch c := in.at(i); {
@@ -45,7 +45,7 @@ func (r *Reader) unquote(start int) (s string, next int, mended bool) {
 }
 
 // unescape is unquote into the text slab.
-func (r *Reader) unescape(start int) (s string, next int, mended bool) {
+func (r *Reader) unescape(start int) (s string, next int, invalid bool) {
 	// Only an invalid byte grows, so the rest of the input is room enough until one is met.
 	in, i := r.in, start
 	buffer := r.reserveTextUpTo(start, 0, r.size-i+padding)
@@ -56,13 +56,13 @@ func (r *Reader) unescape(start int) (s string, next int, mended bool) {
 		}
 		switch c := in.at(i); {
 		case c == '"':
-			return asString(r.keepText(buffer)), i + 1, mended
+			return asString(r.keepText(buffer)), i + 1, invalid
 		case c == '\\':
 			c, size := in.escape(i)
 			if size == 0 {
 				panic(r.malformed(i, wantEscape))
 			}
-			mended = mended || utf16.IsSurrogate(c)
+			invalid = invalid || utf16.IsSurrogate(c)
 			buffer = utf8.AppendRune(buffer, c)
 			i += size
 		case c < ' ':
@@ -73,7 +73,7 @@ func (r *Reader) unescape(start int) (s string, next int, mended bool) {
 				buffer = append(buffer, in.str(i, i+size)...)
 			} else {
 				buffer = utf8.AppendRune(r.regrowText(start, buffer, r.size-i+2*padding), utf8.RuneError)
-				mended = true
+				invalid = true
 			}
 			i += size
 		}

@@ -25,7 +25,7 @@ func listRepairs(d *openrtb.Decoder) string {
 	return strings.Join(lines, ", ")
 }
 
-// checkRepair holds a document to its mended form and its repairs, and Strict to
+// checkRepair holds a document to its repaired form and its repairs, and Strict to
 // refusing it at the first of them.
 func checkRepair(t *testing.T, response bool, in, want, repairs string) {
 	t.Helper()
@@ -41,7 +41,7 @@ func checkRepair(t *testing.T, response bool, in, want, repairs string) {
 
 	d.Options.Strict = true
 	_, err = decodeDocument(&d, response, []byte(in))
-	if path, _, mended := strings.Cut(repairs, ": "); mended {
+	if path, _, repaired := strings.Cut(repairs, ": "); repaired {
 		wantError(t, err, openrtb.ErrStrict, path)
 	} else if err != nil {
 		t.Errorf("%s: Strict: %v", in, err)
@@ -153,8 +153,8 @@ func allFieldSites() (sites []fieldSite) {
 func TestEveryFieldHasTheRepairsOfItsKind(t *testing.T) {
 	type outcome struct{ in, want, repair string } // no want: refused
 	byKind := map[reflect.Kind][]outcome{
-		reflect.Int:     {{`0`, `0`, ""}, {`"7"`, `7`, "quoted-number"}, {`true`, `1`, "bool-for-integer"}, {`3e2`, `300`, "whole-float"}, {in: `"yes"`}, {in: `{}`}},
-		reflect.Float64: {{`0`, `0`, ""}, {`"0.5"`, `0.5`, "quoted-number"}, {in: `true`}, {in: `"1,5"`}, {in: `{}`}},
+		reflect.Int:     {{`0`, `0`, ""}, {`"7"`, `7`, "quoted-number"}, {`true`, `1`, "bool-for-integer"}, {`3e2`, `300`, "whole-float"}, {`[7]`, `7`, "array-for-scalar"}, {in: `"yes"`}, {in: `{}`}},
+		reflect.Float64: {{`0`, `0`, ""}, {`"0.5"`, `0.5`, "quoted-number"}, {`[0.5]`, `0.5`, "array-for-scalar"}, {in: `true`}, {in: `"1,5"`}, {in: `{}`}},
 		reflect.String:  {{`""`, `""`, ""}, {`1.0`, `"1.0"`, "number-for-string"}, {`"\ud800"`, "\"\ufffd\"", "invalid-unicode"}, {in: `false`}},
 		reflect.Struct:  {{`{}`, `{}`, ""}, {`[]`, `{}`, "array-for-object"}, {in: `1`}, {in: `""`}, {in: `[{}]`}},
 	}
@@ -180,7 +180,9 @@ func TestEveryFieldHasTheRepairsOfItsKind(t *testing.T) {
 			checkRepair(t, site.response, site.with(`""`), absent, site.path+": empty-number")
 		}
 		if len(outcomes) > 0 && site.Type.Kind() == reflect.Slice {
-			one := outcomes[0].in
+			one := map[reflect.Kind]string{reflect.Int: `0`, reflect.Float64: `0`, reflect.String: `"a"`, reflect.Struct: `{"ext":1}`}[kind]
+			checkRepair(t, site.response, site.with(`""`), absent, site.path+": empty-for-array")
+			checkRepair(t, site.response, site.with(`{}`), site.with(`[]`), site.path+": object-for-array")
 			checkRepair(t, site.response, site.with(`[]`), site.with(`[]`), "")
 			checkRepair(t, site.response, site.with(one), site.with("["+one+"]"), site.path+": value-for-array")
 			site.path, site.before, site.after = site.path+"[0]", site.before+"[", "]"+site.after
@@ -259,7 +261,7 @@ func TestDiscardUnknown(t *testing.T) {
 }
 
 func TestQuirks(t *testing.T) {
-	for _, line := range corpustest.Lines(t, "corpus/quirks.jsonl") {
+	for _, line := range slices.Concat(corpustest.Lines(t, "corpus/quirks.jsonl"), corpustest.Lines(t, "cases/repairs.jsonl")) {
 		var c struct{ Name, Kind, Input, Want, Path, Verbatim string }
 		if err := json.Unmarshal(line, &c); err != nil {
 			t.Fatal(err)
@@ -275,7 +277,7 @@ func TestQuirks(t *testing.T) {
 	}
 }
 
-func TestQuirkyDocumentsAreMended(t *testing.T) {
+func TestQuirkyDocumentsAreRepaired(t *testing.T) {
 	for name, response := range map[string]bool{"requests": false, "responses": true} {
 		for _, data := range corpustest.Lines(t, "corpus/"+name+"-quirky.jsonl") {
 			doc, err := decodeDocument(new(openrtb.Decoder), response, data)
