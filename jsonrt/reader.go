@@ -159,24 +159,3 @@ func (r *Reader) Raw(i int) ([]byte, int) {
 	}
 	return r.buffer[i:end:end], end
 }
-
-// Bool reads true or false. Null is false.
-func (r *Reader) Bool(i int, flags Flags) (bool, int) {
-	i, absent := r.Absent(i, 0)
-	switch {
-	case absent:
-		return false, i
-	case flags&Quoted != 0:
-		if r.in.at(i) == '"' {
-			if text, next := r.String(i, 0); text == "true" || text == "false" {
-				return text == "true", next
-			}
-		}
-		panic(r.mismatch(i, ErrType, `"true" or "false"`))
-	}
-	value, next, ok := r.in.boolean(i)
-	if !ok {
-		panic(r.mismatch(i, ErrType, "true or false"))
-	}
-	return value, next
-}

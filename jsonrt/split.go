@@ -32,7 +32,7 @@ func SplitStrings[T ~string](r *Reader, slab *Slab[T], i int, flags Flags) ([]T,
 	for item := range listItems(text, separators(flags)) {
 		slab.Add(r, i, T(item))
 	}
-	return slab.Since(start, listNull), next
+	return splitItems(slab, start), next
 }
 
 // SplitInts is [SplitStrings] for integers, which must be written as plain digits.
@@ -51,7 +51,7 @@ func SplitInts[T Integer](r *Reader, slab *Slab[T], i int, flags Flags) ([]T, in
 		}
 		slab.Add(r, i, n)
 	}
-	return slab.Since(start, listNull), next
+	return splitItems(slab, start), next
 }
 
 // listText reads the string at i, which stands for an array.
@@ -84,4 +84,12 @@ func listItems(text, separators string) iter.Seq[string] {
 			rest = rest[min(end+1, len(rest)):]
 		}
 	}
+}
+
+// splitItems returns the items taken since start, or nil if there are none.
+func splitItems[T any](slab *Slab[T], start int) []T {
+	if slab.Len() == start {
+		return nil
+	}
+	return slab.Since(start, listClosed)
 }

@@ -22,7 +22,7 @@ type Content struct {
 	// GTax is the taxonomy of Genres. The default is 9.
 	GTax *CategoryTaxonomy `json:"gtax,omitempty" rtb:"default=9"`
 	// Genres lists genres by their IDs in a taxonomy.
-	Genres []string `json:"genres,omitzero"`
+	Genres []string `json:"genres,omitzero" rtb:"csv"`
 	// Album is the album that holds the track.
 	Album *string `json:"album,omitempty"`
 	// ISRC is the recording's ISO 3901 code.
@@ -34,7 +34,7 @@ type Content struct {
 	// CatTax is the taxonomy of Cat. The default is 1.
 	CatTax *CategoryTaxonomy `json:"cattax,omitempty" rtb:"default=1"`
 	// Cat lists the content's categories.
-	Cat []string `json:"cat,omitzero"`
+	Cat []string `json:"cat,omitzero" rtb:"csv"`
 	// ProdQ says how professionally it was made.
 	ProdQ *ProductionQuality `json:"prodq,omitempty"`
 	// Context is its medium: video, game, text and so on.
@@ -48,7 +48,7 @@ type Content struct {
 	// Keywords describes the content in words joined by commas. It excludes KwArray.
 	Keywords *string `json:"keywords,omitempty" rtb:"csv"`
 	// KwArray is Keywords as a list.
-	KwArray []string `json:"kwarray,omitzero"`
+	KwArray []string `json:"kwarray,omitzero" rtb:"whole"`
 	// LiveStream is 1 for a scheduled (linear) broadcast, and 0 for one on demand.
 	LiveStream *int `json:"livestream,omitempty"`
 	// SourceRelationship is 1 if the seller has the content directly from its source, and 0 if
@@ -88,7 +88,7 @@ type Producer struct {
 	// CatTax is the taxonomy of Cat. The default is 1.
 	CatTax *CategoryTaxonomy `json:"cattax,omitempty" rtb:"default=1"`
 	// Cat lists the producer's categories.
-	Cat []string `json:"cat,omitzero"`
+	Cat []string `json:"cat,omitzero" rtb:"csv"`
 	// Domain is the producer's main domain.
 	Domain *string `json:"domain,omitempty"`
 	// Ext holds extensions as JSON text.

@@ -13,11 +13,11 @@ type Site struct {
 	// CatTax is the taxonomy of Cat, SectionCat and PageCat. The default is 1.
 	CatTax *CategoryTaxonomy `json:"cattax,omitempty" rtb:"default=1"`
 	// Cat lists the categories of the whole site.
-	Cat []string `json:"cat,omitzero"`
+	Cat []string `json:"cat,omitzero" rtb:"csv"`
 	// SectionCat lists the categories of the part being visited.
-	SectionCat []string `json:"sectioncat,omitzero"`
+	SectionCat []string `json:"sectioncat,omitzero" rtb:"csv"`
 	// PageCat lists the categories of the page being shown.
-	PageCat []string `json:"pagecat,omitzero"`
+	PageCat []string `json:"pagecat,omitzero" rtb:"csv"`
 	// Page is the page's URL.
 	Page *string `json:"page,omitempty"`
 	// Ref is the URL from which the visitor came.
@@ -35,7 +35,7 @@ type Site struct {
 	// Keywords describes the site in words joined by commas. It excludes KwArray.
 	Keywords *string `json:"keywords,omitempty" rtb:"csv"`
 	// KwArray is Keywords as a list.
-	KwArray []string `json:"kwarray,omitzero"`
+	KwArray []string `json:"kwarray,omitzero" rtb:"whole"`
 	// InventoryPartnerDomain is the domain of a content owner who shares the inventory, and whose
 	// ads.txt authorizes its sale.
 	InventoryPartnerDomain *string `json:"inventorypartnerdomain,omitempty"`
@@ -61,11 +61,11 @@ type App struct {
 	// CatTax is the taxonomy of Cat, SectionCat and PageCat. The default is 1.
 	CatTax *CategoryTaxonomy `json:"cattax,omitempty" rtb:"default=1"`
 	// Cat lists the categories of the whole app.
-	Cat []string `json:"cat,omitzero"`
+	Cat []string `json:"cat,omitzero" rtb:"csv"`
 	// SectionCat lists the categories of the part in use.
-	SectionCat []string `json:"sectioncat,omitzero"`
+	SectionCat []string `json:"sectioncat,omitzero" rtb:"csv"`
 	// PageCat lists the categories of the view being shown.
-	PageCat []string `json:"pagecat,omitzero"`
+	PageCat []string `json:"pagecat,omitzero" rtb:"csv"`
 	// Ver is the app's version.
 	Ver *string `json:"ver,omitempty"`
 	// PrivacyPolicy is 1 if the app has a privacy policy.
@@ -79,7 +79,7 @@ type App struct {
 	// Keywords describes the app in words joined by commas. It excludes KwArray.
 	Keywords *string `json:"keywords,omitempty" rtb:"csv"`
 	// KwArray is Keywords as a list.
-	KwArray []string `json:"kwarray,omitzero"`
+	KwArray []string `json:"kwarray,omitzero" rtb:"whole"`
 	// InventoryPartnerDomain is the domain of a content owner who shares the inventory, and whose
 	// ads.txt authorizes its sale.
 	InventoryPartnerDomain *string `json:"inventorypartnerdomain,omitempty"`
@@ -99,7 +99,7 @@ type Publisher struct {
 	// CatTax is the taxonomy of Cat. The default is 1.
 	CatTax *CategoryTaxonomy `json:"cattax,omitempty" rtb:"default=1"`
 	// Cat lists the seller's categories.
-	Cat []string `json:"cat,omitzero"`
+	Cat []string `json:"cat,omitzero" rtb:"csv"`
 	// Domain is the seller's main domain.
 	Domain *string `json:"domain,omitempty"`
 	// Ext holds extensions as JSON text.
@@ -116,7 +116,7 @@ type DOOH struct {
 	// Name is the placement's name.
 	Name *string `json:"name,omitempty"`
 	// VenueType lists the kinds of place in which the screen stands.
-	VenueType []string `json:"venuetype,omitzero"`
+	VenueType []string `json:"venuetype,omitzero" rtb:"csv"`
 	// VenueTypeTax is the taxonomy of VenueType. The default is 1.
 	VenueTypeTax *VenueTaxonomy `json:"venuetypetax,omitempty" rtb:"default=1"`
 	// Publisher is the seller whom the exchange pays.

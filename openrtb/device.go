@@ -139,7 +139,7 @@ type BrandVersion struct {
 	// Brand is the product's name. Required.
 	Brand string `json:"brand" rtb:"required" scope:"required"`
 	// Version holds the parts of the version number, the major one first.
-	Version []string `json:"version,omitzero"`
+	Version []string `json:"version,omitzero" rtb:"whole"`
 	// Ext holds extensions as JSON text.
 	Ext json.RawMessage `json:"ext,omitempty"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.

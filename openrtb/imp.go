@@ -38,7 +38,7 @@ type Imp struct {
 	// Secure is 1 if the creative must load everything over HTTPS.
 	Secure *int `json:"secure,omitempty"`
 	// IframeBuster lists the iframe busters that work here, by the exchange's names.
-	IframeBuster []string `json:"iframebuster,omitzero"`
+	IframeBuster []string `json:"iframebuster,omitzero" rtb:"whole"`
 	// Rwdd is 1 if the user earns something by watching the ad.
 	Rwdd *int `json:"rwdd,omitempty" rtb:"default=0"`
 	// SSAI says how much of the ad's delivery happens on a server.
@@ -98,9 +98,9 @@ type Deal struct {
 	// AT replaces the request's auction type for this deal.
 	AT *AuctionType `json:"at,omitempty"`
 	// WSeat names the only buyer seats that may use the deal. Absence allows all.
-	WSeat []string `json:"wseat,omitzero"`
+	WSeat []string `json:"wseat,omitzero" rtb:"csv"`
 	// WADomain names the only advertiser domains that may use the deal. Absence allows all.
-	WADomain []string `json:"wadomain,omitzero"`
+	WADomain []string `json:"wadomain,omitzero" rtb:"csv"`
 	// Guar is 1 for a guaranteed deal, on which the buyer has to bid.
 	Guar *int `json:"guar,omitempty" rtb:"default=0"`
 	// MinCPMPerSec is a floor for video and audio, as CPM for each second of the ad.

@@ -12,19 +12,19 @@ type Banner struct {
 	// H is the exact height in device-independent pixels, for use without Format.
 	H *int `json:"h,omitempty" rtb:"measure"`
 	// BType lists the kinds of banner that are refused.
-	BType []BannerAdType `json:"btype,omitzero"`
+	BType []BannerAdType `json:"btype,omitzero" rtb:"csv"`
 	// BAttr lists the creative attributes that are refused.
-	BAttr []CreativeAttribute `json:"battr,omitzero"`
+	BAttr []CreativeAttribute `json:"battr,omitzero" rtb:"csv"`
 	// Pos is where the slot lies on the screen.
 	Pos *PlacementPosition `json:"pos,omitempty"`
 	// MIMEs lists the media types that can be shown, such as "image/png".
-	MIMEs []string `json:"mimes,omitzero"`
+	MIMEs []string `json:"mimes,omitzero" rtb:"csv"`
 	// TopFrame is 1 if the slot is in the page's top frame, and 0 if it is in an iframe.
 	TopFrame *int `json:"topframe,omitempty"`
 	// ExpDir lists the ways in which the ad may grow.
-	ExpDir []ExpandableDirection `json:"expdir,omitzero"`
+	ExpDir []ExpandableDirection `json:"expdir,omitzero" rtb:"csv"`
 	// API lists all the frameworks that the slot supports.
-	API []APIFramework `json:"api,omitzero"`
+	API []APIFramework `json:"api,omitzero" rtb:"csv"`
 	// ID tells a companion from the others of its impression.
 	ID *string `json:"id,omitempty"`
 	// Vcm is 0 for a companion shown during the video, and 1 for one shown after it.
@@ -38,7 +38,7 @@ type Banner struct {
 // Video offers an impression to video ads, normally in VAST (section 3.2.7).
 type Video struct {
 	// MIMEs lists the media types that the player accepts, such as "video/mp4". Required.
-	MIMEs []string `json:"mimes,omitzero" scope:"required"`
+	MIMEs []string `json:"mimes,omitzero" rtb:"csv" scope:"required"`
 	// MinDuration is the shortest acceptable ad in seconds. It excludes RqdDurs.
 	MinDuration *int `json:"minduration,omitempty" rtb:"measure,default=0" scope:"recommended"`
 	// MaxDuration is the longest acceptable ad in seconds. It excludes RqdDurs.
@@ -50,7 +50,7 @@ type Video struct {
 	// PodDur is how many seconds of a dynamic pod there are to fill in all.
 	PodDur *int `json:"poddur,omitempty" rtb:"measure" scope:"recommended"`
 	// Protocols lists the VAST versions that the player accepts.
-	Protocols []MediaCreativeSubtype `json:"protocols,omitzero" scope:"recommended"`
+	Protocols []MediaCreativeSubtype `json:"protocols,omitzero" rtb:"csv" scope:"recommended"`
 	// W is the player's width in device-independent pixels.
 	W *int `json:"w,omitempty" rtb:"measure" scope:"recommended"`
 	// H is the player's height in device-independent pixels.
@@ -61,7 +61,7 @@ type Video struct {
 	PodSeq *PodSequence `json:"podseq,omitempty" rtb:"default=0"`
 	// RqdDurs lists the only acceptable ad lengths in seconds. It excludes MinDuration and
 	// MaxDuration.
-	RqdDurs []int `json:"rqddurs,omitzero" rtb:"measure"`
+	RqdDurs []int `json:"rqddurs,omitzero" rtb:"measure,csv"`
 	// Placement is the older form of Plcmt, with other values. The spec deprecates it.
 	Placement *VideoPlacementSubtype `json:"placement,omitempty" scope:"deprecated"`
 	// Plcmt says how the player relates to the content around it.
@@ -81,7 +81,7 @@ type Video struct {
 	// MinCPMPerSec is the floor of a dynamic pod, as CPM for each second of the ad.
 	MinCPMPerSec *float64 `json:"mincpmpersec,omitempty"`
 	// BAttr lists the creative attributes that are refused.
-	BAttr []CreativeAttribute `json:"battr,omitzero"`
+	BAttr []CreativeAttribute `json:"battr,omitzero" rtb:"csv"`
 	// MaxExtended is how many seconds an ad may run past MaxDuration; -1 means without limit.
 	MaxExtended *int `json:"maxextended,omitempty" rtb:"measure"`
 	// MinBitRate is the lowest acceptable bit rate in kbit/s.
@@ -91,22 +91,22 @@ type Video struct {
 	// BoxingAllowed is 1 if a 4:3 ad may be shown with bars in a 16:9 player. The default is 1.
 	BoxingAllowed *int `json:"boxingallowed,omitempty" rtb:"default=1"`
 	// PlaybackMethod lists how playing may start. Most readers use only the first.
-	PlaybackMethod []PlaybackMethod `json:"playbackmethod,omitzero"`
+	PlaybackMethod []PlaybackMethod `json:"playbackmethod,omitzero" rtb:"csv"`
 	// PlaybackEnd says what stops the ad.
 	PlaybackEnd *PlaybackCessationMode `json:"playbackend,omitempty"`
 	// Delivery lists how the media may be fetched. Absence allows every way.
-	Delivery []DeliveryMethod `json:"delivery,omitzero"`
+	Delivery []DeliveryMethod `json:"delivery,omitzero" rtb:"csv"`
 	// Pos is where the player lies on the screen.
 	Pos *PlacementPosition `json:"pos,omitempty"`
 	// CompanionAd lists the banners that may accompany the ad.
 	CompanionAd []Banner `json:"companionad,omitzero"`
 	// API lists all the frameworks that the player supports.
-	API []APIFramework `json:"api,omitzero"`
+	API []APIFramework `json:"api,omitzero" rtb:"csv"`
 	// CompanionType lists the kinds of companion resource that can be shown.
-	CompanionType []CompanionType `json:"companiontype,omitzero"`
+	CompanionType []CompanionType `json:"companiontype,omitzero" rtb:"csv"`
 	// PodDedupe lists what makes two ads of a pod count as duplicates. The spec marks it
 	// provisional.
-	PodDedupe []PodDedupe `json:"poddedupe,omitzero" scope:"provisional"`
+	PodDedupe []PodDedupe `json:"poddedupe,omitzero" rtb:"csv" scope:"provisional"`
 	// DurFloors holds floors that depend on the ad's length.
 	DurFloors []DurFloors `json:"durfloors,omitzero"`
 	// Ext holds extensions as JSON text.
@@ -118,7 +118,7 @@ type Video struct {
 // Audio offers an impression to audio ads, normally in VAST (section 3.2.8).
 type Audio struct {
 	// MIMEs lists the media types that the player accepts, such as "audio/mpeg". Required.
-	MIMEs []string `json:"mimes,omitzero" scope:"required"`
+	MIMEs []string `json:"mimes,omitzero" rtb:"csv" scope:"required"`
 	// MinDuration is the shortest acceptable ad in seconds. It excludes RqdDurs.
 	MinDuration *int `json:"minduration,omitempty" rtb:"measure,default=0" scope:"recommended"`
 	// MaxDuration is the longest acceptable ad in seconds. It excludes RqdDurs.
@@ -126,12 +126,12 @@ type Audio struct {
 	// PodDur is how many seconds of a dynamic pod there are to fill in all.
 	PodDur *int `json:"poddur,omitempty" rtb:"measure" scope:"recommended"`
 	// Protocols lists the VAST and DAAST versions that the player accepts.
-	Protocols []MediaCreativeSubtype `json:"protocols,omitzero" scope:"recommended"`
+	Protocols []MediaCreativeSubtype `json:"protocols,omitzero" rtb:"csv" scope:"recommended"`
 	// StartDelay places the ad before, within or after the content.
 	StartDelay *StartDelay `json:"startdelay,omitempty" scope:"recommended"`
 	// RqdDurs lists the only acceptable ad lengths in seconds. It excludes MinDuration and
 	// MaxDuration.
-	RqdDurs []int `json:"rqddurs,omitzero" rtb:"measure"`
+	RqdDurs []int `json:"rqddurs,omitzero" rtb:"measure,csv"`
 	// PodID is shared by the impressions of one ad break.
 	PodID *string `json:"podid,omitempty"`
 	// PodSeq places the ad break among those of the stream.
@@ -143,7 +143,7 @@ type Audio struct {
 	// MinCPMPerSec is the floor of a dynamic pod, as CPM for each second of the ad.
 	MinCPMPerSec *float64 `json:"mincpmpersec,omitempty"`
 	// BAttr lists the creative attributes that are refused.
-	BAttr []CreativeAttribute `json:"battr,omitzero"`
+	BAttr []CreativeAttribute `json:"battr,omitzero" rtb:"csv"`
 	// MaxExtended is how many seconds an ad may run past MaxDuration; -1 means without limit.
 	MaxExtended *int `json:"maxextended,omitempty" rtb:"measure"`
 	// MinBitrate is the lowest acceptable bit rate in kbit/s.
@@ -151,13 +151,13 @@ type Audio struct {
 	// MaxBitrate is the highest acceptable bit rate in kbit/s.
 	MaxBitrate *int `json:"maxbitrate,omitempty" rtb:"measure"`
 	// Delivery lists how the media may be fetched. Absence allows every way.
-	Delivery []DeliveryMethod `json:"delivery,omitzero"`
+	Delivery []DeliveryMethod `json:"delivery,omitzero" rtb:"csv"`
 	// CompanionAd lists the banners that may accompany the ad.
 	CompanionAd []Banner `json:"companionad,omitzero"`
 	// API lists all the frameworks that the player supports.
-	API []APIFramework `json:"api,omitzero"`
+	API []APIFramework `json:"api,omitzero" rtb:"csv"`
 	// CompanionType lists the kinds of companion resource that can be shown.
-	CompanionType []CompanionType `json:"companiontype,omitzero"`
+	CompanionType []CompanionType `json:"companiontype,omitzero" rtb:"csv"`
 	// MaxSeq is the most ads that a pod may hold.
 	MaxSeq *int `json:"maxseq,omitempty" rtb:"measure"`
 	// Feed is the kind of programme that carries the ad.
@@ -185,9 +185,9 @@ type Native struct {
 	// Ver is the version of OpenRTB Native that Request follows.
 	Ver *string `json:"ver,omitempty" scope:"recommended"`
 	// API lists all the frameworks that the slot supports.
-	API []APIFramework `json:"api,omitzero"`
+	API []APIFramework `json:"api,omitzero" rtb:"csv"`
 	// BAttr lists the creative attributes that are refused.
-	BAttr []CreativeAttribute `json:"battr,omitzero"`
+	BAttr []CreativeAttribute `json:"battr,omitzero" rtb:"csv"`
 	// Ext holds extensions as JSON text.
 	Ext json.RawMessage `json:"ext,omitempty"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.

@@ -112,35 +112,35 @@ func (a *bidRequestArena) decodeBidRequest(v *BidRequest, i int) int {
 		case "tmax":
 			m = a.IntPtrMember(&v.TMax, &seen[9], m.Value, jsonrt.Measure)
 		case "wseat":
-			v.WSeat, i = a.Strings(m.Value)
+			v.WSeat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[10], i)
 		case "bseat":
-			v.BSeat, i = a.Strings(m.Value)
+			v.BSeat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[11], i)
 		case "allimps":
 			m = a.IntPtrMember(&v.AllImps, &seen[12], m.Value, 0)
 		case "cur":
-			v.Cur, i = a.Strings(m.Value)
+			v.Cur, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[13], i)
 		case "wlang":
-			v.WLang, i = a.Strings(m.Value)
+			v.WLang, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[14], i)
 		case "wlangb":
-			v.WLangB, i = a.Strings(m.Value)
+			v.WLangB, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[15], i)
 		case "acat":
-			v.ACat, i = a.Strings(m.Value)
+			v.ACat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[16], i)
 		case "bcat":
-			v.BCat, i = a.Strings(m.Value)
+			v.BCat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[17], i)
 		case "cattax":
 			m = a.IntPtrMember(jsonrt.IntField(&v.CatTax), &seen[18], m.Value, 0)
 		case "badv":
-			v.BAdv, i = a.Strings(m.Value)
+			v.BAdv, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[19], i)
 		case "bapp":
-			v.BApp, i = a.Strings(m.Value)
+			v.BApp, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[20], i)
 		case "source":
 			v.Source, i = a.decodeSourcePtr(m.Value)
@@ -396,7 +396,7 @@ func (a *bidRequestArena) decodeImp(v *Imp, i int) int {
 		case "secure":
 			m = a.IntPtrMember(&v.Secure, &seen[14], m.Value, 0)
 		case "iframebuster":
-			v.IframeBuster, i = a.Strings(m.Value)
+			v.IframeBuster, i = a.StringsWith(m.Value, jsonrt.Whole)
 			m = a.Stored(&seen[15], i)
 		case "rwdd":
 			m = a.IntPtrMember(&v.Rwdd, &seen[16], m.Value, 0)
@@ -450,13 +450,13 @@ func (a *bidRequestArena) decodeSite(v *Site, i int) int {
 		case "cattax":
 			m = a.IntPtrMember(jsonrt.IntField(&v.CatTax), &seen[3], m.Value, 0)
 		case "cat":
-			v.Cat, i = a.Strings(m.Value)
+			v.Cat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[4], i)
 		case "sectioncat":
-			v.SectionCat, i = a.Strings(m.Value)
+			v.SectionCat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[5], i)
 		case "pagecat":
-			v.PageCat, i = a.Strings(m.Value)
+			v.PageCat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[6], i)
 		case "page":
 			m = a.StringPtrMember(&v.Page, &seen[7], m.Value, 0)
@@ -477,7 +477,7 @@ func (a *bidRequestArena) decodeSite(v *Site, i int) int {
 		case "keywords":
 			m = a.StringPtrMember(&v.Keywords, &seen[14], m.Value, jsonrt.CSV)
 		case "kwarray":
-			v.KwArray, i = a.Strings(m.Value)
+			v.KwArray, i = a.StringsWith(m.Value, jsonrt.Whole)
 			m = a.Stored(&seen[15], i)
 		case "inventorypartnerdomain":
 			m = a.StringPtrMember(&v.InventoryPartnerDomain, &seen[16], m.Value, 0)
@@ -519,13 +519,13 @@ func (a *bidRequestArena) decodeApp(v *App, i int) int {
 		case "cattax":
 			m = a.IntPtrMember(jsonrt.IntField(&v.CatTax), &seen[5], m.Value, 0)
 		case "cat":
-			v.Cat, i = a.Strings(m.Value)
+			v.Cat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[6], i)
 		case "sectioncat":
-			v.SectionCat, i = a.Strings(m.Value)
+			v.SectionCat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[7], i)
 		case "pagecat":
-			v.PageCat, i = a.Strings(m.Value)
+			v.PageCat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[8], i)
 		case "ver":
 			m = a.StringPtrMember(&v.Ver, &seen[9], m.Value, 0)
@@ -542,7 +542,7 @@ func (a *bidRequestArena) decodeApp(v *App, i int) int {
 		case "keywords":
 			m = a.StringPtrMember(&v.Keywords, &seen[14], m.Value, jsonrt.CSV)
 		case "kwarray":
-			v.KwArray, i = a.Strings(m.Value)
+			v.KwArray, i = a.StringsWith(m.Value, jsonrt.Whole)
 			m = a.Stored(&seen[15], i)
 		case "inventorypartnerdomain":
 			m = a.StringPtrMember(&v.InventoryPartnerDomain, &seen[16], m.Value, 0)
@@ -575,7 +575,7 @@ func (a *bidRequestArena) decodeDOOH(v *DOOH, i int) int {
 		case "name":
 			m = a.StringPtrMember(&v.Name, &seen[1], m.Value, 0)
 		case "venuetype":
-			v.VenueType, i = a.Strings(m.Value)
+			v.VenueType, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[2], i)
 		case "venuetypetax":
 			m = a.IntPtrMember(jsonrt.IntField(&v.VenueTypeTax), &seen[3], m.Value, 0)
@@ -717,7 +717,7 @@ func (a *bidRequestArena) decodeUser(v *User, i int) int {
 		case "keywords":
 			m = a.StringPtrMember(&v.Keywords, &seen[4], m.Value, jsonrt.CSV)
 		case "kwarray":
-			v.KwArray, i = a.Strings(m.Value)
+			v.KwArray, i = a.StringsWith(m.Value, jsonrt.Whole)
 			m = a.Stored(&seen[5], i)
 		case "customdata":
 			m = a.StringPtrMember(&v.CustomData, &seen[6], m.Value, 0)
@@ -796,7 +796,7 @@ func (a *bidRequestArena) decodeRegs(v *Regs, i int) int {
 		case "gpp":
 			m = a.StringPtrMember(&v.GPP, &seen[3], m.Value, 0)
 		case "gpp_sid":
-			v.GPPSID, i = jsonrt.Ints[int](&a.Reader, m.Value, 0)
+			v.GPPSID, i = jsonrt.Ints[int](&a.Reader, m.Value, jsonrt.CSV|jsonrt.Underscore)
 			m = a.Stored(&seen[4], i)
 		case "ext":
 			v.Ext, i = a.Raw(m.Value)
@@ -1149,23 +1149,23 @@ func (a *bidRequestArena) decodeBanner(v *Banner, i int) int {
 		case "h":
 			m = a.IntPtrMember(&v.H, &seen[2], m.Value, jsonrt.Measure)
 		case "btype":
-			v.BType, i = jsonrt.Ints[BannerAdType](&a.Reader, m.Value, 0)
+			v.BType, i = jsonrt.Ints[BannerAdType](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[3], i)
 		case "battr":
-			v.BAttr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, m.Value, 0)
+			v.BAttr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[4], i)
 		case "pos":
 			m = a.IntPtrMember(jsonrt.IntField(&v.Pos), &seen[5], m.Value, 0)
 		case "mimes":
-			v.MIMEs, i = a.Strings(m.Value)
+			v.MIMEs, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[6], i)
 		case "topframe":
 			m = a.IntPtrMember(&v.TopFrame, &seen[7], m.Value, 0)
 		case "expdir":
-			v.ExpDir, i = jsonrt.Ints[ExpandableDirection](&a.Reader, m.Value, 0)
+			v.ExpDir, i = jsonrt.Ints[ExpandableDirection](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[8], i)
 		case "api":
-			v.API, i = jsonrt.Ints[APIFramework](&a.Reader, m.Value, 0)
+			v.API, i = jsonrt.Ints[APIFramework](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[9], i)
 		case "id":
 			m = a.StringPtrMember(&v.ID, &seen[10], m.Value, 0)
@@ -1199,7 +1199,7 @@ func (a *bidRequestArena) decodeVideo(v *Video, i int) int {
 	for m.More() {
 		switch m.Key {
 		case "mimes":
-			v.MIMEs, i = a.Strings(m.Value)
+			v.MIMEs, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[0], i)
 		case "minduration":
 			m = a.IntPtrMember(&v.MinDuration, &seen[1], m.Value, jsonrt.Measure)
@@ -1212,7 +1212,7 @@ func (a *bidRequestArena) decodeVideo(v *Video, i int) int {
 		case "poddur":
 			m = a.IntPtrMember(&v.PodDur, &seen[5], m.Value, jsonrt.Measure)
 		case "protocols":
-			v.Protocols, i = jsonrt.Ints[MediaCreativeSubtype](&a.Reader, m.Value, 0)
+			v.Protocols, i = jsonrt.Ints[MediaCreativeSubtype](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[6], i)
 		case "w":
 			m = a.IntPtrMember(&v.W, &seen[7], m.Value, jsonrt.Measure)
@@ -1223,7 +1223,7 @@ func (a *bidRequestArena) decodeVideo(v *Video, i int) int {
 		case "podseq":
 			m = a.IntPtrMember(jsonrt.IntField(&v.PodSeq), &seen[10], m.Value, 0)
 		case "rqddurs":
-			v.RqdDurs, i = jsonrt.Ints[int](&a.Reader, m.Value, jsonrt.Measure)
+			v.RqdDurs, i = jsonrt.Ints[int](&a.Reader, m.Value, jsonrt.Measure|jsonrt.CSV)
 			m = a.Stored(&seen[11], i)
 		case "placement":
 			m = a.IntPtrMember(jsonrt.IntField(&v.Placement), &seen[12], m.Value, 0)
@@ -1245,7 +1245,7 @@ func (a *bidRequestArena) decodeVideo(v *Video, i int) int {
 			v.MinCPMPerSec, i = a.FloatPtr(m.Value)
 			m = a.Stored(&seen[20], i)
 		case "battr":
-			v.BAttr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, m.Value, 0)
+			v.BAttr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[21], i)
 		case "maxextended":
 			m = a.IntPtrMember(&v.MaxExtended, &seen[22], m.Value, jsonrt.Measure)
@@ -1256,12 +1256,12 @@ func (a *bidRequestArena) decodeVideo(v *Video, i int) int {
 		case "boxingallowed":
 			m = a.IntPtrMember(&v.BoxingAllowed, &seen[25], m.Value, 0)
 		case "playbackmethod":
-			v.PlaybackMethod, i = jsonrt.Ints[PlaybackMethod](&a.Reader, m.Value, 0)
+			v.PlaybackMethod, i = jsonrt.Ints[PlaybackMethod](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[26], i)
 		case "playbackend":
 			m = a.IntPtrMember(jsonrt.IntField(&v.PlaybackEnd), &seen[27], m.Value, 0)
 		case "delivery":
-			v.Delivery, i = jsonrt.Ints[DeliveryMethod](&a.Reader, m.Value, 0)
+			v.Delivery, i = jsonrt.Ints[DeliveryMethod](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[28], i)
 		case "pos":
 			m = a.IntPtrMember(jsonrt.IntField(&v.Pos), &seen[29], m.Value, 0)
@@ -1269,13 +1269,13 @@ func (a *bidRequestArena) decodeVideo(v *Video, i int) int {
 			v.CompanionAd, i = a.decodeBannerSlice(m.Value)
 			m = a.Stored(&seen[30], i)
 		case "api":
-			v.API, i = jsonrt.Ints[APIFramework](&a.Reader, m.Value, 0)
+			v.API, i = jsonrt.Ints[APIFramework](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[31], i)
 		case "companiontype":
-			v.CompanionType, i = jsonrt.Ints[CompanionType](&a.Reader, m.Value, 0)
+			v.CompanionType, i = jsonrt.Ints[CompanionType](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[32], i)
 		case "poddedupe":
-			v.PodDedupe, i = jsonrt.Ints[PodDedupe](&a.Reader, m.Value, 0)
+			v.PodDedupe, i = jsonrt.Ints[PodDedupe](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[33], i)
 		case "durfloors":
 			v.DurFloors, i = a.decodeDurFloorsSlice(m.Value)
@@ -1307,7 +1307,7 @@ func (a *bidRequestArena) decodeAudio(v *Audio, i int) int {
 	for m.More() {
 		switch m.Key {
 		case "mimes":
-			v.MIMEs, i = a.Strings(m.Value)
+			v.MIMEs, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[0], i)
 		case "minduration":
 			m = a.IntPtrMember(&v.MinDuration, &seen[1], m.Value, jsonrt.Measure)
@@ -1316,12 +1316,12 @@ func (a *bidRequestArena) decodeAudio(v *Audio, i int) int {
 		case "poddur":
 			m = a.IntPtrMember(&v.PodDur, &seen[3], m.Value, jsonrt.Measure)
 		case "protocols":
-			v.Protocols, i = jsonrt.Ints[MediaCreativeSubtype](&a.Reader, m.Value, 0)
+			v.Protocols, i = jsonrt.Ints[MediaCreativeSubtype](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[4], i)
 		case "startdelay":
 			m = a.IntPtrMember(jsonrt.IntField(&v.StartDelay), &seen[5], m.Value, 0)
 		case "rqddurs":
-			v.RqdDurs, i = jsonrt.Ints[int](&a.Reader, m.Value, jsonrt.Measure)
+			v.RqdDurs, i = jsonrt.Ints[int](&a.Reader, m.Value, jsonrt.Measure|jsonrt.CSV)
 			m = a.Stored(&seen[6], i)
 		case "podid":
 			m = a.StringPtrMember(&v.PodID, &seen[7], m.Value, 0)
@@ -1335,7 +1335,7 @@ func (a *bidRequestArena) decodeAudio(v *Audio, i int) int {
 			v.MinCPMPerSec, i = a.FloatPtr(m.Value)
 			m = a.Stored(&seen[11], i)
 		case "battr":
-			v.BAttr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, m.Value, 0)
+			v.BAttr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[12], i)
 		case "maxextended":
 			m = a.IntPtrMember(&v.MaxExtended, &seen[13], m.Value, jsonrt.Measure)
@@ -1344,16 +1344,16 @@ func (a *bidRequestArena) decodeAudio(v *Audio, i int) int {
 		case "maxbitrate":
 			m = a.IntPtrMember(&v.MaxBitrate, &seen[15], m.Value, jsonrt.Measure)
 		case "delivery":
-			v.Delivery, i = jsonrt.Ints[DeliveryMethod](&a.Reader, m.Value, 0)
+			v.Delivery, i = jsonrt.Ints[DeliveryMethod](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[16], i)
 		case "companionad":
 			v.CompanionAd, i = a.decodeBannerSlice(m.Value)
 			m = a.Stored(&seen[17], i)
 		case "api":
-			v.API, i = jsonrt.Ints[APIFramework](&a.Reader, m.Value, 0)
+			v.API, i = jsonrt.Ints[APIFramework](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[18], i)
 		case "companiontype":
-			v.CompanionType, i = jsonrt.Ints[CompanionType](&a.Reader, m.Value, 0)
+			v.CompanionType, i = jsonrt.Ints[CompanionType](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[19], i)
 		case "maxseq":
 			m = a.IntPtrMember(&v.MaxSeq, &seen[20], m.Value, jsonrt.Measure)
@@ -1397,10 +1397,10 @@ func (a *bidRequestArena) decodeNative(v *Native, i int) int {
 		case "ver":
 			m = a.StringPtrMember(&v.Ver, &seen[2], m.Value, 0)
 		case "api":
-			v.API, i = jsonrt.Ints[APIFramework](&a.Reader, m.Value, 0)
+			v.API, i = jsonrt.Ints[APIFramework](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[3], i)
 		case "battr":
-			v.BAttr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, m.Value, 0)
+			v.BAttr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[4], i)
 		case "ext":
 			v.Ext, i = a.Raw(m.Value)
@@ -1521,7 +1521,7 @@ func (a *bidRequestArena) decodePublisher(v *Publisher, i int) int {
 		case "cattax":
 			m = a.IntPtrMember(jsonrt.IntField(&v.CatTax), &seen[2], m.Value, 0)
 		case "cat":
-			v.Cat, i = a.Strings(m.Value)
+			v.Cat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[3], i)
 		case "domain":
 			m = a.StringPtrMember(&v.Domain, &seen[4], m.Value, 0)
@@ -1569,7 +1569,7 @@ func (a *bidRequestArena) decodeContent(v *Content, i int) int {
 		case "gtax":
 			m = a.IntPtrMember(jsonrt.IntField(&v.GTax), &seen[7], m.Value, 0)
 		case "genres":
-			v.Genres, i = a.Strings(m.Value)
+			v.Genres, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[8], i)
 		case "album":
 			m = a.StringPtrMember(&v.Album, &seen[9], m.Value, 0)
@@ -1583,7 +1583,7 @@ func (a *bidRequestArena) decodeContent(v *Content, i int) int {
 		case "cattax":
 			m = a.IntPtrMember(jsonrt.IntField(&v.CatTax), &seen[13], m.Value, 0)
 		case "cat":
-			v.Cat, i = a.Strings(m.Value)
+			v.Cat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[14], i)
 		case "prodq":
 			m = a.IntPtrMember(jsonrt.IntField(&v.ProdQ), &seen[15], m.Value, 0)
@@ -1598,7 +1598,7 @@ func (a *bidRequestArena) decodeContent(v *Content, i int) int {
 		case "keywords":
 			m = a.StringPtrMember(&v.Keywords, &seen[20], m.Value, jsonrt.CSV)
 		case "kwarray":
-			v.KwArray, i = a.Strings(m.Value)
+			v.KwArray, i = a.StringsWith(m.Value, jsonrt.Whole)
 			m = a.Stored(&seen[21], i)
 		case "livestream":
 			m = a.IntPtrMember(&v.LiveStream, &seen[22], m.Value, 0)
@@ -1744,7 +1744,7 @@ func (a *bidRequestArena) decodeData(v *Data, i int) int {
 		case "name":
 			m = a.StringPtrMember(&v.Name, &seen[1], m.Value, 0)
 		case "cids":
-			v.CIDs, i = a.Strings(m.Value)
+			v.CIDs, i = a.StringsWith(m.Value, jsonrt.Whole)
 			m = a.Stored(&seen[2], i)
 		case "segment":
 			v.Segment, i = a.decodeSegmentSlice(m.Value)
@@ -1863,7 +1863,7 @@ func (a *bidRequestArena) decodeBid(v *Bid, i int) int {
 		case "adid":
 			m = a.StringPtrMember(&v.AdID, &seen[8], m.Value, 0)
 		case "adomain":
-			v.ADomain, i = a.Strings(m.Value)
+			v.ADomain, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[9], i)
 		case "bundle":
 			m = a.StringPtrMember(&v.Bundle, &seen[10], m.Value, 0)
@@ -1878,13 +1878,13 @@ func (a *bidRequestArena) decodeBid(v *Bid, i int) int {
 		case "cattax":
 			m = a.IntPtrMember(jsonrt.IntField(&v.CatTax), &seen[15], m.Value, 0)
 		case "cat":
-			v.Cat, i = a.Strings(m.Value)
+			v.Cat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[16], i)
 		case "attr":
-			v.Attr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, m.Value, 0)
+			v.Attr, i = jsonrt.Ints[CreativeAttribute](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[17], i)
 		case "apis":
-			v.APIs, i = jsonrt.Ints[APIFramework](&a.Reader, m.Value, 0)
+			v.APIs, i = jsonrt.Ints[APIFramework](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[18], i)
 		case "api":
 			m = a.IntPtrMember(jsonrt.IntField(&v.API), &seen[19], m.Value, 0)
@@ -2248,10 +2248,10 @@ func (a *bidRequestArena) decodeDeal(v *Deal, i int) int {
 		case "at":
 			m = a.IntPtrMember(jsonrt.IntField(&v.AT), &seen[3], m.Value, 0)
 		case "wseat":
-			v.WSeat, i = a.Strings(m.Value)
+			v.WSeat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[4], i)
 		case "wadomain":
-			v.WADomain, i = a.Strings(m.Value)
+			v.WADomain, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[5], i)
 		case "guar":
 			m = a.IntPtrMember(&v.Guar, &seen[6], m.Value, 0)
@@ -2321,7 +2321,7 @@ func (a *bidRequestArena) decodeProducer(v *Producer, i int) int {
 		case "cattax":
 			m = a.IntPtrMember(jsonrt.IntField(&v.CatTax), &seen[2], m.Value, 0)
 		case "cat":
-			v.Cat, i = a.Strings(m.Value)
+			v.Cat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[3], i)
 		case "domain":
 			m = a.StringPtrMember(&v.Domain, &seen[4], m.Value, 0)
@@ -2409,7 +2409,7 @@ func (a *bidRequestArena) decodeBrandVersion(v *BrandVersion, i int) int {
 		case "brand":
 			m = a.StringMember(&v.Brand, &seen[0], m.Value, jsonrt.Required)
 		case "version":
-			v.Version, i = a.Strings(m.Value)
+			v.Version, i = a.StringsWith(m.Value, jsonrt.Whole)
 			m = a.Stored(&seen[1], i)
 		case "ext":
 			v.Ext, i = a.Raw(m.Value)

@@ -257,7 +257,7 @@ func TestDiscardUnknown(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	_, err = d.Request([]byte(`{"x":[1,]}`))
-	wantError(t, err, openrtb.ErrSyntax, "x[1]")
+	wantError(t, err, openrtb.ErrSyntax, "x")
 }
 
 func TestQuirks(t *testing.T) {

@@ -26,28 +26,28 @@ type BidRequest struct {
 	// TMax is the deadline for bids in milliseconds, network time included.
 	TMax *int `json:"tmax,omitempty" rtb:"measure"`
 	// WSeat names the only buyer seats that may bid. Use it or BSeat.
-	WSeat []string `json:"wseat,omitzero"`
+	WSeat []string `json:"wseat,omitzero" rtb:"csv"`
 	// BSeat names buyer seats that may not bid. Use it or WSeat.
-	BSeat []string `json:"bseat,omitzero"`
+	BSeat []string `json:"bseat,omitzero" rtb:"csv"`
 	// AllImps is 1 if Imp covers every slot of the page or stream, so that one buyer could take
 	// them all.
 	AllImps *int `json:"allimps,omitempty" rtb:"default=0"`
 	// Cur lists the ISO 4217 currencies in which bids may be made.
-	Cur []string `json:"cur,omitzero"`
+	Cur []string `json:"cur,omitzero" rtb:"csv"`
 	// WLang lists the ISO 639-1 languages that a creative may use. Use it or WLangB.
-	WLang []string `json:"wlang,omitzero"`
+	WLang []string `json:"wlang,omitzero" rtb:"csv"`
 	// WLangB is WLang with BCP 47 tags.
-	WLangB []string `json:"wlangb,omitzero"`
+	WLangB []string `json:"wlangb,omitzero" rtb:"csv"`
 	// ACat lists the only advertiser categories that are welcome. Use it or BCat.
-	ACat []string `json:"acat,omitzero"`
+	ACat []string `json:"acat,omitzero" rtb:"csv"`
 	// BCat lists advertiser categories that are refused. Use it or ACat.
-	BCat []string `json:"bcat,omitzero"`
+	BCat []string `json:"bcat,omitzero" rtb:"csv"`
 	// CatTax is the taxonomy of ACat and BCat. The default is 1.
 	CatTax *CategoryTaxonomy `json:"cattax,omitempty" rtb:"default=1"`
 	// BAdv lists the domains of refused advertisers.
-	BAdv []string `json:"badv,omitzero"`
+	BAdv []string `json:"badv,omitzero" rtb:"csv"`
 	// BApp lists the store IDs of applications that may not be advertised.
-	BApp []string `json:"bapp,omitzero"`
+	BApp []string `json:"bapp,omitzero" rtb:"csv"`
 	// Source tells how the request reached the exchange.
 	Source *Source `json:"source,omitempty"`
 	// Regs tells which privacy laws apply.
@@ -90,7 +90,7 @@ type Regs struct {
 	// GPP is the Global Privacy Platform string.
 	GPP *string `json:"gpp,omitempty"`
 	// GPPSID lists the sections of GPP that govern this request.
-	GPPSID []int `json:"gpp_sid,omitzero"`
+	GPPSID []int `json:"gpp_sid,omitzero" rtb:"csv,underscore"`
 	// Ext holds extensions as JSON text.
 	Ext json.RawMessage `json:"ext,omitempty"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.

@@ -59,7 +59,7 @@ type Bid struct {
 	// AdID names an ad that the exchange already has.
 	AdID *string `json:"adid,omitempty"`
 	// ADomain lists the advertiser's domains, which are checked against block lists.
-	ADomain []string `json:"adomain,omitzero"`
+	ADomain []string `json:"adomain,omitzero" rtb:"csv"`
 	// Bundle is the store ID of the advertised app.
 	Bundle *string `json:"bundle,omitempty"`
 	// IURL is a stable URL of a picture of the campaign, for review.
@@ -73,11 +73,11 @@ type Bid struct {
 	// CatTax is the taxonomy of Cat. The default is 1.
 	CatTax *CategoryTaxonomy `json:"cattax,omitempty" rtb:"default=1"`
 	// Cat lists the creative's categories.
-	Cat []string `json:"cat,omitzero"`
+	Cat []string `json:"cat,omitzero" rtb:"csv"`
 	// Attr lists the creative's attributes.
-	Attr []CreativeAttribute `json:"attr,omitzero"`
+	Attr []CreativeAttribute `json:"attr,omitzero" rtb:"csv"`
 	// APIs lists all the frameworks that the markup supports.
-	APIs []APIFramework `json:"apis,omitzero"`
+	APIs []APIFramework `json:"apis,omitzero" rtb:"csv"`
 	// API is one framework that the markup supports; APIs replaces it. The spec deprecates it.
 	API *APIFramework `json:"api,omitempty" scope:"deprecated"`
 	// Protocol is the VAST or DAAST version of the markup.

@@ -15,7 +15,7 @@ type User struct {
 	// Keywords lists interests in words joined by commas. It excludes KwArray.
 	Keywords *string `json:"keywords,omitempty" rtb:"csv"`
 	// KwArray is Keywords as a list.
-	KwArray []string `json:"kwarray,omitzero"`
+	KwArray []string `json:"kwarray,omitzero" rtb:"whole"`
 	// CustomData is what the bidder earlier stored in the exchange's cookie.
 	CustomData *string `json:"customdata,omitempty"`
 	// Geo is where the person lives.
@@ -40,7 +40,7 @@ type Data struct {
 	// Name is the exchange's name for the provider.
 	Name *string `json:"name,omitempty"`
 	// CIDs lists the provider's IDs for a piece of video or audio.
-	CIDs []string `json:"cids,omitzero"`
+	CIDs []string `json:"cids,omitzero" rtb:"whole"`
 	// Segment holds the facts themselves.
 	Segment []Segment `json:"segment,omitzero"`
 	// Ext holds extensions as JSON text.

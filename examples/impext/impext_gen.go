@@ -106,7 +106,7 @@ func (a *impExtArena) decodeParams(v *Params, i int) int {
 			v.Placement, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[0], i)
 		case "deals":
-			v.Deals, i = a.Strings(m.Value)
+			v.Deals, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[1], i)
 		default:
 			m = a.Other(impExtFieldsOfParams, seen[:], m)

@@ -2,6 +2,7 @@ package gen
 
 import (
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -35,7 +36,10 @@ func flagsOf(o options) flags {
 	for _, flag := range []struct {
 		name string
 		on   bool
-	}{{"Measure", o.measure}, {"CSV", o.csv}, {"JSONText", o.jsonText}, {"Required", o.required}, {"Quoted", o.quoted}} {
+	}{
+		{"Measure", o.measure}, {"CSV", o.csv}, {"Whole", o.whole}, {"Underscore", o.underscore},
+		{"JSONText", o.jsonText}, {"Required", o.required}, {"Quoted", o.quoted},
+	} {
 		if flag.on {
 			f = append(f, flag.name)
 		}
@@ -50,7 +54,12 @@ func (f flags) String() string {
 	return "jsonrt." + strings.Join(f, "|jsonrt.")
 }
 
-func (f flags) quoted() bool { return len(f) > 0 && f[len(f)-1] == "Quoted" }
+func (f flags) quoted() bool { return slices.Contains(f, "Quoted") }
+
+// ofElements returns the flags that a slice hands on to its elements.
+func (f flags) ofElements() flags {
+	return slices.DeleteFunc(slices.Clone(f), func(name string) bool { return name == "CSV" || name == "Whole" || name == "Underscore" })
+}
 
 func (d *decoder) api(r root) {
 	d.line(`
@@ -133,7 +142,11 @@ func (d *decoder) value(t *node, f flags, target, at string) {
 
 	if t.json.decodeHook != noHook {
 		d.line("%s = %s", target, d.zero(t.goType))
-		d.line("i = a.Unmarshal%sInto(%s, %s)", t.json.decodeHook.form(), addr(target), at)
+		form := t.json.decodeHook.form()
+		if f.quoted() {
+			form = "Quoted" + form
+		}
+		d.line("i = a.Unmarshal%sInto(%s, %s)", form, addr(target), at)
 		return
 	}
 	switch t.kind {
@@ -183,7 +196,7 @@ func (d *decoder) reference(t *node, f flags, at string) string {
 		function := map[kind]string{kindPointer: "IntPtr", kindSlice: "Ints"}[t.kind]
 		return "jsonrt." + function + "[" + d.spell(elem.goType) + "](&a.Reader, " + at + ", " + f.String() + ")"
 	case t.kind == kindSlice && elem.is(types.String):
-		return "a.Strings(" + at + ")"
+		return "a.StringsWith(" + at + ", " + f.String() + ")"
 	case t.kind == kindSlice:
 		return "a." + d.method(t, f, d.slice) + "(" + at + ")"
 	case builtIn && elem.is(types.String):
@@ -233,8 +246,17 @@ func (d *decoder) slice(name string, t *node, f flags) {
 		gather = d.slabs.field(t.elem, "Stack")
 	}
 	d.line("func (a *%s) %s(i int) (%s, int) {", d.arena, name, d.spell(t.goType))
+	if slices.Contains(f, "CSV") {
+		split := map[kind]string{kindString: "SplitStrings", kindInt: "SplitInts"}[t.elem.kind]
+		d.line("if a.Splits(i, %[1]s) {\nreturn jsonrt.%[2]s(&a.Reader, &a.%[3]s, i, %[1]s)\n}", f, split, slab)
+	}
 	d.line("start := a.%s.Len()", gather)
-	d.line("list, i := a.Array(i)")
+	if slices.Contains(f, "Whole") {
+		d.line("list, i := a.ArrayWith(i, jsonrt.Whole)")
+	} else {
+		d.line("list, i := a.Array(i)")
+	}
+	f = f.ofElements()
 	d.line("for ; list.More(); list, i = a.Next(list, i) {")
 	if !t.elem.nullable() {
 		d.skipAbsent(t.elem, flags{"Element"}, "continue")

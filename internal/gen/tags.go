@@ -13,8 +13,9 @@ import (
 
 // options holds what the tags say about a member.
 type options struct {
-	omitEmpty, omitZero, quoted      bool   // from the json tag
-	measure, csv, jsonText, required bool   // from the rtb tag
+	omitEmpty, omitZero, quoted      bool // from the json tag
+	measure, csv, jsonText, required bool // from the rtb tag
+	whole, underscore                bool
 	fallback                         string // what a getter returns for nil
 }
 
@@ -48,7 +49,7 @@ func parseTag(fieldName, text string) (tag, error) {
 		return t, err
 	}
 	rtbOptions := map[string]*bool{
-		"measure": &t.measure, "csv": &t.csv, "jsontext": &t.jsonText,
+		"measure": &t.measure, "csv": &t.csv, "whole": &t.whole, "underscore": &t.underscore, "jsontext": &t.jsonText,
 		"required": &t.required, "unknown": &t.unknown, "transient": &t.transient, "wire": &t.wire,
 	}
 	if err := setOptions("rtb", reflect.StructTag(text).Get("rtb"), rtbOptions, &t.fallback); err != nil {
@@ -86,13 +87,22 @@ func (m *member) checkOptions() (reason string) {
 		target = target.elem
 	}
 	// Like encoding/json, ignore the option where it has no meaning.
-	m.quoted = m.quoted && target.scalar() && target.json.decodeHook == noHook && target.json.encodeHook == noHook
+	m.quoted = m.quoted && target.scalar()
+	listOf := func(k kind) bool {
+		return target.kind == kindSlice && target.elem.kind == k && target.elem.json.decodeHook == noHook
+	}
 
 	switch {
 	case m.measure && leaf.kind != kindInt:
 		return `the option "measure" needs an integer`
-	case (m.csv || m.jsonText) && target.kind != kindString:
-		return `the options "csv" and "jsontext" need a string`
+	case m.jsonText && target.kind != kindString:
+		return `the option "jsontext" needs a string`
+	case m.csv && target.kind != kindString && !listOf(kindString) && !listOf(kindInt):
+		return `the option "csv" needs a string, or a slice of strings or integers`
+	case m.whole && (m.csv || target.kind != kindSlice):
+		return `the option "whole" needs a slice without "csv"`
+	case m.underscore && (!m.csv || target.kind != kindSlice):
+		return `the option "underscore" needs a slice with "csv"`
 	case m.required && (m.typ.kind != kindString || m.typ.json.decodeHook != noHook || len(m.through) > 0):
 		return `the option "required" needs a plain string, outside any embedded pointer`
 	case m.fallback != "" && (m.typ.kind != kindPointer || !fits(m.fallback, target)):

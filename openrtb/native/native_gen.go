@@ -122,7 +122,7 @@ func (a *requestArena) decodeResponse(v *Response, i int) int {
 			v.Link, i = a.decodeLinkPtr(m.Value)
 			m = a.Stored(&seen[4], i)
 		case "imptrackers":
-			v.ImpTrackers, i = a.Strings(m.Value)
+			v.ImpTrackers, i = a.StringsWith(m.Value, jsonrt.Whole)
 			m = a.Stored(&seen[5], i)
 		case "jstracker":
 			m = a.StringPtrMember(&v.JSTracker, &seen[6], m.Value, 0)
@@ -287,7 +287,7 @@ func (a *requestArena) decodeEventTrackerRequest(v *EventTrackerRequest, i int) 
 		case "event":
 			m = a.IntPtrMember(jsonrt.IntField(&v.Event), &seen[0], m.Value, 0)
 		case "methods":
-			v.Methods, i = jsonrt.Ints[TrackingMethod](&a.Reader, m.Value, 0)
+			v.Methods, i = jsonrt.Ints[TrackingMethod](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[1], i)
 		case "ext":
 			v.Ext, i = a.Raw(m.Value)
@@ -357,7 +357,7 @@ func (a *requestArena) decodeLink(v *Link, i int) int {
 		case "url":
 			m = a.StringMember(&v.URL, &seen[0], m.Value, jsonrt.Required)
 		case "clicktrackers":
-			v.ClickTrackers, i = a.Strings(m.Value)
+			v.ClickTrackers, i = a.StringsWith(m.Value, jsonrt.Whole)
 			m = a.Stored(&seen[1], i)
 		case "fallback":
 			m = a.StringPtrMember(&v.Fallback, &seen[2], m.Value, 0)
@@ -575,7 +575,7 @@ func (a *requestArena) decodeImageRequest(v *ImageRequest, i int) int {
 		case "hmin":
 			m = a.IntPtrMember(&v.HMin, &seen[4], m.Value, jsonrt.Measure)
 		case "mimes":
-			v.MIMEs, i = a.Strings(m.Value)
+			v.MIMEs, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[5], i)
 		case "ext":
 			v.Ext, i = a.Raw(m.Value)
@@ -601,14 +601,14 @@ func (a *requestArena) decodeVideoRequest(v *VideoRequest, i int) int {
 	for m.More() {
 		switch m.Key {
 		case "mimes":
-			v.MIMEs, i = a.Strings(m.Value)
+			v.MIMEs, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[0], i)
 		case "minduration":
 			m = a.IntPtrMember(&v.MinDuration, &seen[1], m.Value, jsonrt.Measure)
 		case "maxduration":
 			m = a.IntPtrMember(&v.MaxDuration, &seen[2], m.Value, jsonrt.Measure)
 		case "protocols":
-			v.Protocols, i = jsonrt.Ints[int](&a.Reader, m.Value, 0)
+			v.Protocols, i = jsonrt.Ints[int](&a.Reader, m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[3], i)
 		case "ext":
 			v.Ext, i = a.Raw(m.Value)

@@ -81,7 +81,7 @@ type ImageRequest struct {
 	// HMin is the least height in pixels.
 	HMin *int `json:"hmin,omitempty" rtb:"measure"`
 	// MIMEs lists the media types that can be shown. Absence allows all.
-	MIMEs []string `json:"mimes,omitzero"`
+	MIMEs []string `json:"mimes,omitzero" rtb:"csv"`
 	// Ext holds extensions as JSON text.
 	Ext json.RawMessage `json:"ext,omitempty"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
@@ -92,13 +92,13 @@ type ImageRequest struct {
 // Video object are kept in Unknown.
 type VideoRequest struct {
 	// MIMEs lists the media types that can be played. Required.
-	MIMEs []string `json:"mimes,omitzero"`
+	MIMEs []string `json:"mimes,omitzero" rtb:"csv"`
 	// MinDuration is the least length in seconds. Required.
 	MinDuration *int `json:"minduration,omitempty" rtb:"measure"`
 	// MaxDuration is the greatest length in seconds. Required.
 	MaxDuration *int `json:"maxduration,omitempty" rtb:"measure"`
 	// Protocols lists the accepted VAST versions, as values of openrtb.MediaCreativeSubtype. Required.
-	Protocols []int `json:"protocols,omitzero"`
+	Protocols []int `json:"protocols,omitzero" rtb:"csv"`
 	// Ext holds extensions as JSON text.
 	Ext json.RawMessage `json:"ext,omitempty"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
@@ -122,7 +122,7 @@ type EventTrackerRequest struct {
 	// Event is what can be tracked. Required.
 	Event *EventType `json:"event,omitempty"`
 	// Methods lists the ways to do it. Required.
-	Methods []TrackingMethod `json:"methods,omitzero"`
+	Methods []TrackingMethod `json:"methods,omitzero" rtb:"csv"`
 	// Ext holds extensions as JSON text.
 	Ext json.RawMessage `json:"ext,omitempty"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.

@@ -15,7 +15,7 @@ type Response struct {
 	// Link is where a click leads, unless the asset has a link of its own. Required.
 	Link *Link `json:"link,omitempty"`
 	// ImpTrackers lists URLs to call when the ad is shown. EventTrackers supersedes it.
-	ImpTrackers []string `json:"imptrackers,omitzero"`
+	ImpTrackers []string `json:"imptrackers,omitzero" rtb:"whole"`
 	// JSTracker is a script to run when the ad is shown. EventTrackers supersedes it.
 	JSTracker *string `json:"jstracker,omitempty"`
 	// EventTrackers holds the trackers to run with the ad.
@@ -110,7 +110,7 @@ type Link struct {
 	// URL is the landing page or deep link. Required.
 	URL string `json:"url" rtb:"required"`
 	// ClickTrackers lists URLs to call on a click.
-	ClickTrackers []string `json:"clicktrackers,omitzero"`
+	ClickTrackers []string `json:"clicktrackers,omitzero" rtb:"whole"`
 	// Fallback is the URL to open if the device can't open URL.
 	Fallback *string `json:"fallback,omitempty"`
 	// Ext holds extensions as JSON text.

@@ -68,6 +68,11 @@ var repairMessages = map[openrtb.RepairKind]string{
 	jsonrt.RepairKeyCase:         "the key is in another letter case",
 	jsonrt.RepairDuplicateKey:    "the key is there more than once",
 	jsonrt.RepairInvalidUnicode:  "invalid Unicode was replaced with U+FFFD",
+	jsonrt.RepairStringForArray:  "a list in a string was split into an array",
+	jsonrt.RepairEmptyForArray:   "an empty string for an array was read as absent",
+	jsonrt.RepairObjectForArray:  "an empty object was read as an empty array",
+	jsonrt.RepairArrayForScalar:  "an array of one was read as its element",
+	jsonrt.RepairQuotedBool:      "a quoted true or false was read without its quotes",
 }
 
 func repairFinding(r openrtb.Repair) finding {
