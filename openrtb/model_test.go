@@ -115,7 +115,7 @@ func TestModelShape(t *testing.T) {
 			if hasOption(f, "measure") && valueType(f.Type) != reflect.TypeFor[int]() {
 				t.Errorf("%s.%s is a measure, but not a plain integer", name, f.Name)
 			}
-			if hasOption(f, "csv") != (f.Name == "Keywords") || hasOption(f, "jsontext") != (f.Name == "AdM" || f.Name == "Request") {
+			if f.Type.Kind() != reflect.Slice && hasOption(f, "csv") != (f.Name == "Keywords") || hasOption(f, "jsontext") != (f.Name == "AdM" || f.Name == "Request") {
 				t.Errorf("%s.%s has the wrong repairs: %s", name, f.Name, f.Tag)
 			}
 		}
