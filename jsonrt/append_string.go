@@ -1,21 +1,21 @@
 package jsonrt
 
-import "github.com/rtbench/rtbench/internal/rawjson"
+import "github.com/rtbench/rtbench/internal/simd"
 
 // AppendString appends s as a JSON string. Invalid UTF-8 becomes U+FFFD, and
 // '<', '>' and '&' stay as they are.
-func AppendString(dst []byte, s string) []byte { return rawjson.AppendString(dst, s) }
+func AppendString(dst []byte, s string) []byte {
+	simd.AppendString(&dst, s)
+	return dst
+}
 
 // AppendStrings appends an array of strings, or null.
 func AppendStrings(dst []byte, values []string) []byte {
 	if values == nil {
 		return append(dst, "null"...)
 	}
-	start := len(dst)
-	for _, s := range values {
-		dst = AppendString(append(dst, ','), s)
-	}
-	return CloseArray(dst, start)
+	simd.AppendStrings(&dst, values)
+	return dst
 }
 
 // AppendStringInString appends the JSON text of s as a string, for the tag option "string".

@@ -6,7 +6,7 @@ import (
 )
 
 // EscapeRoom is the least room in which Escape can always go on.
-const EscapeRoom = 64
+const EscapeRoom = 128
 
 // escapeLetters maps the bytes that Escape handles to their letters.
 var escapeLetters = [256]byte{'"': '"', '\\': '\\', '\b': 'b', '\n': 'n', '\r': 'r', '\t': 't'}

@@ -36,6 +36,8 @@ SPLAT(backslashes, 0x5c)
 
 // func Escape(dst []byte, src string) (read, written int)
 TEXT ·Escape(SB), NOSPLIT, $0-56
+	CMPB    ·wide(SB), $0
+	JNE     avx512
 	CMPB    ·vectorized(SB), $0
 	JEQ     portable
 	MOVQ    dst_base+0(FP), DST
@@ -45,26 +47,6 @@ TEXT ·Escape(SB), NOSPLIT, $0-56
 	VMOVDQU escapable<>(SB), Y8
 	VMOVDQU spaces<>(SB), Y9
 
-	// Most strings are plain and fit one block.
-	LEAQ      -1(LEFT), AX
-	CMPQ      AX, $32
-	JAE       long
-	CMPQ      LAST, $64
-	JB        long
-	IF_NEAR_PAGE_END(SRC, AX, long)
-	VMOVDQU   (SRC), Y0
-	VMOVDQU   Y0, (DST)
-	CLASSIFY
-	VPOR      Y1, Y2, Y1
-	VPMOVMSKB Y1, AX
-	BZHIL     LEFT, AX, AX
-	JNZ       long
-	MOVQ      LEFT, read+40(FP)
-	MOVQ      LEFT, written+48(FP)
-	VZEROUPPER
-	RET
-
-long:
 	LEAQ -64(DST)(LAST*1), LAST
 	CMPQ dst_len+8(FP), $64
 	JB   done
@@ -178,6 +160,9 @@ shift:
 	SUBQ    LEFT, AX
 	VMOVDQU 32(AX), Y0
 	JMP     loaded
+
+avx512:
+	JMP ·escapeWide(SB)
 
 portable:
 	JMP ·escapePortable(SB)

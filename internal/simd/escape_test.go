@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"unicode/utf8"
 	"unsafe"
 )
 
@@ -14,6 +15,7 @@ import (
 type transform struct {
 	kernel, twin func(dst, src []byte) (read, written int)
 	step         func(src []byte) (read int, out string) // reads nothing where it must stop
+	unicode      func() bool                             // whether the kernel copies characters beyond ASCII
 	mayPause     func(room, size, read, written int) bool
 }
 
@@ -22,7 +24,7 @@ func onBytes(f func([]byte, string) (int, int)) func(dst, src []byte) (int, int)
 }
 
 var escaping = transform{
-	kernel: onBytes(Escape), twin: onBytes(escapePortable),
+	kernel: onBytes(Escape), twin: onBytes(escapePortable), unicode: escapesUnicode,
 	step: func(src []byte) (int, string) {
 		if i := strings.IndexByte("\"\\\b\n\r\t", src[0]); i >= 0 {
 			return 1, `\` + `"\bnrt`[i:i+1]
@@ -35,7 +37,7 @@ var escaping = transform{
 var asciiEscape = regexp.MustCompile(`^\\u00[0-7][0-9a-fA-F]`)
 
 var unescaping = transform{
-	kernel: Unescape, twin: unescapePortable,
+	kernel: Unescape, twin: unescapePortable, unicode: func() bool { return false },
 	step: func(src []byte) (int, string) {
 		if len(src) < 2 || src[0] != '\\' {
 			return plainStep(src)
@@ -59,31 +61,49 @@ func plainStep(src []byte) (int, string) {
 	return 0, ""
 }
 
+func unicodeStep(src []byte) (int, string) {
+	if c, size := utf8.DecodeRune(src); size > 1 && c != '\u2028' && c != '\u2029' {
+		return size, string(c)
+	}
+	return 0, ""
+}
+
 // check holds the kernel and its twin to the definition.
 func (tr transform) check(t *testing.T, text []byte, room, align int) {
 	t.Helper()
+	tr.checkOne(t, "kernel", tr.kernel, tr.unicode(), text, room, align)
+	tr.checkOne(t, "twin", tr.twin, false, text, room, align)
+}
+
+func (tr transform) checkOne(t *testing.T, name string, f func(dst, src []byte) (int, int), unicode bool, text []byte, room, align int) {
+	t.Helper()
+	memory := bytes.Repeat([]byte{canary}, align+room+margin)
+	dst := memory[align:][:room]
+	read, written := f(dst, placed(text, align))
+
 	var want []byte
-	writtenAt := map[int]int{0: 0} // by bytes read
-	end := 0
-	for end < len(text) {
+	end, wantWritten := 0, -1 // it stays -1 if read is inside a step
+	for {
+		if end == read {
+			wantWritten = len(want)
+		}
+		if end == len(text) {
+			break
+		}
 		n, out := tr.step(text[end:])
+		if n == 0 && unicode {
+			n, out = unicodeStep(text[end:])
+		}
 		if n == 0 {
 			break
 		}
 		end, want = end+n, append(want, out...)
-		writtenAt[end] = len(want)
 	}
-	for name, f := range map[string]func(dst, src []byte) (int, int){"kernel": tr.kernel, "twin": tr.twin} {
-		memory := bytes.Repeat([]byte{canary}, align+room+margin)
-		dst := memory[align:][:room]
-		read, written := f(dst, placed(text, align))
-		wantWritten, whole := writtenAt[read]
-		if !whole || written != wantWritten || !bytes.Equal(dst[:written], want[:written]) || read != end && !tr.mayPause(room, len(text), read, written) {
-			t.Fatalf("%s, room %d, alignment %d: %q\ngave %q from %d bytes\nwant %q from %d", name, room, align, text, dst[:written], read, want, end)
-		}
-		if !allAre(canary, memory[:align]) || !allAre(canary, memory[align+room:]) {
-			t.Fatalf("%s, alignment %d: %q: wrote outside %d bytes", name, align, text, room)
-		}
+	if written != wantWritten || !bytes.Equal(dst[:written], want[:written]) || read != end && !tr.mayPause(room, len(text), read, written) {
+		t.Fatalf("%s, room %d, alignment %d: %q\ngave %q from %d bytes\nwant %q from %d", name, room, align, text, dst[:written], read, want, end)
+	}
+	if !allAre(canary, memory[:align]) || !allAre(canary, memory[align+room:]) {
+		t.Fatalf("%s, alignment %d: %q: wrote outside %d bytes", name, align, text, room)
 	}
 }
 
@@ -110,7 +130,24 @@ func (tr transform) checkEveryLengthAndAlignment(t *testing.T, pieces, stops []s
 }
 
 func TestEscapeEveryLengthAndAlignment(t *testing.T) {
-	escaping.checkEveryLengthAndAlignment(t, []string{`"`, `\`, "\b", "\n", "\r", "\t"}, []string{"\x00", "\f", "é"})
+	withEachKernel(t, func(t *testing.T) {
+		escaping.checkEveryLengthAndAlignment(t, []string{`"`, `\`, "\b", "\n", "\r", "\t"}, []string{"\x00", "\f", "é"})
+	})
+	escaping.checkEveryLengthAndAlignment(t, []string{`"`, "é", "語", "€", "😀"}, []string{"\u2028", "\u2029", "\x80", "\xe8\xaa"})
+}
+
+func TestEscapeAtTheLimitsOfUTF8(t *testing.T) {
+	seconds := []byte{'a', 0x7f, 0x80, 0x81, 0x8f, 0x90, 0x9f, 0xa0, 0xbf, 0xc0, 0xff}
+	for first := 0x80; first < 0x100; first++ {
+		for _, second := range seconds {
+			for _, rest := range []string{"", "a", "\x80", "\xa7a", "\xa8a", "\xa9a", "\xaaa", "\xbf\xbf", "\x80\xc0", "\x80\x80\x80"} {
+				for _, at := range []int{0, 60, 61, 62, 63} {
+					text := append(bytes.Repeat([]byte("a"), at), byte(first), second)
+					escaping.check(t, append(text, rest...), 400, 0)
+				}
+			}
+		}
+	}
 }
 
 func TestUnescapeEveryLengthAndAlignment(t *testing.T) {
@@ -119,7 +156,9 @@ func TestUnescapeEveryLengthAndAlignment(t *testing.T) {
 	unescaping.checkEveryLengthAndAlignment(t, []string{`\"`, `\\`, `\u003c`, `\u005C`, `\u0000`, `\u007f`, `\\u0041`}, stops)
 }
 
-func TestEveryByteInEveryLane(t *testing.T) {
+func TestEveryByteInEveryLane(t *testing.T) { withEachKernel(t, checkEveryByteInEveryLane) }
+
+func checkEveryByteInEveryLane(t *testing.T) {
 	for c := range 256 {
 		for at := range 66 {
 			plain := strings.Repeat("a", at)

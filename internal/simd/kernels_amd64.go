@@ -5,19 +5,14 @@ package simd
 import "golang.org/x/sys/cpu"
 
 // Without these features, or with GODEBUG=cpu.avx2=off, each kernel jumps to its twin.
-//
-//nolint:unused // read by the assembly
 var vectorized = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
+
+// wide picks the AVX-512 kernels where there are any. It asks for VBMI2, which
+// leaves out the early CPUs that slow their clock for AVX-512.
+var wide = vectorized && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512VBMI && cpu.X86.HasAVX512VBMI2
 
 //go:noescape
 func scan(dst, runs, src []byte)
-
-// Escape writes src to dst as the content of a JSON string. It stops at the first
-// byte that is neither plain nor one of " \ \b \n \r \t, and may stop once dst has
-// less than EscapeRoom left. The rest of dst serves as scratch.
-//
-//go:noescape
-func Escape(dst []byte, src string) (read, written int)
 
 // Unescape writes to dst the text that src, the content of a JSON string, stands
 // for. It stops at the first thing that is neither plain, nor one of \" \\ \/ \b \n
