@@ -5,6 +5,7 @@ import (
 	"encoding"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -89,7 +90,7 @@ func specObjects(t *testing.T) map[string][]specAttribute {
 }
 
 func TestModelShape(t *testing.T) {
-	objects, attributes := 0, 0
+	objects, attributes, scopes := 0, 0, map[string]int{}
 	for name, typ := range modelTypes() {
 		for _, marshaler := range []reflect.Type{
 			reflect.TypeFor[json.Marshaler](), reflect.TypeFor[json.Unmarshaler](),
@@ -109,6 +110,10 @@ func TestModelShape(t *testing.T) {
 			t.Errorf("%s has no place for unknown keys", name)
 		}
 		for _, f := range specFields(typ) {
+			scopes[scopeOf(f)]++
+			if !followsConventions(f) {
+				t.Errorf("%s.%s is %v `%s`, which doesn't fit its scope", name, f.Name, f.Type, f.Tag)
+			}
 			if !strings.EqualFold(f.Name, strings.ReplaceAll(attributeName(f), "_", "")) {
 				t.Errorf("%s.%s is tagged %q", name, f.Name, attributeName(f))
 			}
@@ -123,6 +128,24 @@ func TestModelShape(t *testing.T) {
 	if objects != 38 || attributes != 417 {
 		t.Errorf("the model has %d objects and %d attributes, want 38 and 417", objects, attributes)
 	}
+	want := map[string]int{"required": 21, "conditional": 1, "recommended": 37, "optional": 345, "provisional": 1, "deprecated": 12}
+	if !maps.Equal(scopes, want) {
+		t.Errorf("the model has the scopes %v, want %v", scopes, want)
+	}
+}
+
+// followsConventions holds that only a required string is a plain value, and
+// that everything else can be absent and is then left out.
+func followsConventions(f reflect.StructField) bool {
+	_, omission, _ := strings.Cut(f.Tag.Get("json"), ",")
+	plain := scopeOf(f) == "required" && valueType(f.Type).Kind() == reflect.String && f.Type.Kind() != reflect.Slice
+	switch {
+	case plain || hasOption(f, "required"):
+		return plain && hasOption(f, "required") && f.Type.Kind() == reflect.String && omission == ""
+	case f.Type.Kind() == reflect.Pointer || f.Type == reflect.TypeFor[json.RawMessage]():
+		return omission == "omitempty"
+	}
+	return f.Type.Kind() == reflect.Slice && omission == "omitzero"
 }
 
 func TestModelMatchesSpecTable(t *testing.T) {

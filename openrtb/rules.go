@@ -87,7 +87,7 @@ const anyObject = "3.2, 4.2"
 var ruleTable = [ruleCount]Rule{
 	ruleRequired: {"required", SeverityError, anyObject,
 		"A required attribute is absent, or is an empty string or array. That covers a request without impressions, a `seatbid` without bids, `qty.vendor` when `sourcetype` is 1, and a duration floor with neither `mindur` nor `maxdur`."},
-	ruleNoMedia: {"imp-no-media", SeverityError, "3.2.4",
+	ruleNoMedia: {"imp-no-media", SeverityError, "3.1",
 		"An impression has none of `banner`, `video`, `audio` and `native`."},
 	ruleDuplicateImp: {"imp-duplicate-id", SeverityError, "3.2.4",
 		"An impression has the ID of an earlier one."},

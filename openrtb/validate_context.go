@@ -60,9 +60,9 @@ func (c *checker) content(at *place, v *Content) {
 	contentContextList.check(c, at, "context", v.Context)
 	mediaRatingList.check(c, at, "qagmediarating", v.QAGMediaRating)
 	c.keywords(at, v.Keywords, v.KwArray)
-	c.flag(at, "livestream", v.LiveStream)
-	c.flag(at, "sourcerelationship", v.SourceRelationship)
-	c.count(at, "len", v.Len)
+	c.choice(at, "livestream", v.LiveStream)
+	c.choice(at, "sourcerelationship", v.SourceRelationship)
+	c.fact(at, "len", v.Len)
 	c.language(at, v.Language, v.LangB)
 	c.flag(at, "embeddable", v.Embeddable)
 	c.data(at, v.Data)
@@ -72,8 +72,8 @@ func (c *checker) content(at *place, v *Content) {
 	if v.Channel != nil {
 		c.object(at.member("channel"), secChannel, v.Channel.Ext, v.Channel.Unknown)
 	}
-	c.flag(at, "realtime", v.RealTime)
-	c.flag(at, "firstbroadcast", v.FirstBroadcast)
+	c.choice(at, "realtime", v.RealTime)
+	c.choice(at, "firstbroadcast", v.FirstBroadcast)
 }
 
 func (c *checker) producer(at *place, p *Producer) {

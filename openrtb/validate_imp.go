@@ -29,15 +29,15 @@ func (c *checker) imp(at *place, imp *Imp) {
 	c.flag(at, "instl", imp.Instl)
 	c.amount(at, "bidfloor", imp.BidFloor)
 	c.currency(at, "bidfloorcur", imp.BidFloorCur)
-	c.flag(at, "clickbrowser", imp.ClickBrowser)
+	c.choice(at, "clickbrowser", imp.ClickBrowser)
 	c.flag(at, "secure", imp.Secure)
 	c.flag(at, "rwdd", imp.Rwdd)
 	adInsertionList.check(c, at, "ssai", imp.SSAI)
-	c.count(at, "exp", imp.Exp)
+	c.fact(at, "exp", imp.Exp)
 	if imp.Qty != nil {
 		c.qty(at.member("qty"), imp.Qty)
 	}
-	c.amount(at, "dt", imp.DT)
+	c.fractionalFact(at, "dt", imp.DT)
 	if imp.Refresh != nil {
 		c.refresh(at.member("refresh"), imp.Refresh)
 	}
@@ -129,7 +129,7 @@ func (c *checker) refresh(at *place, r *Refresh) {
 		c.refSettings(at.element("refsettings", i), &r.RefSettings[i])
 	}
 	c.recommend(at, "count", r.Count != nil)
-	c.count(at, "count", r.Count)
+	c.fact(at, "count", r.Count)
 }
 
 func (c *checker) refSettings(at *place, s *RefSettings) {
@@ -137,5 +137,5 @@ func (c *checker) refSettings(at *place, s *RefSettings) {
 	c.recommend(at, "reftype", s.RefType != nil)
 	autoRefreshTriggerList.check(c, at, "reftype", s.RefType)
 	c.recommend(at, "minint", s.MinInt != nil)
-	c.count(at, "minint", s.MinInt)
+	c.fact(at, "minint", s.MinInt)
 }

@@ -24,7 +24,7 @@ func (c *checker) banner(at *place, b *Banner) {
 	c.flag(at, "topframe", b.TopFrame)
 	expandableDirectionList.checkEach(c, at, "expdir", b.ExpDir)
 	apiFrameworkList.checkEach(c, at, "api", b.API)
-	c.flag(at, "vcm", b.Vcm)
+	c.choice(at, "vcm", b.Vcm)
 }
 
 func (c *checker) format(at *place, f *Format) {

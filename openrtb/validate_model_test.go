@@ -3,7 +3,9 @@ package openrtb
 import (
 	"encoding/json"
 	"math"
+	"os"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -87,7 +89,14 @@ func TestValidationReachesEveryNumber(t *testing.T) {
 	// Any integer is fine for these, or another test has their range.
 	free := []string{"GPPSID", "Episode", "Yob", "Sequence", "UTCOffset"}
 	signed := []string{"Value", "Lat", "Lon"}
+	// These only describe the setting, or are enumerations, so no value is an error.
+	facts := []string{"Accuracy", "LastFix", "PPI", "PxRatio", "Len", "Exp", "DT", "Count", "MinInt"}
+	choices := []string{"LiveStream", "RealTime", "FirstBroadcast", "SourceRelationship", "ClickBrowser", "Vcm", "FD"}
 	eachAttributeSite(t, func(s attributeSite) {
+		negative := "negative"
+		if slices.Contains(facts, s.field.Name) || s.object == "Device" {
+			negative = "out-of-range"
+		}
 		expect := func(value any, rule string) {
 			if findings := s.findingsWith(value); !hasRule(findings, rule) {
 				t.Errorf("%s = %v: got %v, want %s", s.path, value, findings, rule)
@@ -100,15 +109,15 @@ func TestValidationReachesEveryNumber(t *testing.T) {
 			expect(math.NaN(), "not-finite")
 			expect(math.Inf(1), "not-finite")
 			if !slices.Contains(signed, s.field.Name) {
-				expect(-0.5, "negative")
+				expect(-0.5, negative)
 			}
 		case typ.Kind() != reflect.Int:
 			return
-		case typ != reflect.TypeFor[int]():
+		case typ != reflect.TypeFor[int]() || slices.Contains(choices, s.field.Name):
 			expect(-9, "unlisted-value")
 			return
 		case hasOption(s.field, "measure") || strings.HasSuffix(s.field.Name, "Ratio"):
-			expect(-9, "negative")
+			expect(-9, negative)
 		default:
 			expect(2, "flag")
 			expect(-1, "flag")
@@ -147,26 +156,46 @@ func TestValidationReachesEveryForm(t *testing.T) {
 	})
 }
 
+// documentedSections returns the section of the spec that each object's comment names.
+func documentedSections(t *testing.T) map[string]string {
+	t.Helper()
+	sections := map[string]string{}
+	declaration := regexp.MustCompile(`\(section[\s/]+([\d.]+)\).*\n(?://.*\n)*type (\w+) struct`)
+	for _, file := range []string{"request", "imp", "media", "context", "content", "device", "user", "response"} {
+		source, err := os.ReadFile(file + ".go")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range declaration.FindAllStringSubmatch(string(source), -1) {
+			sections[match[2]] = match[1]
+		}
+	}
+	return sections
+}
+
 func TestValidationFollowsSpecScopes(t *testing.T) {
 	// The table's "recommended" holds for these only under a condition, and the text recommends atype.
 	conditional := []string{"App", "MaxSeq", "PodDur", "Format", "AType"}
-	objects := specObjects(t)
+	sections := documentedSections(t)
 	eachAttributeSite(t, func(s attributeSite) {
-		a := objects[s.object][slices.IndexFunc(objects[s.object], func(a specAttribute) bool { return a.name == attributeName(s.field) })]
-		absent := s.own(s.validate(func(reflect.Value) {}))
-		if hasRule(absent, "required", "schain-incomplete") != (a.scope == "required") ||
-			hasRule(absent, "recommended") != (a.scope == "recommended") && !slices.Contains(conditional, s.field.Name) {
-			t.Errorf("%s is %s, and its absence gives %v", s.path, a.scope, absent)
+		scope := scopeOf(s.field)
+		absent := s.own(s.validate(func(object reflect.Value) {
+			// A response with nothing at all in it is a legal no-bid.
+			object.FieldByName("Unknown").SetBytes([]byte(`{"extra":1}`))
+		}))
+		if hasRule(absent, "required", "schain-incomplete") != (scope == "required") ||
+			hasRule(absent, "recommended") != (scope == "recommended") && !slices.Contains(conditional, s.field.Name) {
+			t.Errorf("%s is %s, and its absence gives %v", s.path, scope, absent)
 		}
-		if hasRule(s.findingsWith(nil), "deprecated") != (a.scope == "deprecated") {
-			t.Errorf("%s is %s, and its presence gives %v", s.path, a.scope, s.findingsWith(nil))
+		if hasRule(s.findingsWith(nil), "deprecated") != (scope == "deprecated") {
+			t.Errorf("%s is %s, and its presence gives %v", s.path, scope, s.findingsWith(nil))
 		}
-		if a.kind == "ext" {
+		if s.field.Name == "Ext" {
 			absent = append(absent, s.findingsWith('7')...)
 		}
 		for _, f := range absent {
-			if f.Section != a.section {
-				t.Errorf("%v: want section %s", f, a.section)
+			if f.Section != sections[s.object] {
+				t.Errorf("%v: want section %s", f, sections[s.object])
 			}
 		}
 	})

@@ -4,6 +4,9 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rtbench/rtbench/internal/form"
+	"github.com/rtbench/rtbench/internal/jsonpath"
 )
 
 // checker holds the state of one validation. Its methods are named after the
@@ -37,19 +40,11 @@ func (p *place) appendPath(path []byte) []byte {
 	if p.parent == nil {
 		return path
 	}
-	path = appendPathKey(p.parent.appendPath(path), p.key)
+	path = jsonpath.AppendKey(p.parent.appendPath(path), p.key)
 	if p.index != noIndex {
-		path = append(strconv.AppendInt(append(path, '['), int64(p.index), 10), ']')
+		path = jsonpath.AppendIndex(path, p.index)
 	}
 	return path
-}
-
-// appendPathKey appends a name, or a key in the form `["odd key"]`.
-func appendPathKey(path []byte, key string) []byte {
-	if len(path) > 0 && key != "" && key[0] != '[' {
-		path = append(path, '.')
-	}
-	return append(path, key...)
 }
 
 // section numbers the objects as the spec does: those of 3.2, then those of 4.2.
@@ -142,10 +137,14 @@ func (c *checker) report(rule ruleKey, at *place, key, message string) {
 		c.findings = make([]Finding, 0, 2)
 	}
 	var room [96]byte
+	path := at.appendPath(room[:0])
+	if key != "" {
+		path = jsonpath.AppendKey(path, key)
+	}
 	c.findings = append(c.findings, Finding{
 		Rule:     ruleTable[rule].ID,
 		Severity: c.severities[rule],
-		Path:     string(appendPathKey(at.appendPath(room[:0]), key)),
+		Path:     string(path),
 		Message:  message,
 		Section:  section,
 	})
@@ -198,11 +197,8 @@ const maxExcerpt = 40
 
 // appendExcerpt appends the start of text in quotes, with all that isn't printable escaped.
 func appendExcerpt(dst []byte, text string) []byte {
-	end := min(len(text), maxExcerpt)
-	for end < len(text) && end > maxExcerpt-utf8.UTFMax && !utf8.RuneStart(text[end]) {
-		end--
-	}
-	if nameBytes.holdsAll(text[:end]) {
+	end := excerptEnd(text)
+	if form.IsName(text[:end]) {
 		dst = append(append(append(dst, '"'), text[:end]...), '"')
 	} else {
 		dst = strconv.AppendQuote(dst, text[:end])
@@ -211,6 +207,15 @@ func appendExcerpt(dst []byte, text string) []byte {
 		dst = append(dst, "..."...)
 	}
 	return dst
+}
+
+// excerptEnd returns where to cut text short, between two characters.
+func excerptEnd(text string) int {
+	end := min(len(text), maxExcerpt)
+	for end < len(text) && end > maxExcerpt-utf8.UTFMax && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return end
 }
 
 func quoteExcerpt(text string) string { return string(appendExcerpt(nil, text)) }

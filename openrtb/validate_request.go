@@ -1,6 +1,10 @@
 package openrtb
 
-import "unicode/utf8"
+import (
+	"unicode/utf8"
+
+	"github.com/rtbench/rtbench/internal/form"
+)
 
 func (c *checker) request(r *BidRequest) {
 	at := &place{index: noIndex}
@@ -86,7 +90,7 @@ func (c *checker) auctionTerms(at *place, r *BidRequest) {
 func (c *checker) source(at *place, s *Source) {
 	c.object(at, secSource, s.Ext, s.Unknown)
 	c.recommend(at, "fd", s.FD != nil)
-	c.flag(at, "fd", s.FD)
+	c.choice(at, "fd", s.FD)
 	c.recommend(at, "tid", s.TID != nil)
 	c.recommend(at, "pchain", s.PChain != nil)
 	c.recommend(at, "schain", s.SChain != nil)
@@ -115,7 +119,7 @@ func (c *checker) supplyChain(at *place, s *SupplyChain) {
 	}
 	if s.Ver == "" {
 		c.report(ruleSupplyChain, at, "ver", missing)
-	} else if !version1 && !isMajorMinor(s.Ver) {
+	} else if !version1 && !form.IsMajorMinor(s.Ver) {
 		c.reportText(ruleSupplyChainAdvice, at, "ver", s.Ver, `is not a version such as "1.0"`)
 	}
 }

@@ -8,10 +8,10 @@ func (c *checker) response(r *BidResponse, req *BidRequest) {
 		return
 	}
 	c.object(at, secResponse, r.Ext, r.Unknown)
-	c.require(at, "id", r.ID != "")
+	c.require(at, "id", r.ID != "" || isEmptyResponse(r))
 	var t *terms
 	if req != nil {
-		t = &terms{request: req, currency: currencyOrDefault(r.Cur)}
+		t = &terms{request: req, currency: currencyOrDefault(r.GetCur())}
 		if r.ID != "" && r.ID != req.ID && c.wants(ruleResponseID) {
 			c.reportText(ruleResponseID, at, "id", r.ID, "is not the request's ID, "+quoteExcerpt(req.ID))
 		}
@@ -31,10 +31,13 @@ func (c *checker) response(r *BidResponse, req *BidRequest) {
 	}
 }
 
+// isEmptyResponse recognizes {}, which section 7.1 lists as a way not to bid.
+func isEmptyResponse(r *BidResponse) bool { return r.Equal(&BidResponse{}) }
+
 func (c *checker) seatBid(at *place, s *SeatBid, t *terms) {
 	c.object(at, secSeatBid, s.Ext, s.Unknown)
 	c.require(at, "bid", len(s.Bid) > 0)
-	seat := s.GetSeat()
+	seat := newSeatName(s.GetSeat())
 	for i := range s.Bid {
 		bidAt := at.element("bid", i)
 		c.bid(bidAt, &s.Bid[i])
@@ -43,7 +46,7 @@ func (c *checker) seatBid(at *place, s *SeatBid, t *terms) {
 		}
 	}
 	if t != nil && len(s.Bid) > 0 {
-		c.allowedSeat(at, seat, t)
+		c.allowedSeat(at, seat.text, t)
 	}
 	c.flag(at, "group", s.Group)
 }
@@ -73,7 +76,7 @@ func (c *checker) bid(at *place, b *Bid) {
 	c.count(at, "h", b.H)
 	c.count(at, "wratio", b.WRatio)
 	c.count(at, "hratio", b.HRatio)
-	c.count(at, "exp", b.Exp)
+	c.fact(at, "exp", b.Exp)
 	c.count(at, "dur", b.Dur)
 	markupTypeList.check(c, at, "mtype", b.MType)
 	slotPositionInPodList.check(c, at, "slotinpod", b.SlotInPod)

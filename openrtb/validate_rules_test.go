@@ -62,6 +62,10 @@ var requestRuleCases = []ruleCase{
 	{inVideo(`"maxextended":-2,"startdelay":-3,"rqddurs":[5,-5]`),
 		"negative imp[0].video.rqddurs[1], negative imp[0].video.maxextended, unlisted-value imp[0].video.startdelay"},
 	{inSlot(`"bidfloor":0,"exp":0`), ""},
+	{inVideo(`"minduration":5,"maxduration":0,"minbitrate":1,"maxbitrate":0,"durfloors":[{"mindur":31,"maxdur":0}]`),
+		"out-of-range imp[0].video.maxduration, out-of-range imp[0].video.durfloors[0].maxdur, out-of-range imp[0].video.maxbitrate"},
+	{inDevice(`"geo":{"accuracy":-1,"lastfix":-1}`), "out-of-range device.geo.accuracy, out-of-range device.geo.lastfix"},
+	{inRequest(`"app":{"content":{"livestream":2,"len":-1}}`), "unlisted-value app.content.livestream, out-of-range app.content.len"},
 	{inSlot(`"bidfloor":-0.01,"secure":2`), "negative imp[0].bidfloor, flag imp[0].secure"},
 	{inDevice(`"geo":{"lat":-90,"lon":180,"utcoffset":-720}`), ""},
 	{inDevice(`"geo":{"lat":90.1,"lon":-181,"utcoffset":3600}`), "out-of-range device.geo.lat, out-of-range device.geo.lon, out-of-range device.geo.utcoffset"},
@@ -139,7 +143,8 @@ var responseRuleCases = map[string][]ruleCase{
 	"": {
 		{inBid(`"price":0,"dealid":"d","mtype":2,"language":"xx"`), ""},
 		{`{"id":"r","seatbid":[],"nbr":2}`, ""},
-		{`{}`, "required id"},
+		{`{}`, ""},
+		{`{"nbr":2}`, "required id"},
 		{`{"id":"r","seatbid":[{"bid":[]}]}`, "required seatbid[0].bid"},
 		{`{"id":"r","seatbid":[{"bid":[{}]}]}`, "required " + bid0 + ".id, required " + bid0 + ".impid, required " + bid0 + ".price, no-markup " + bid0},
 		{withBid(`"nbr":0,"cur":"eur",`, "", `"price":1`), "currency-form cur, nbr-with-bids nbr"},
@@ -148,7 +153,8 @@ var responseRuleCases = map[string][]ruleCase{
 	inImp(sizedBanner): {
 		{withBid(`"cur":"JPY",`, `"seat":"s",`, `"price":0,"mtype":1,"dur":9,"attr":[1],"cat":["IAB1"]`), ""},
 		{`{"id":"other"}`, "response-id id"},
-		{`{}`, "required id"},
+		{`{}`, ""},
+		{`{"nbr":2}`, "required id"},
 		{`{"id":"r","seatbid":[{"bid":[{"id":"b","impid":"2","price":1,"nurl":"u"}]}]}`, "unknown-imp " + bid0 + ".impid"},
 		{inBid(`"price":1,"dealid":"d"`), "unknown-deal " + bid0 + ".dealid"},
 		{inBid(`"price":1,"mtype":2`), "mtype-not-offered " + bid0 + ".mtype"},
@@ -189,7 +195,7 @@ var responseRuleCases = map[string][]ruleCase{
 		{inBid(`"price":1,"attr":[2]`), "blocked-attribute " + bid0 + ".attr[0]"},
 		{inBid(`"price":1,"attr":[1,3]`), "blocked-attribute " + bid0 + ".attr[0], blocked-attribute " + bid0 + ".attr[1]"},
 	},
-	inSlot(`"bidfloor":2,"bidfloorcur":"EUR","pmp":{"deals":[{"id":"cheap","bidfloor":1},{"id":"free","bidfloor":0},{"id":"plain"},{"id":"timed","mincpmpersec":1}]}`): {
+	inImp(`"video":{},"bidfloor":2,"bidfloorcur":"EUR","pmp":{"deals":[{"id":"cheap","bidfloor":1},{"id":"free","bidfloor":0},{"id":"plain"},{"id":"timed","mincpmpersec":1}]}`): {
 		{withBid(`"cur":"EUR",`, "", `"price":2`), ""},
 		{withBid(`"cur":"EUR",`, "", `"price":1.99`), "below-floor " + bid0 + ".price"},
 		{inBid(`"price":0.5`), ""},
@@ -216,6 +222,18 @@ var responseRuleCases = map[string][]ruleCase{
 		{inBid(`"price":4,"dur":30`), "below-floor " + bid0 + ".price"},
 		{inBid(`"price":8,"dur":60`), "below-floor " + bid0 + ".price"},
 		{inBid(`"price":9,"dur":20`), "duration-not-allowed " + bid0 + ".dur"},
+		{inBid(`"price":2`), ""},
+	},
+	inImp(`"bidfloor":1,"video":{"minduration":5,"maxduration":0,"poddur":90,"mincpmpersec":1},"pmp":{"deals":[{"id":"d","durfloors":[{"maxdur":15,"bidfloor":9}]}]}`): {
+		{inBid(`"price":1,"dur":30,"dealid":"d"`), ""},
+		{inBid(`"price":0.9,"dur":30,"dealid":"d"`), "below-floor " + bid0 + ".price"},
+		{inBid(`"price":99,"dur":91`), "duration-not-allowed " + bid0 + ".dur"},
+	},
+	inSlot(`"bidfloor":5,"video":{"mincpmpersec":0.1}`): {
+		{inBid(`"price":1`), ""},
+		{inBid(`"price":1,"dur":10`), ""},
+		{inBid(`"price":0.9,"dur":10`), "below-floor " + bid0 + ".price"},
+		{inBid(`"price":1,"mtype":1`), "below-floor " + bid0 + ".price"},
 	},
 }
 

@@ -1,20 +1,37 @@
 package openrtb
 
-import "slices"
+import (
+	"slices"
+	"unique"
+
+	"github.com/rtbench/rtbench/internal/form"
+)
 
 // listSearcher looks values up in the lists of a request. It scans them, which
 // allocates nothing, until so many bids have met such long lists that indexing
 // them is cheaper. That keeps the time linear in the two documents.
 type listSearcher struct {
-	scanned int
+	scanned int // elements of lists that are not short
 	indexes map[listIdentity]any
 }
+
+// alwaysScan is the searcher for a single question, where an index can't pay.
+var alwaysScan *listSearcher
 
 type listIdentity struct {
 	first  any // a pointer to the first element
 	length int
-	folded bool
+	keys   keying
 }
+
+// keying tells the indexes of one list apart.
+type keying uint8
+
+const (
+	exactKeys keying = iota
+	foldedKeys
+	internedKeys
+)
 
 const (
 	shortList  = 8       // is always scanned
@@ -22,7 +39,7 @@ const (
 )
 
 func (s *listSearcher) shouldScan(length int) bool {
-	if length <= shortList {
+	if s == nil || length <= shortList {
 		return true
 	}
 	if s.scanned >= scanBudget {
@@ -32,24 +49,15 @@ func (s *listSearcher) shouldScan(length int) bool {
 	return true
 }
 
-// listIndex maps each key of a list to its first position.
-type listIndex[K comparable] struct {
-	positions map[K]int
-	longest   int // of string keys
-}
-
-func indexOf[E any, K comparable](s *listSearcher, list []E, folded bool, key func(*E) K) *listIndex[K] {
-	identity := listIdentity{&list[0], len(list), folded}
+// indexOf maps each key of a list to its first position.
+func indexOf[E any, K comparable](s *listSearcher, list []E, keys keying, key func(*E) K) map[K]int {
+	identity := listIdentity{&list[0], len(list), keys}
 	if index, ok := s.indexes[identity]; ok {
-		return index.(*listIndex[K])
+		return index.(map[K]int)
 	}
-	index := &listIndex[K]{positions: make(map[K]int, len(list))}
+	index := make(map[K]int, len(list))
 	for i := len(list) - 1; i >= 0; i-- {
-		k := key(&list[i])
-		index.positions[k] = i
-		if text, ok := any(k).(string); ok {
-			index.longest = max(index.longest, len(text))
-		}
+		index[key(&list[i])] = i
 	}
 	if s.indexes == nil {
 		s.indexes = make(map[listIdentity]any)
@@ -62,36 +70,48 @@ func (s *listSearcher) has(list []string, want string) bool {
 	if s.shouldScan(len(list)) {
 		return slices.Contains(list, want)
 	}
-	index := indexOf(s, list, false, func(entry *string) string { return *entry })
-	if len(want) > index.longest {
-		return false // a huge seat is not hashed again for each of its bids
+	_, ok := indexOf(s, list, exactKeys, func(entry *string) string { return *entry })[want]
+	return ok
+}
+
+// seatName is a seat that is looked up once for each of its bids. A long one is
+// interned, so that its bytes are read only once.
+type seatName struct {
+	text     string
+	interned unique.Handle[string]
+}
+
+const longSeat = 256 // bytes
+
+func newSeatName(text string) seatName {
+	if len(text) > longSeat {
+		return seatName{text, unique.Make(text)}
 	}
-	_, ok := index.positions[want]
+	return seatName{text: text}
+}
+
+func (s *listSearcher) hasSeat(list []string, seat seatName) bool {
+	if len(seat.text) <= longSeat || len(list) == 0 {
+		return s.has(list, seat.text)
+	}
+	_, ok := indexOf(s, list, internedKeys, func(entry *string) unique.Handle[string] { return unique.Make(*entry) })[seat.interned]
 	return ok
 }
 
 // hasFold is has in any case of ASCII letters.
 func (s *listSearcher) hasFold(list []string, want string) bool {
 	if s.shouldScan(len(list)) {
-		return slices.ContainsFunc(list, func(entry string) bool { return equalFoldASCII(entry, want) })
+		return slices.ContainsFunc(list, func(entry string) bool { return form.EqualFold(entry, want) })
 	}
-	_, ok := indexOf(s, list, true, func(entry *string) string { return toLowerASCII(*entry) }).positions[toLowerASCII(want)]
+	_, ok := indexOf(s, list, foldedKeys, func(entry *string) string { return form.ToLower(*entry) })[form.ToLower(want)]
 	return ok
-}
-
-func toLowerASCII(s string) string {
-	lower := []byte(s)
-	for i, b := range lower {
-		lower[i] = lowerASCII(b)
-	}
-	return string(lower)
 }
 
 func hasNumber[T ~int](s *listSearcher, list []T, want T) bool {
 	if s.shouldScan(len(list)) {
 		return slices.Contains(list, want)
 	}
-	_, ok := indexOf(s, list, false, func(entry *T) T { return *entry }).positions[want]
+	_, ok := indexOf(s, list, exactKeys, func(entry *T) T { return *entry })[want]
 	return ok
 }
 
@@ -110,7 +130,7 @@ func findByID[E any](s *listSearcher, list []E, want string, id func(*E) string)
 				return &list[i]
 			}
 		}
-	} else if i, ok := indexOf(s, list, false, id).positions[want]; ok {
+	} else if i, ok := indexOf(s, list, exactKeys, id)[want]; ok {
 		return &list[i]
 	}
 	return nil

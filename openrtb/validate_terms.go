@@ -1,8 +1,11 @@
 package openrtb
 
 import (
+	"math"
+	"math/bits"
 	"strconv"
-	"strings"
+
+	"github.com/rtbench/rtbench/internal/form"
 )
 
 // terms is what a request demands of one response.
@@ -12,12 +15,10 @@ type terms struct {
 	listSearcher
 }
 
-func currencyOrDefault(code *string) string {
-	if given(code) {
-		return *code
-	}
-	return "USD"
-}
+// maxRanges bounds the work for one bid on the lists that can't be indexed:
+// duration floors and banner formats. Real lists have a handful of entries, and
+// a bid is not checked against one that has more than this.
+const maxRanges = 256
 
 func (c *checker) allowedCurrency(at *place, t *terms) {
 	if allowed := t.request.Cur; len(allowed) > 0 && !t.hasFold(allowed, t.currency) {
@@ -27,18 +28,16 @@ func (c *checker) allowedCurrency(at *place, t *terms) {
 
 func (c *checker) allowedSeat(at *place, seat string, t *terms) {
 	at = at.citing(secRequest)
-	switch r := t.request; {
-	case seat != "" && t.has(r.BSeat, seat):
-		c.reportText(ruleSeatNotAllowed, at, "seat", seat, "is in the request's bseat")
-	case len(r.WSeat) == 0 || t.has(r.WSeat, seat):
+	switch complaint := t.seatBlock(t.request, seat); {
+	case complaint == "":
 	case seat == "":
 		c.report(ruleSeatNotAllowed, at, "seat", "is absent, but the request has a wseat")
 	default:
-		c.reportText(ruleSeatNotAllowed, at, "seat", seat, "is not in the request's wseat")
+		c.reportText(ruleSeatNotAllowed, at, "seat", seat, complaint)
 	}
 }
 
-func (c *checker) bidTerms(at *place, b *Bid, seat string, t *terms) {
+func (c *checker) bidTerms(at *place, b *Bid, seat seatName, t *terms) {
 	c.allowedCreative(at.citing(secRequest), b, t)
 	if b.ImpID == "" {
 		return
@@ -48,12 +47,12 @@ func (c *checker) bidTerms(at *place, b *Bid, seat string, t *terms) {
 		c.reportText(ruleUnknownImp, at, "impid", b.ImpID, "is not an impression of the request")
 		return
 	}
-	media := mediaFor(imp, b.MType)
+	media := offeredMedia(imp) & declaredMedia(b)
 	if media == 0 && b.MType != nil && markupTypeList.allows(*b.MType) && c.wants(ruleMediaNotOffered) {
 		c.reportInt(ruleMediaNotOffered, at, "mtype", int(*b.MType), "means "+b.MType.String()+", which the impression doesn't offer")
 	}
 	c.allowedAttributes(at, b, imp, media, t)
-	player := playerOf(imp, media)
+	player := playerOf(imp, media.only())
 	if b.Dur != nil {
 		c.allowedDuration(at, *b.Dur, &player, t)
 	}
@@ -69,8 +68,39 @@ func (c *checker) bidTerms(at *place, b *Bid, seat string, t *terms) {
 	} else if imp.GetPMP().GetPrivateAuction() == 1 {
 		c.report(ruleDealRequired, at, "dealid", "is absent, but the auction is private")
 	}
-	if b.Price != nil {
-		c.price(at, *b.Price, t.currency, floorFor(imp, &player, deal, b.Dur))
+	if b.Price != nil && c.wants(ruleBelowFloor) {
+		c.price(at, b, imp, media, deal, t.currency)
+	}
+}
+
+// price reports a bid that is under its floor whichever of media it is for.
+func (c *checker) price(at *place, b *Bid, imp *Imp, media mediaSet, deal *Deal, currency string) {
+	const codeLength = 3
+	if len(currency) != codeLength || len(deal.GetDurFloors()) > maxRanges {
+		return
+	}
+	lowest, source := math.Inf(1), secImp
+	for m := MarkupBanner; m <= MarkupNative; m++ {
+		if media != 0 && !media.has(m) {
+			continue
+		}
+		if len(playerOf(imp, m).floors.ranges) > maxRanges {
+			return
+		}
+		floor, from, known := imp.floor(deal, m, b.GetDur())
+		if !known || !form.EqualFold(currency, floor.Currency) {
+			return
+		}
+		if floor.CPM < lowest || math.IsNaN(floor.CPM) {
+			lowest, source = floor.CPM, from
+		}
+	}
+	if *b.Price < lowest && lowest > 0 {
+		whose := "impression's"
+		if source == secDeal {
+			whose = "deal's"
+		}
+		c.reportFloat(ruleBelowFloor, at.citing(source), "price", *b.Price, "is under the "+whose+" floor of "+shortFloat(lowest))
 	}
 }
 
@@ -85,13 +115,9 @@ func (c *checker) allowedCreative(at *place, b *Bid, t *terms) {
 	if given(b.Bundle) && t.has(r.BApp, *b.Bundle) {
 		c.reportText(ruleBlockedApp, at, "bundle", *b.Bundle, "is blocked by the request's bapp")
 	}
-	if taxonomy := r.GetCatTax(); taxonomy == b.GetCatTax() {
-		for i, category := range b.Cat {
-			if t.coversCategory(r.BCat, category, taxonomy) {
-				c.reportText(ruleBlockedCategory, at.element("cat", i), "", category, "is blocked by the request's bcat")
-			} else if len(r.ACat) > 0 && !t.coversCategory(r.ACat, category, taxonomy) {
-				c.reportText(ruleBlockedCategory, at.element("cat", i), "", category, "is not in the request's acat")
-			}
+	for i, category := range b.Cat {
+		if complaint := t.categoryBlock(r, category, b.GetCatTax()); complaint != "" {
+			c.reportText(ruleBlockedCategory, at.element("cat", i), "", category, complaint)
 		}
 	}
 	const noWords = "xx"
@@ -103,56 +129,15 @@ func (c *checker) allowedCreative(at *place, b *Bid, t *terms) {
 	}
 }
 
-func (c *checker) dealTerms(at *place, b *Bid, seat string, deal *Deal, t *terms) {
-	if len(deal.WSeat) > 0 && !t.has(deal.WSeat, seat) && c.wants(ruleSeatNotAllowed) {
-		c.reportText(ruleSeatNotAllowed, at, "dealid", deal.ID, "is not open to the seat "+quoteExcerpt(seat))
+func (c *checker) dealTerms(at *place, b *Bid, seat seatName, deal *Deal, t *terms) {
+	if len(deal.WSeat) > 0 && !t.hasSeat(deal.WSeat, seat) && c.wants(ruleSeatNotAllowed) {
+		c.reportText(ruleSeatNotAllowed, at, "dealid", deal.ID, "is not open to the seat "+quoteExcerpt(seat.text))
 	}
 	for i, domain := range b.ADomain {
-		if len(deal.WADomain) > 0 && !t.coversDomain(deal.WADomain, domain) {
+		if t.dealBlocksAdvertiser(deal, domain) {
 			c.reportText(ruleBlockedAdvertiser, at.element("adomain", i), "", domain, "is not in the deal's wadomain")
 		}
 	}
-}
-
-// coversDomain reports whether list has the advertiser's host or a parent of it.
-func (t *terms) coversDomain(list []string, advertiser string) bool {
-	if len(list) == 0 {
-		return false
-	}
-	host := advertiserHost(advertiser)
-	if host != advertiser && t.hasFold(list, advertiser) {
-		return true
-	}
-	for more := true; more; _, host, more = strings.Cut(host, ".") {
-		if len(host) <= maxDomainLength && t.hasFold(list, host) {
-			return true
-		}
-	}
-	return false
-}
-
-// advertiserHost keeps a URL in place of a domain from slipping past a block list.
-func advertiserHost(advertiser string) string {
-	host := advertiser
-	if !nameBytes.holdsAll(host) {
-		host = strings.TrimSpace(host)
-		if i := strings.IndexAny(host, "/?#"); i >= 0 && strings.HasPrefix(host[i:], "//") {
-			host = host[i+len("//"):]
-		}
-		if i := strings.IndexAny(host, "/?#:"); i >= 0 {
-			host = host[:i]
-		}
-	}
-	return strings.TrimSuffix(host, ".")
-}
-
-// coversCategory knows parents in the first taxonomy only, whose IDs spell them.
-func (t *terms) coversCategory(list []string, category string, taxonomy CategoryTaxonomy) bool {
-	if t.hasFold(list, category) {
-		return true
-	}
-	parent, _, isChild := strings.Cut(category, "-")
-	return isChild && taxonomy == CatTaxIABContent10 && t.hasFold(list, parent)
 }
 
 // coversLanguage lets "zh" and "zh-Hant" cover "zh-Hant-TW".
@@ -169,10 +154,26 @@ func (t *terms) coversLanguage(list []string, tag string) bool {
 // mediaSet has the bit 1<<t for each MarkupType t.
 type mediaSet uint8
 
+const (
+	bannerMedia mediaSet = 1 << MarkupBanner
+	playerMedia mediaSet = 1<<MarkupVideo | 1<<MarkupAudio
+	nativeMedia mediaSet = 1 << MarkupNative
+	allMedia             = bannerMedia | playerMedia | nativeMedia
+)
+
 func (s mediaSet) has(t MarkupType) bool { return s&(1<<t) != 0 }
 
-// mediaFor returns the media types of imp that a bid with this mtype may be for.
-func mediaFor(imp *Imp, mtype *MarkupType) (media mediaSet) {
+// only returns the one member of s, or 0 if it has none or several.
+func (s mediaSet) only() MarkupType {
+	if bits.OnesCount8(uint8(s)) != 1 {
+		return 0
+	}
+	return MarkupType(bits.TrailingZeros8(uint8(s)))
+}
+
+var mediaSections = [...]section{MarkupBanner: secBanner, MarkupVideo: secVideo, MarkupAudio: secAudio, MarkupNative: secNative}
+
+func offeredMedia(imp *Imp) (media mediaSet) {
 	for t, offered := range [...]bool{
 		MarkupBanner: imp.Banner != nil,
 		MarkupVideo:  imp.Video != nil,
@@ -183,10 +184,15 @@ func mediaFor(imp *Imp, mtype *MarkupType) (media mediaSet) {
 			media |= 1 << t
 		}
 	}
-	if mtype != nil && markupTypeList.allows(*mtype) {
-		media &= 1 << *mtype
-	}
 	return media
+}
+
+// declaredMedia returns the media types that a bid's mtype leaves open.
+func declaredMedia(b *Bid) mediaSet {
+	if b.MType != nil && markupTypeList.allows(*b.MType) {
+		return 1 << *b.MType
+	}
+	return allMedia
 }
 
 func (c *checker) allowedAttributes(at *place, b *Bid, imp *Imp, media mediaSet, t *terms) {
@@ -194,16 +200,9 @@ func (c *checker) allowedAttributes(at *place, b *Bid, imp *Imp, media mediaSet,
 		return
 	}
 	// A bid that may be for several media types is fine if one of them takes all of it.
-	blocked := [...][]CreativeAttribute{
-		MarkupBanner: imp.Banner.GetBAttr(),
-		MarkupVideo:  imp.Video.GetBAttr(),
-		MarkupAudio:  imp.Audio.GetBAttr(),
-		MarkupNative: imp.Native.GetBAttr(),
-	}
-	sections := [...]section{MarkupBanner: secBanner, MarkupVideo: secVideo, MarkupAudio: secAudio, MarkupNative: secNative}
 	blocker := func(attr CreativeAttribute, among mediaSet) MarkupType {
 		for m := MarkupBanner; m <= MarkupNative; m++ {
-			if among.has(m) && hasNumber(&t.listSearcher, blocked[m], attr) {
+			if among.has(m) && hasNumber(&t.listSearcher, imp.blockedAttributes(m), attr) {
 				return m
 			}
 		}
@@ -220,45 +219,27 @@ func (c *checker) allowedAttributes(at *place, b *Bid, imp *Imp, media mediaSet,
 	}
 	for i, attr := range b.Attr {
 		if m := blocker(attr, media); m != 0 && c.wants(ruleBlockedAttribute) {
-			c.reportInt(ruleBlockedAttribute, at.citing(sections[m]).element("attr", i), "", int(attr),
+			c.reportInt(ruleBlockedAttribute, at.citing(mediaSections[m]).element("attr", i), "", int(attr),
 				"is blocked by the impression's "+m.String()+".battr")
 		}
 	}
-}
-
-// playerTerms is what Video and Audio alike demand of an ad's length and price.
-type playerTerms struct {
-	section                      section
-	shortest, longest, extension *int
-	exact                        []int
-	perSecond                    *float64
-	floors                       []DurFloors
-}
-
-// playerOf returns no terms unless a bid is surely for video, or surely for audio.
-func playerOf(imp *Imp, media mediaSet) playerTerms {
-	switch v, a := imp.Video, imp.Audio; media {
-	case 1 << MarkupVideo:
-		return playerTerms{secVideo, v.MinDuration, v.MaxDuration, v.MaxExtended, v.RqdDurs, v.MinCPMPerSec, v.DurFloors}
-	case 1 << MarkupAudio:
-		return playerTerms{secAudio, a.MinDuration, a.MaxDuration, a.MaxExtended, a.RqdDurs, a.MinCPMPerSec, a.DurFloors}
-	}
-	return playerTerms{}
 }
 
 func (c *checker) allowedDuration(at *place, seconds int, p *playerTerms, t *terms) {
 	if seconds < 0 || !c.wants(ruleDurationNotAllowed) {
 		return
 	}
-	extension := valueOrZero(p.extension)
+	longest, extension, pod := valueOrZero(p.longest), valueOrZero(p.extension), valueOrZero(p.podSeconds)
 	complaint := ""
 	switch {
 	case len(p.exact) > 0 && !hasNumber(&t.listSearcher, p.exact, seconds):
 		complaint = "is not in the impression's rqddurs"
-	case p.shortest != nil && seconds < *p.shortest:
+	case seconds < valueOrZero(p.shortest):
 		complaint = "is under the impression's minduration of " + strconv.Itoa(*p.shortest)
-	case p.longest != nil && extension != unlimitedExtension && seconds-max(extension, 0) > *p.longest:
-		complaint = "is over the impression's maxduration of " + strconv.Itoa(*p.longest)
+	case longest > 0 && extension != unlimitedExtension && seconds-max(extension, 0) > longest:
+		complaint = "is over the impression's maxduration of " + strconv.Itoa(longest)
+	case pod > 0 && seconds > pod:
+		complaint = "is over the impression's poddur of " + strconv.Itoa(pod)
 	default:
 		return
 	}

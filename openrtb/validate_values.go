@@ -10,7 +10,10 @@ import (
 // These checks run on nearly every attribute, and most attributes are absent.
 // So each is a test small enough to inline, and leaves the rest to a call.
 
-const missing = "is required, but absent or empty"
+const (
+	missing      = "is required, but absent or empty"
+	negativeFact = "is negative; leave out what is unknown"
+)
 
 // object starts the check of any object.
 func (c *checker) object(at *place, s section, ext, unknown []byte) {
@@ -28,13 +31,18 @@ func (c *checker) extras(at *place, ext, unknown []byte) {
 	}
 	if len(unknown) > 0 {
 		for it := rawjson.Members(unknown); c.wants(ruleUnknownKey) && it.Next(); {
-			key := string(rawjson.Unescape(it.Key()))
-			if key == "" || len(key) > maxExcerpt || !base64URLBytes.holdsAll(key) {
-				key = "[" + quoteExcerpt(key) + "]"
-			}
-			c.report(ruleUnknownKey, at, key, "is not an attribute of OpenRTB 2.6; extensions belong in ext")
+			c.report(ruleUnknownKey, at.member(keyExcerpt(it.Key())), "", "is not an attribute of OpenRTB 2.6; extensions belong in ext")
 		}
 	}
+}
+
+// keyExcerpt returns the start of a key, given as it stands between its quotes.
+func keyExcerpt(raw []byte) string {
+	key := string(rawjson.Unescape(raw))
+	if end := excerptEnd(key); end < len(key) {
+		return key[:end] + "..."
+	}
+	return key
 }
 
 // given reports whether a string is there and says something.
@@ -74,7 +82,40 @@ func (c *checker) badFlag(at *place, key string, v int) {
 	c.reportInt(ruleFlag, at, key, v, "is neither 0 nor 1")
 }
 
-// count checks an integer that can't be negative.
+// choice checks an enumeration whose list holds just 0 and 1. Unlike a flag, it
+// may gain values.
+func (c *checker) choice(at *place, key string, v *int) {
+	if v != nil && uint(*v) > 1 {
+		c.badChoice(at, key, *v)
+	}
+}
+
+//go:noinline
+func (c *checker) badChoice(at *place, key string, v int) {
+	c.reportInt(ruleUnlisted, at, key, v, "is not listed: only 0 and 1 are")
+}
+
+// fact checks a count that only describes the setting. Senders write -1 for
+// "unknown", and the auction can go on without it.
+func (c *checker) fact(at *place, key string, v *int) {
+	if v != nil && *v < 0 {
+		c.badFact(at, key, *v)
+	}
+}
+
+//go:noinline
+func (c *checker) badFact(at *place, key string, v int) {
+	c.reportInt(ruleOutOfRange, at, key, v, negativeFact)
+}
+
+// fractionalFact is fact for a number.
+func (c *checker) fractionalFact(at *place, key string, v *float64) {
+	if v != nil {
+		c.between(ruleOutOfRange, at, key, *v, 0, math.MaxFloat64, negativeFact)
+	}
+}
+
+// count checks an integer that sets a term of the auction, and can't be negative.
 func (c *checker) count(at *place, key string, v *int) {
 	if v != nil && *v < 0 {
 		c.badCount(at, key, *v)
@@ -107,7 +148,11 @@ func (c *checker) between(rule ruleKey, at *place, key string, v, low, high floa
 func (c *checker) span(at *place, lowKey string, low *int, highKey string, high *int) {
 	c.count(at, lowKey, low)
 	c.count(at, highKey, high)
-	if low != nil && high != nil && *low > *high && c.wants(ruleMinAboveMax) {
+	switch {
+	case low == nil || high == nil || *low <= *high:
+	case isUnsetMaximum(low, high):
+		c.report(ruleOutOfRange, at, highKey, "is 0, which is read as no maximum; leave it out")
+	case c.wants(ruleMinAboveMax):
 		c.reportInt(ruleMinAboveMax, at, lowKey, *low, "is above "+highKey+", which is "+strconv.Itoa(*high))
 	}
 }

@@ -1,0 +1,149 @@
+package openrtb
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/rtbench/rtbench/internal/form"
+)
+
+// These methods let a bidder ask, before it bids, what ValidateResponse would
+// say afterwards. They allocate nothing, and a nil receiver blocks nothing.
+
+// BlocksAdvertiser reports whether badv has the domain or a parent of it, in any
+// letter case. A URL counts as its host.
+func (r *BidRequest) BlocksAdvertiser(domain string) bool {
+	return alwaysScan.coversDomain(r.GetBAdv(), domain)
+}
+
+// BlocksApp reports whether bapp has the store ID of an advertised app.
+func (r *BidRequest) BlocksApp(bundle string) bool {
+	return bundle != "" && slices.Contains(r.GetBApp(), bundle)
+}
+
+// BlocksCategory reports whether the category is in bcat, or is missing from an
+// acat. "IAB7" covers "IAB7-1". A category of another taxonomy than the request's
+// can't be compared, and is not blocked.
+func (r *BidRequest) BlocksCategory(category string, taxonomy CategoryTaxonomy) bool {
+	return alwaysScan.categoryBlock(r, category, taxonomy) != ""
+}
+
+// BlocksSeat reports whether the seat is in bseat, or is missing from a wseat.
+func (r *BidRequest) BlocksSeat(seat string) bool {
+	return alwaysScan.seatBlock(r, seat) != ""
+}
+
+// BlocksSeat reports whether the deal has a wseat that lacks the seat. The
+// request's own lists apply as well.
+func (d *Deal) BlocksSeat(seat string) bool {
+	return len(d.GetWSeat()) > 0 && !slices.Contains(d.WSeat, seat)
+}
+
+// BlocksAdvertiser reports whether the deal has a wadomain that lacks the domain
+// and its parents. The request's badv applies as well.
+func (d *Deal) BlocksAdvertiser(domain string) bool {
+	return alwaysScan.dealBlocksAdvertiser(d, domain)
+}
+
+// BlocksAttribute reports whether the battr of one of the impression's media
+// types has the attribute.
+func (imp *Imp) BlocksAttribute(media MarkupType, attr CreativeAttribute) bool {
+	return slices.Contains(imp.blockedAttributes(media), attr)
+}
+
+// Fits reports whether the banner takes a creative of w by h pixels: that is its
+// own size, or the size of one of its formats, or has a flexible format's ratio
+// and least width. A banner that names no size takes any, and a nil one none.
+func (b *Banner) Fits(w, h int) bool {
+	if b == nil {
+		return false
+	}
+	named := b.GetW() > 0 && b.GetH() > 0
+	if named && *b.W == w && *b.H == h {
+		return true
+	}
+	for i := range b.Format {
+		f := &b.Format[i]
+		if f.isFixed() && *f.W == w && *f.H == h || f.isFlexible() && w >= f.GetWMin() && hasRatio(w, h, *f.WRatio, *f.HRatio) {
+			return true
+		}
+		named = named || f.isFixed() || f.isFlexible()
+	}
+	return !named
+}
+
+func (f *Format) isFixed() bool    { return f.GetW() > 0 && f.GetH() > 0 }
+func (f *Format) isFlexible() bool { return f.GetWRatio() > 0 && f.GetHRatio() > 0 }
+
+// hasRatio allows for rounding to whole pixels: the shorter side may be off by less than one.
+func hasRatio(w, h, wRatio, hRatio int) bool {
+	return w > 0 && h > 0 && math.Abs(float64(w)*float64(hRatio)-float64(h)*float64(wRatio)) < float64(max(wRatio, hRatio))
+}
+
+func (imp *Imp) blockedAttributes(media MarkupType) []CreativeAttribute {
+	switch media {
+	case MarkupBanner:
+		return imp.GetBanner().GetBAttr()
+	case MarkupVideo:
+		return imp.GetVideo().GetBAttr()
+	case MarkupAudio:
+		return imp.GetAudio().GetBAttr()
+	case MarkupNative:
+		return imp.GetNative().GetBAttr()
+	}
+	return nil
+}
+
+// seatBlock returns why the request refuses a seat, or "" if it doesn't.
+func (s *listSearcher) seatBlock(r *BidRequest, seat string) (complaint string) {
+	switch {
+	case seat != "" && s.has(r.GetBSeat(), seat):
+		return "is in the request's bseat"
+	case len(r.GetWSeat()) > 0 && !s.has(r.WSeat, seat):
+		return "is not in the request's wseat"
+	}
+	return ""
+}
+
+// categoryBlock returns why the request refuses a category, or "" if it doesn't.
+func (s *listSearcher) categoryBlock(r *BidRequest, category string, taxonomy CategoryTaxonomy) (complaint string) {
+	switch {
+	case taxonomy != r.GetCatTax():
+	case s.coversCategory(r.GetBCat(), category, taxonomy):
+		return "is blocked by the request's bcat"
+	case len(r.GetACat()) > 0 && !s.coversCategory(r.ACat, category, taxonomy):
+		return "is not in the request's acat"
+	}
+	return ""
+}
+
+// coversCategory knows parents in the first taxonomy only, whose IDs spell them.
+func (s *listSearcher) coversCategory(list []string, category string, taxonomy CategoryTaxonomy) bool {
+	if s.hasFold(list, category) {
+		return true
+	}
+	parent, _, isChild := strings.Cut(category, "-")
+	return isChild && taxonomy == CatTaxIABContent10 && s.hasFold(list, parent)
+}
+
+func (s *listSearcher) dealBlocksAdvertiser(d *Deal, domain string) bool {
+	return len(d.GetWADomain()) > 0 && !s.coversDomain(d.WADomain, domain)
+}
+
+// coversDomain reports whether list has the advertiser's host or a parent of it.
+func (s *listSearcher) coversDomain(list []string, advertiser string) bool {
+	if len(list) == 0 {
+		return false
+	}
+	host := form.Host(advertiser)
+	if host != advertiser && s.hasFold(list, advertiser) {
+		return true
+	}
+	for more := true; more; _, host, more = strings.Cut(host, ".") {
+		if len(host) <= form.MaxDomainLength && s.hasFold(list, host) {
+			return true
+		}
+	}
+	return false
+}

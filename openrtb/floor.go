@@ -1,0 +1,125 @@
+package openrtb
+
+import (
+	"math"
+	"strconv"
+)
+
+// Floor is the least that a bid may offer.
+type Floor struct {
+	// CPM is the price of a thousand impressions. It is 0 if the seller sets none.
+	CPM float64
+	// Currency is that of CPM, and need not be one in which bids are taken.
+	Currency string
+}
+
+// Floor returns the floor for a bid of the given media type and length in
+// seconds, as section 7.11.2 picks it: the deal's, or else the video's or
+// audio's, or else the impression's. Pass a nil deal for the open auction, and 0
+// seconds for an ad that has no length or whose length is unknown.
+//
+// If the floor depends on the length and seconds is 0, known is false.
+func (imp *Imp) Floor(deal *Deal, media MarkupType, seconds int) (floor Floor, known bool) {
+	floor, _, known = imp.floor(deal, media, seconds)
+	return floor, known
+}
+
+// floor also returns the section of the object that sets the floor.
+func (imp *Imp) floor(deal *Deal, media MarkupType, seconds int) (floor Floor, source section, known bool) {
+	own := Floor{imp.GetBidFloor(), currencyOrDefault(imp.GetBidFloorCur())}
+	timed, fallback, fallbackSource := playerOf(imp, media).floors, own, secImp
+	floor.Currency = own.Currency
+	if ofDeal := dealFloors(deal, media); ofDeal.exist() || deal != nil && deal.BidFloor != nil {
+		timed, floor.Currency = ofDeal, currencyOrDefault(deal.GetBidFloorCur())
+		if deal.BidFloor != nil {
+			fallback, fallbackSource = Floor{*deal.BidFloor, floor.Currency}, secDeal
+		}
+	}
+	if timed.exist() && seconds <= 0 {
+		return floor, timed.section, false
+	}
+	if floor.CPM, known = timed.at(seconds); known {
+		return floor, timed.section, true
+	}
+	// A length that no range covers has the plain floor (section 3.2.35).
+	return fallback, fallbackSource, true
+}
+
+func currencyOrDefault(code string) string {
+	if code == "" {
+		return "USD"
+	}
+	return code
+}
+
+// timedFloors holds the floors by duration of a Video, Audio or Deal.
+type timedFloors struct {
+	section   section
+	perSecond *float64
+	ranges    []DurFloors
+}
+
+// dealFloors returns none for the media types that have no duration.
+func dealFloors(deal *Deal, media MarkupType) timedFloors {
+	if deal == nil || media != MarkupVideo && media != MarkupAudio {
+		return timedFloors{}
+	}
+	return timedFloors{secDeal, deal.MinCPMPerSec, deal.DurFloors}
+}
+
+func (f timedFloors) exist() bool { return f.perSecond != nil || len(f.ranges) > 0 }
+
+// at takes the lowest of overlapping ranges, since the spec leaves that choice
+// to the two parties.
+func (f timedFloors) at(seconds int) (cpm float64, ok bool) {
+	if f.perSecond != nil {
+		return roundProduct(*f.perSecond * float64(seconds)), true
+	}
+	for i := range f.ranges {
+		r := &f.ranges[i]
+		if seconds < r.GetMinDur() || r.MaxDur != nil && seconds > *r.MaxDur && !isUnsetMaximum(r.MinDur, r.MaxDur) {
+			continue
+		}
+		if floor := r.GetBidFloor(); !ok || floor < cpm {
+			cpm, ok = floor, true
+		}
+	}
+	return cpm, ok
+}
+
+// isUnsetMaximum recognizes a sender that writes 0 where it means no maximum.
+func isUnsetMaximum(low, high *int) bool { return low != nil && high != nil && *low > 0 && *high == 0 }
+
+// roundProduct keeps 13 digits. Without that, a bid of 0.3 would miss three
+// seconds at 0.1.
+func roundProduct(x float64) float64 {
+	var room [32]byte
+	rounded, err := strconv.ParseFloat(string(strconv.AppendFloat(room[:0], x, 'e', 12, 64)), 64)
+	if err != nil {
+		return math.Copysign(math.Inf(1), x)
+	}
+	return rounded
+}
+
+// playerTerms is what Video and Audio alike demand of an ad.
+type playerTerms struct {
+	section                                  section
+	shortest, longest, extension, podSeconds *int
+	podAds                                   *int
+	exact                                    []int
+	protocols                                []MediaCreativeSubtype
+	floors                                   timedFloors
+}
+
+// playerOf returns no terms unless media is video or audio, and imp offers it.
+func playerOf(imp *Imp, media MarkupType) playerTerms {
+	if v := imp.GetVideo(); v != nil && media == MarkupVideo {
+		return playerTerms{secVideo, v.MinDuration, v.MaxDuration, v.MaxExtended, v.PodDur, v.MaxSeq, v.RqdDurs, v.Protocols,
+			timedFloors{secVideo, v.MinCPMPerSec, v.DurFloors}}
+	}
+	if a := imp.GetAudio(); a != nil && media == MarkupAudio {
+		return playerTerms{secAudio, a.MinDuration, a.MaxDuration, a.MaxExtended, a.PodDur, a.MaxSeq, a.RqdDurs, a.Protocols,
+			timedFloors{secAudio, a.MinCPMPerSec, a.DurFloors}}
+	}
+	return playerTerms{}
+}
