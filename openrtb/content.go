@@ -6,122 +6,130 @@ import "encoding/json"
 // 3.2.16).
 type Content struct {
 	// ID is the publisher's ID for the content.
-	ID *string `json:"id,omitempty"`
+	ID *string `json:"id,omitempty" proto:"1"`
 	// Episode is the number of the episode.
-	Episode *int `json:"episode,omitempty"`
+	Episode *int `json:"episode,omitempty" proto:"2"`
 	// Title is the name of this piece.
-	Title *string `json:"title,omitempty"`
+	Title *string `json:"title,omitempty" proto:"3"`
 	// Series is the name of the series to which it belongs.
-	Series *string `json:"series,omitempty"`
+	Series *string `json:"series,omitempty" proto:"4"`
 	// Season names the season, as free text.
-	Season *string `json:"season,omitempty"`
+	Season *string `json:"season,omitempty" proto:"5"`
 	// Artist is the credited performer.
-	Artist *string `json:"artist,omitempty"`
+	Artist *string `json:"artist,omitempty" proto:"21"`
 	// Genre is the genre as free text.
-	Genre *string `json:"genre,omitempty"`
+	Genre *string `json:"genre,omitempty" proto:"22"`
 	// GTax is the taxonomy of Genres. The default is 9.
-	GTax *CategoryTaxonomy `json:"gtax,omitempty" rtb:"default=9"`
+	GTax *CategoryTaxonomy `json:"gtax,omitempty" proto:"33" rtb:"default=9"`
 	// Genres lists genres by their IDs in a taxonomy.
-	Genres []string `json:"genres,omitzero" rtb:"csv"`
+	Genres []string `json:"genres,omitzero" proto:"35" rtb:"csv"`
 	// Album is the album that holds the track.
-	Album *string `json:"album,omitempty"`
+	Album *string `json:"album,omitempty" proto:"23"`
 	// ISRC is the recording's ISO 3901 code.
-	ISRC *string `json:"isrc,omitempty"`
+	ISRC *string `json:"isrc,omitempty" proto:"24"`
 	// Producer made the content.
-	Producer *Producer `json:"producer,omitempty"`
+	Producer *Producer `json:"producer,omitempty" proto:"15"`
 	// URL is where a buyer can look at the content.
-	URL *string `json:"url,omitempty"`
+	URL *string `json:"url,omitempty" proto:"6"`
 	// CatTax is the taxonomy of Cat. The default is 1.
-	CatTax *CategoryTaxonomy `json:"cattax,omitempty" rtb:"default=1"`
+	CatTax *CategoryTaxonomy `json:"cattax,omitempty" proto:"27" rtb:"default=1"`
 	// Cat lists the content's categories.
-	Cat []string `json:"cat,omitzero" rtb:"csv"`
+	Cat []string `json:"cat,omitzero" proto:"7" rtb:"csv"`
 	// ProdQ says how professionally it was made.
-	ProdQ *ProductionQuality `json:"prodq,omitempty"`
+	ProdQ *ProductionQuality `json:"prodq,omitempty" proto:"25"`
 	// Context is its medium: video, game, text and so on.
-	Context *ContentContext `json:"context,omitempty"`
+	Context *ContentContext `json:"context,omitempty" proto:"20"`
 	// ContentRating is its age rating under a scheme such as the MPA's.
-	ContentRating *string `json:"contentrating,omitempty"`
+	ContentRating *string `json:"contentrating,omitempty" proto:"10"`
 	// UserRating is what its audience thinks of it, such as a number of stars.
-	UserRating *string `json:"userrating,omitempty"`
+	UserRating *string `json:"userrating,omitempty" proto:"11"`
 	// QAGMediaRating is the audience for which it is fit.
-	QAGMediaRating *MediaRating `json:"qagmediarating,omitempty"`
+	QAGMediaRating *MediaRating `json:"qagmediarating,omitempty" proto:"17"`
 	// Keywords describes the content in words joined by commas. It excludes KwArray.
-	Keywords *string `json:"keywords,omitempty" rtb:"csv"`
+	Keywords *string `json:"keywords,omitempty" proto:"9" rtb:"csv"`
 	// KwArray is Keywords as a list.
-	KwArray []string `json:"kwarray,omitzero" rtb:"whole"`
+	KwArray []string `json:"kwarray,omitzero" proto:"32" rtb:"whole"`
 	// LiveStream is 1 for a scheduled (linear) broadcast, and 0 for one on demand.
-	LiveStream *int `json:"livestream,omitempty"`
+	LiveStream *int `json:"livestream,omitempty" proto:"13,bool"`
 	// SourceRelationship is 1 if the seller has the content directly from its source, and 0 if
 	// not.
-	SourceRelationship *int `json:"sourcerelationship,omitempty"`
+	SourceRelationship *int `json:"sourcerelationship,omitempty" proto:"14,bool"`
 	// Len is its running time in seconds.
-	Len *int `json:"len,omitempty" rtb:"measure"`
+	Len *int `json:"len,omitempty" proto:"16" rtb:"measure"`
 	// Language is its ISO 639-1 language. Use it or LangB.
-	Language *string `json:"language,omitempty"`
+	Language *string `json:"language,omitempty" proto:"19"`
 	// LangB is its language as a BCP 47 tag.
-	LangB *string `json:"langb,omitempty"`
+	LangB *string `json:"langb,omitempty" proto:"29"`
 	// Embeddable is 1 if other sites can embed it.
-	Embeddable *int `json:"embeddable,omitempty"`
+	Embeddable *int `json:"embeddable,omitempty" proto:"18,bool"`
 	// Data holds what data providers know about it.
-	Data []Data `json:"data,omitzero"`
+	Data []Data `json:"data,omitzero" proto:"28"`
 	// Network owns the channel that carries it.
-	Network *Network `json:"network,omitempty"`
+	Network *Network `json:"network,omitempty" proto:"30"`
 	// Channel carries it.
-	Channel *Channel `json:"channel,omitempty"`
+	Channel *Channel `json:"channel,omitempty" proto:"31"`
 	// RealTime is 1 if the event is watched as it happens, and 0 for a recording.
-	RealTime *int `json:"realtime,omitempty"`
+	RealTime *int `json:"realtime,omitempty" proto:"60,overflow"`
 	// FirstBroadcast is 1 if it has never been shown before.
-	FirstBroadcast *int `json:"firstbroadcast,omitempty"`
+	FirstBroadcast *int `json:"firstbroadcast,omitempty" proto:"61,overflow"`
 	// Ext holds extensions as JSON text.
-	Ext json.RawMessage `json:"ext,omitempty"`
+	Ext json.RawMessage `json:"ext,omitempty" proto:"99"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
-	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+	Unknown json.RawMessage `json:"-" proto:"videoquality=8" rtb:"unknown"`
+	// UnknownProto holds the protobuf fields that the schema lacks, as they came, or is nil.
+	UnknownProto *string `json:"-" rtb:"wire"`
 }
 
 // Producer is the maker of some content, who for syndicated content is not its
 // publisher (section 3.2.17).
 type Producer struct {
 	// ID identifies the producer.
-	ID *string `json:"id,omitempty"`
+	ID *string `json:"id,omitempty" proto:"1"`
 	// Name is the producer's name.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitempty" proto:"2"`
 	// CatTax is the taxonomy of Cat. The default is 1.
-	CatTax *CategoryTaxonomy `json:"cattax,omitempty" rtb:"default=1"`
+	CatTax *CategoryTaxonomy `json:"cattax,omitempty" proto:"5" rtb:"default=1"`
 	// Cat lists the producer's categories.
-	Cat []string `json:"cat,omitzero" rtb:"csv"`
+	Cat []string `json:"cat,omitzero" proto:"3" rtb:"csv"`
 	// Domain is the producer's main domain.
-	Domain *string `json:"domain,omitempty"`
+	Domain *string `json:"domain,omitempty" proto:"4"`
 	// Ext holds extensions as JSON text.
-	Ext json.RawMessage `json:"ext,omitempty"`
+	Ext json.RawMessage `json:"ext,omitempty" proto:"99"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
 	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+	// UnknownProto holds the protobuf fields that the schema lacks, as they came, or is nil.
+	UnknownProto *string `json:"-" rtb:"wire"`
 }
 
 // Network is the company or studio behind a group of channels (section 3.2.23).
 type Network struct {
 	// ID is the publisher's ID for the network; other sellers may use another.
-	ID *string `json:"id,omitempty"`
+	ID *string `json:"id,omitempty" proto:"1"`
 	// Name is the network's name for people to read.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitempty" proto:"2"`
 	// Domain is the network's main domain.
-	Domain *string `json:"domain,omitempty"`
+	Domain *string `json:"domain,omitempty" proto:"3"`
 	// Ext holds extensions as JSON text.
-	Ext json.RawMessage `json:"ext,omitempty"`
+	Ext json.RawMessage `json:"ext,omitempty" proto:"99"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
 	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+	// UnknownProto holds the protobuf fields that the schema lacks, as they came, or is nil.
+	UnknownProto *string `json:"-" rtb:"wire"`
 }
 
 // Channel is a branded stream or library of content, such as a television or
 // radio station (section 3.2.24).
 type Channel struct {
 	// ID is the publisher's ID for the channel; other sellers may use another.
-	ID *string `json:"id,omitempty"`
+	ID *string `json:"id,omitempty" proto:"1"`
 	// Name is the channel's name for people to read.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitempty" proto:"2"`
 	// Domain is the channel's main domain.
-	Domain *string `json:"domain,omitempty"`
+	Domain *string `json:"domain,omitempty" proto:"3"`
 	// Ext holds extensions as JSON text.
-	Ext json.RawMessage `json:"ext,omitempty"`
+	Ext json.RawMessage `json:"ext,omitempty" proto:"99"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
 	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+	// UnknownProto holds the protobuf fields that the schema lacks, as they came, or is nil.
+	UnknownProto *string `json:"-" rtb:"wire"`
 }

@@ -5,130 +5,138 @@ import "encoding/json"
 // Site is the website on which the ad appears (section 3.2.13).
 type Site struct {
 	// ID is the exchange's ID for the site.
-	ID *string `json:"id,omitempty" scope:"recommended"`
+	ID *string `json:"id,omitempty" proto:"1" scope:"recommended"`
 	// Name is the site's name, or an alias for it.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitempty" proto:"2"`
 	// Domain is the site's host name.
-	Domain *string `json:"domain,omitempty"`
+	Domain *string `json:"domain,omitempty" proto:"3"`
 	// CatTax is the taxonomy of Cat, SectionCat and PageCat. The default is 1.
-	CatTax *CategoryTaxonomy `json:"cattax,omitempty" rtb:"default=1"`
+	CatTax *CategoryTaxonomy `json:"cattax,omitempty" proto:"16" rtb:"default=1"`
 	// Cat lists the categories of the whole site.
-	Cat []string `json:"cat,omitzero" rtb:"csv"`
+	Cat []string `json:"cat,omitzero" proto:"4" rtb:"csv"`
 	// SectionCat lists the categories of the part being visited.
-	SectionCat []string `json:"sectioncat,omitzero" rtb:"csv"`
+	SectionCat []string `json:"sectioncat,omitzero" proto:"5" rtb:"csv"`
 	// PageCat lists the categories of the page being shown.
-	PageCat []string `json:"pagecat,omitzero" rtb:"csv"`
+	PageCat []string `json:"pagecat,omitzero" proto:"6" rtb:"csv"`
 	// Page is the page's URL.
-	Page *string `json:"page,omitempty"`
+	Page *string `json:"page,omitempty" proto:"7"`
 	// Ref is the URL from which the visitor came.
-	Ref *string `json:"ref,omitempty"`
+	Ref *string `json:"ref,omitempty" proto:"9"`
 	// Search is the query that led the visitor here.
-	Search *string `json:"search,omitempty"`
+	Search *string `json:"search,omitempty" proto:"10"`
 	// Mobile is 1 if the layout adapts to mobile devices.
-	Mobile *int `json:"mobile,omitempty"`
+	Mobile *int `json:"mobile,omitempty" proto:"15,bool"`
 	// PrivacyPolicy is 1 if the site has a privacy policy.
-	PrivacyPolicy *int `json:"privacypolicy,omitempty"`
+	PrivacyPolicy *int `json:"privacypolicy,omitempty" proto:"8,bool"`
 	// Publisher is the seller whom the exchange pays.
-	Publisher *Publisher `json:"publisher,omitempty"`
+	Publisher *Publisher `json:"publisher,omitempty" proto:"11"`
 	// Content is what the ad appears in or beside.
-	Content *Content `json:"content,omitempty"`
+	Content *Content `json:"content,omitempty" proto:"12"`
 	// Keywords describes the site in words joined by commas. It excludes KwArray.
-	Keywords *string `json:"keywords,omitempty" rtb:"csv"`
+	Keywords *string `json:"keywords,omitempty" proto:"13" rtb:"csv"`
 	// KwArray is Keywords as a list.
-	KwArray []string `json:"kwarray,omitzero" rtb:"whole"`
+	KwArray []string `json:"kwarray,omitzero" proto:"18" rtb:"whole"`
 	// InventoryPartnerDomain is the domain of a content owner who shares the inventory, and whose
 	// ads.txt authorizes its sale.
-	InventoryPartnerDomain *string `json:"inventorypartnerdomain,omitempty"`
+	InventoryPartnerDomain *string `json:"inventorypartnerdomain,omitempty" proto:"17"`
 	// Ext holds extensions as JSON text.
-	Ext json.RawMessage `json:"ext,omitempty"`
+	Ext json.RawMessage `json:"ext,omitempty" proto:"99,google=1010"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
 	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+	// UnknownProto holds the protobuf fields that the schema lacks, as they came, or is nil.
+	UnknownProto *string `json:"-" rtb:"wire"`
 }
 
 // App is the application, other than a browser, in which the ad appears
 // (section 3.2.14).
 type App struct {
 	// ID is the exchange's ID for the app.
-	ID *string `json:"id,omitempty" scope:"recommended"`
+	ID *string `json:"id,omitempty" proto:"1" scope:"recommended"`
 	// Name is the app's name, or an alias for it.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitempty" proto:"2"`
 	// Bundle is the app's ID in its store: a package name on Android, a number on iOS.
-	Bundle *string `json:"bundle,omitempty"`
+	Bundle *string `json:"bundle,omitempty" proto:"8"`
 	// Domain is the app's host name.
-	Domain *string `json:"domain,omitempty"`
+	Domain *string `json:"domain,omitempty" proto:"3"`
 	// StoreURL is the app's page in its store.
-	StoreURL *string `json:"storeurl,omitempty"`
+	StoreURL *string `json:"storeurl,omitempty" proto:"16"`
 	// CatTax is the taxonomy of Cat, SectionCat and PageCat. The default is 1.
-	CatTax *CategoryTaxonomy `json:"cattax,omitempty" rtb:"default=1"`
+	CatTax *CategoryTaxonomy `json:"cattax,omitempty" proto:"17" rtb:"default=1"`
 	// Cat lists the categories of the whole app.
-	Cat []string `json:"cat,omitzero" rtb:"csv"`
+	Cat []string `json:"cat,omitzero" proto:"4" rtb:"csv"`
 	// SectionCat lists the categories of the part in use.
-	SectionCat []string `json:"sectioncat,omitzero" rtb:"csv"`
+	SectionCat []string `json:"sectioncat,omitzero" proto:"5" rtb:"csv"`
 	// PageCat lists the categories of the view being shown.
-	PageCat []string `json:"pagecat,omitzero" rtb:"csv"`
+	PageCat []string `json:"pagecat,omitzero" proto:"6" rtb:"csv"`
 	// Ver is the app's version.
-	Ver *string `json:"ver,omitempty"`
+	Ver *string `json:"ver,omitempty" proto:"7"`
 	// PrivacyPolicy is 1 if the app has a privacy policy.
-	PrivacyPolicy *int `json:"privacypolicy,omitempty"`
+	PrivacyPolicy *int `json:"privacypolicy,omitempty" proto:"9,bool"`
 	// Paid is 1 if the app costs money.
-	Paid *int `json:"paid,omitempty"`
+	Paid *int `json:"paid,omitempty" proto:"10,bool"`
 	// Publisher is the seller whom the exchange pays.
-	Publisher *Publisher `json:"publisher,omitempty"`
+	Publisher *Publisher `json:"publisher,omitempty" proto:"11"`
 	// Content is what the ad appears in or beside.
-	Content *Content `json:"content,omitempty"`
+	Content *Content `json:"content,omitempty" proto:"12"`
 	// Keywords describes the app in words joined by commas. It excludes KwArray.
-	Keywords *string `json:"keywords,omitempty" rtb:"csv"`
+	Keywords *string `json:"keywords,omitempty" proto:"13" rtb:"csv"`
 	// KwArray is Keywords as a list.
-	KwArray []string `json:"kwarray,omitzero" rtb:"whole"`
+	KwArray []string `json:"kwarray,omitzero" proto:"19" rtb:"whole"`
 	// InventoryPartnerDomain is the domain of a content owner who shares the inventory, and whose
 	// ads.txt authorizes its sale.
-	InventoryPartnerDomain *string `json:"inventorypartnerdomain,omitempty"`
+	InventoryPartnerDomain *string `json:"inventorypartnerdomain,omitempty" proto:"18"`
 	// Ext holds extensions as JSON text.
-	Ext json.RawMessage `json:"ext,omitempty"`
+	Ext json.RawMessage `json:"ext,omitempty" proto:"99,google=1011"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
 	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+	// UnknownProto holds the protobuf fields that the schema lacks, as they came, or is nil.
+	UnknownProto *string `json:"-" rtb:"wire"`
 }
 
 // Publisher is the seller that hands inventory to the exchange and gets paid
 // for it (section 3.2.15). It may itself be a reseller.
 type Publisher struct {
 	// ID is the seller's ID in the exchange's sellers.json.
-	ID *string `json:"id,omitempty"`
+	ID *string `json:"id,omitempty" proto:"1"`
 	// Name is the seller's name, or an alias for it.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitempty" proto:"2"`
 	// CatTax is the taxonomy of Cat. The default is 1.
-	CatTax *CategoryTaxonomy `json:"cattax,omitempty" rtb:"default=1"`
+	CatTax *CategoryTaxonomy `json:"cattax,omitempty" proto:"5" rtb:"default=1"`
 	// Cat lists the seller's categories.
-	Cat []string `json:"cat,omitzero" rtb:"csv"`
+	Cat []string `json:"cat,omitzero" proto:"3" rtb:"csv"`
 	// Domain is the seller's main domain.
-	Domain *string `json:"domain,omitempty"`
+	Domain *string `json:"domain,omitempty" proto:"4"`
 	// Ext holds extensions as JSON text.
-	Ext json.RawMessage `json:"ext,omitempty"`
+	Ext json.RawMessage `json:"ext,omitempty" proto:"99,google=1002"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
 	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+	// UnknownProto holds the protobuf fields that the schema lacks, as they came, or is nil.
+	UnknownProto *string `json:"-" rtb:"wire"`
 }
 
 // DOOH is the digital out-of-home screen, such as a billboard, on which the ad
 // appears (section 3.2.32).
 type DOOH struct {
 	// ID is the exchange's ID for the screen or group of screens.
-	ID *string `json:"id,omitempty" scope:"recommended"`
+	ID *string `json:"id,omitempty" proto:"1" scope:"recommended"`
 	// Name is the placement's name.
-	Name *string `json:"name,omitempty"`
+	Name *string `json:"name,omitempty" proto:"2"`
 	// VenueType lists the kinds of place in which the screen stands.
-	VenueType []string `json:"venuetype,omitzero" rtb:"csv"`
+	VenueType []string `json:"venuetype,omitzero" proto:"3" rtb:"csv"`
 	// VenueTypeTax is the taxonomy of VenueType. The default is 1.
-	VenueTypeTax *VenueTaxonomy `json:"venuetypetax,omitempty" rtb:"default=1"`
+	VenueTypeTax *VenueTaxonomy `json:"venuetypetax,omitempty" proto:"4" rtb:"default=1"`
 	// Publisher is the seller whom the exchange pays.
-	Publisher *Publisher `json:"publisher,omitempty"`
+	Publisher *Publisher `json:"publisher,omitempty" proto:"5"`
 	// Domain is the domain of the screen's owner.
-	Domain *string `json:"domain,omitempty"`
+	Domain *string `json:"domain,omitempty" proto:"6"`
 	// Keywords describes the placement in words joined by commas.
-	Keywords *string `json:"keywords,omitempty" rtb:"csv"`
+	Keywords *string `json:"keywords,omitempty" proto:"7" rtb:"csv"`
 	// Content is what the screen shows besides ads.
-	Content *Content `json:"content,omitempty"`
+	Content *Content `json:"content,omitempty" proto:"8"`
 	// Ext holds extensions as JSON text.
-	Ext json.RawMessage `json:"ext,omitempty"`
+	Ext json.RawMessage `json:"ext,omitempty" proto:"99"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
 	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+	// UnknownProto holds the protobuf fields that the schema lacks, as they came, or is nil.
+	UnknownProto *string `json:"-" rtb:"wire"`
 }

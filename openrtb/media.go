@@ -6,224 +6,236 @@ import "encoding/json"
 // a companion of a video or audio ad.
 type Banner struct {
 	// Format lists the sizes that fit.
-	Format []Format `json:"format,omitzero" scope:"recommended"`
+	Format []Format `json:"format,omitzero" proto:"15" scope:"recommended"`
 	// W is the exact width in device-independent pixels, for use without Format.
-	W *int `json:"w,omitempty" rtb:"measure"`
+	W *int `json:"w,omitempty" proto:"1" rtb:"measure"`
 	// H is the exact height in device-independent pixels, for use without Format.
-	H *int `json:"h,omitempty" rtb:"measure"`
+	H *int `json:"h,omitempty" proto:"2" rtb:"measure"`
 	// BType lists the kinds of banner that are refused.
-	BType []BannerAdType `json:"btype,omitzero" rtb:"csv"`
+	BType []BannerAdType `json:"btype,omitzero" proto:"5" rtb:"csv"`
 	// BAttr lists the creative attributes that are refused.
-	BAttr []CreativeAttribute `json:"battr,omitzero" rtb:"csv"`
+	BAttr []CreativeAttribute `json:"battr,omitzero" proto:"6" rtb:"csv"`
 	// Pos is where the slot lies on the screen.
-	Pos *PlacementPosition `json:"pos,omitempty"`
+	Pos *PlacementPosition `json:"pos,omitempty" proto:"4"`
 	// MIMEs lists the media types that can be shown, such as "image/png".
-	MIMEs []string `json:"mimes,omitzero" rtb:"csv"`
+	MIMEs []string `json:"mimes,omitzero" proto:"7" rtb:"csv"`
 	// TopFrame is 1 if the slot is in the page's top frame, and 0 if it is in an iframe.
-	TopFrame *int `json:"topframe,omitempty"`
+	TopFrame *int `json:"topframe,omitempty" proto:"8,bool"`
 	// ExpDir lists the ways in which the ad may grow.
-	ExpDir []ExpandableDirection `json:"expdir,omitzero" rtb:"csv"`
+	ExpDir []ExpandableDirection `json:"expdir,omitzero" proto:"9" rtb:"csv"`
 	// API lists all the frameworks that the slot supports.
-	API []APIFramework `json:"api,omitzero" rtb:"csv"`
+	API []APIFramework `json:"api,omitzero" proto:"10" rtb:"csv"`
 	// ID tells a companion from the others of its impression.
-	ID *string `json:"id,omitempty"`
+	ID *string `json:"id,omitempty" proto:"3"`
 	// Vcm is 0 for a companion shown during the video, and 1 for one shown after it.
-	Vcm *int `json:"vcm,omitempty"`
+	Vcm *int `json:"vcm,omitempty" proto:"16,bool"`
 	// Ext holds extensions as JSON text.
-	Ext json.RawMessage `json:"ext,omitempty"`
+	Ext json.RawMessage `json:"ext,omitempty" proto:"99,google=1014"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
-	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+	Unknown json.RawMessage `json:"-" proto:"wmax=11,hmax=12,wmin=13,hmin=14" rtb:"unknown"`
+	// UnknownProto holds the protobuf fields that the schema lacks, as they came, or is nil.
+	UnknownProto *string `json:"-" rtb:"wire"`
 }
 
 // Video offers an impression to video ads, normally in VAST (section 3.2.7).
 type Video struct {
 	// MIMEs lists the media types that the player accepts, such as "video/mp4". Required.
-	MIMEs []string `json:"mimes,omitzero" rtb:"csv" scope:"required"`
+	MIMEs []string `json:"mimes,omitzero" proto:"1" rtb:"csv" scope:"required"`
 	// MinDuration is the shortest acceptable ad in seconds. It excludes RqdDurs.
-	MinDuration *int `json:"minduration,omitempty" rtb:"measure,default=0" scope:"recommended"`
+	MinDuration *int `json:"minduration,omitempty" proto:"3" rtb:"measure,default=0" scope:"recommended"`
 	// MaxDuration is the longest acceptable ad in seconds. It excludes RqdDurs.
-	MaxDuration *int `json:"maxduration,omitempty" rtb:"measure" scope:"recommended"`
+	MaxDuration *int `json:"maxduration,omitempty" proto:"4" rtb:"measure" scope:"recommended"`
 	// StartDelay places the ad before, within or after the content.
-	StartDelay *StartDelay `json:"startdelay,omitempty" scope:"recommended"`
+	StartDelay *StartDelay `json:"startdelay,omitempty" proto:"8" scope:"recommended"`
 	// MaxSeq is the most ads that a dynamic pod may hold.
-	MaxSeq *int `json:"maxseq,omitempty" rtb:"measure" scope:"recommended"`
+	MaxSeq *int `json:"maxseq,omitempty" proto:"28" rtb:"measure" scope:"recommended"`
 	// PodDur is how many seconds of a dynamic pod there are to fill in all.
-	PodDur *int `json:"poddur,omitempty" rtb:"measure" scope:"recommended"`
+	PodDur *int `json:"poddur,omitempty" proto:"29" rtb:"measure" scope:"recommended"`
 	// Protocols lists the VAST versions that the player accepts.
-	Protocols []MediaCreativeSubtype `json:"protocols,omitzero" rtb:"csv" scope:"recommended"`
+	Protocols []MediaCreativeSubtype `json:"protocols,omitzero" proto:"21" rtb:"csv" scope:"recommended"`
 	// W is the player's width in device-independent pixels.
-	W *int `json:"w,omitempty" rtb:"measure" scope:"recommended"`
+	W *int `json:"w,omitempty" proto:"6" rtb:"measure" scope:"recommended"`
 	// H is the player's height in device-independent pixels.
-	H *int `json:"h,omitempty" rtb:"measure" scope:"recommended"`
+	H *int `json:"h,omitempty" proto:"7" rtb:"measure" scope:"recommended"`
 	// PodID is shared by the impressions of one ad break.
-	PodID *string `json:"podid,omitempty"`
+	PodID *string `json:"podid,omitempty" proto:"30"`
 	// PodSeq places the ad break among those of the stream.
-	PodSeq *PodSequence `json:"podseq,omitempty" rtb:"default=0"`
+	PodSeq *PodSequence `json:"podseq,omitempty" proto:"31" rtb:"default=0"`
 	// RqdDurs lists the only acceptable ad lengths in seconds. It excludes MinDuration and
 	// MaxDuration.
-	RqdDurs []int `json:"rqddurs,omitzero" rtb:"measure,csv"`
+	RqdDurs []int `json:"rqddurs,omitzero" proto:"32" rtb:"measure,csv"`
 	// Placement is the older form of Plcmt, with other values. The spec deprecates it.
-	Placement *VideoPlacementSubtype `json:"placement,omitempty" scope:"deprecated"`
+	Placement *VideoPlacementSubtype `json:"placement,omitempty" proto:"26" scope:"deprecated"`
 	// Plcmt says how the player relates to the content around it.
-	Plcmt *VideoPlcmtSubtype `json:"plcmt,omitempty"`
+	Plcmt *VideoPlcmtSubtype `json:"plcmt,omitempty" proto:"35"`
 	// Linearity says whether the ad interrupts the content or overlays it. Absence allows both.
-	Linearity *LinearityMode `json:"linearity,omitempty"`
+	Linearity *LinearityMode `json:"linearity,omitempty" proto:"2"`
 	// Skip is 1 if the viewer can skip the ad.
-	Skip *int `json:"skip,omitempty"`
+	Skip *int `json:"skip,omitempty" proto:"23,bool"`
 	// SkipMin is the length in seconds above which an ad becomes skippable.
-	SkipMin *int `json:"skipmin,omitempty" rtb:"measure,default=0"`
+	SkipMin *int `json:"skipmin,omitempty" proto:"24" rtb:"measure,default=0"`
 	// SkipAfter is how many seconds play before the viewer can skip.
-	SkipAfter *int `json:"skipafter,omitempty" rtb:"measure,default=0"`
+	SkipAfter *int `json:"skipafter,omitempty" proto:"25" rtb:"measure,default=0"`
 	// Sequence is the ad's number within its break; SlotInPod replaces it. The spec deprecates it.
-	Sequence *int `json:"sequence,omitempty" rtb:"default=0" scope:"deprecated"`
+	Sequence *int `json:"sequence,omitempty" proto:"9" rtb:"default=0" scope:"deprecated"`
 	// SlotInPod is the place in the ad break that the seller can promise.
-	SlotInPod *SlotPositionInPod `json:"slotinpod,omitempty" rtb:"default=0"`
+	SlotInPod *SlotPositionInPod `json:"slotinpod,omitempty" proto:"33" rtb:"default=0"`
 	// MinCPMPerSec is the floor of a dynamic pod, as CPM for each second of the ad.
-	MinCPMPerSec *float64 `json:"mincpmpersec,omitempty"`
+	MinCPMPerSec *float64 `json:"mincpmpersec,omitempty" proto:"34"`
 	// BAttr lists the creative attributes that are refused.
-	BAttr []CreativeAttribute `json:"battr,omitzero" rtb:"csv"`
+	BAttr []CreativeAttribute `json:"battr,omitzero" proto:"10" rtb:"csv"`
 	// MaxExtended is how many seconds an ad may run past MaxDuration; -1 means without limit.
-	MaxExtended *int `json:"maxextended,omitempty" rtb:"measure"`
+	MaxExtended *int `json:"maxextended,omitempty" proto:"11" rtb:"measure"`
 	// MinBitRate is the lowest acceptable bit rate in kbit/s.
-	MinBitRate *int `json:"minbitrate,omitempty" rtb:"measure"`
+	MinBitRate *int `json:"minbitrate,omitempty" proto:"12" rtb:"measure"`
 	// MaxBitRate is the highest acceptable bit rate in kbit/s.
-	MaxBitRate *int `json:"maxbitrate,omitempty" rtb:"measure"`
+	MaxBitRate *int `json:"maxbitrate,omitempty" proto:"13" rtb:"measure"`
 	// BoxingAllowed is 1 if a 4:3 ad may be shown with bars in a 16:9 player. The default is 1.
-	BoxingAllowed *int `json:"boxingallowed,omitempty" rtb:"default=1"`
+	BoxingAllowed *int `json:"boxingallowed,omitempty" proto:"14,bool" rtb:"default=1"`
 	// PlaybackMethod lists how playing may start. Most readers use only the first.
-	PlaybackMethod []PlaybackMethod `json:"playbackmethod,omitzero" rtb:"csv"`
+	PlaybackMethod []PlaybackMethod `json:"playbackmethod,omitzero" proto:"15" rtb:"csv"`
 	// PlaybackEnd says what stops the ad.
-	PlaybackEnd *PlaybackCessationMode `json:"playbackend,omitempty"`
+	PlaybackEnd *PlaybackCessationMode `json:"playbackend,omitempty" proto:"27"`
 	// Delivery lists how the media may be fetched. Absence allows every way.
-	Delivery []DeliveryMethod `json:"delivery,omitzero" rtb:"csv"`
+	Delivery []DeliveryMethod `json:"delivery,omitzero" proto:"16" rtb:"csv"`
 	// Pos is where the player lies on the screen.
-	Pos *PlacementPosition `json:"pos,omitempty"`
+	Pos *PlacementPosition `json:"pos,omitempty" proto:"17"`
 	// CompanionAd lists the banners that may accompany the ad.
-	CompanionAd []Banner `json:"companionad,omitzero"`
+	CompanionAd []Banner `json:"companionad,omitzero" proto:"18"`
 	// API lists all the frameworks that the player supports.
-	API []APIFramework `json:"api,omitzero" rtb:"csv"`
+	API []APIFramework `json:"api,omitzero" proto:"19" rtb:"csv"`
 	// CompanionType lists the kinds of companion resource that can be shown.
-	CompanionType []CompanionType `json:"companiontype,omitzero" rtb:"csv"`
+	CompanionType []CompanionType `json:"companiontype,omitzero" proto:"20" rtb:"csv"`
 	// PodDedupe lists what makes two ads of a pod count as duplicates. The spec marks it
 	// provisional.
-	PodDedupe []PodDedupe `json:"poddedupe,omitzero" rtb:"csv" scope:"provisional"`
+	PodDedupe []PodDedupe `json:"poddedupe,omitzero" proto:"37" rtb:"csv" scope:"provisional"`
 	// DurFloors holds floors that depend on the ad's length.
-	DurFloors []DurFloors `json:"durfloors,omitzero"`
+	DurFloors []DurFloors `json:"durfloors,omitzero" proto:"36"`
 	// Ext holds extensions as JSON text.
-	Ext json.RawMessage `json:"ext,omitempty"`
+	Ext json.RawMessage `json:"ext,omitempty" proto:"99,google=1031"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
-	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+	Unknown json.RawMessage `json:"-" proto:"protocol=5" rtb:"unknown"`
+	// UnknownProto holds the protobuf fields that the schema lacks, as they came, or is nil.
+	UnknownProto *string `json:"-" rtb:"wire"`
 }
 
 // Audio offers an impression to audio ads, normally in VAST (section 3.2.8).
 type Audio struct {
 	// MIMEs lists the media types that the player accepts, such as "audio/mpeg". Required.
-	MIMEs []string `json:"mimes,omitzero" rtb:"csv" scope:"required"`
+	MIMEs []string `json:"mimes,omitzero" proto:"1" rtb:"csv" scope:"required"`
 	// MinDuration is the shortest acceptable ad in seconds. It excludes RqdDurs.
-	MinDuration *int `json:"minduration,omitempty" rtb:"measure,default=0" scope:"recommended"`
+	MinDuration *int `json:"minduration,omitempty" proto:"2" rtb:"measure,default=0" scope:"recommended"`
 	// MaxDuration is the longest acceptable ad in seconds. It excludes RqdDurs.
-	MaxDuration *int `json:"maxduration,omitempty" rtb:"measure" scope:"recommended"`
+	MaxDuration *int `json:"maxduration,omitempty" proto:"3" rtb:"measure" scope:"recommended"`
 	// PodDur is how many seconds of a dynamic pod there are to fill in all.
-	PodDur *int `json:"poddur,omitempty" rtb:"measure" scope:"recommended"`
+	PodDur *int `json:"poddur,omitempty" proto:"25" rtb:"measure" scope:"recommended"`
 	// Protocols lists the VAST and DAAST versions that the player accepts.
-	Protocols []MediaCreativeSubtype `json:"protocols,omitzero" rtb:"csv" scope:"recommended"`
+	Protocols []MediaCreativeSubtype `json:"protocols,omitzero" proto:"4" rtb:"csv" scope:"recommended"`
 	// StartDelay places the ad before, within or after the content.
-	StartDelay *StartDelay `json:"startdelay,omitempty" scope:"recommended"`
+	StartDelay *StartDelay `json:"startdelay,omitempty" proto:"5" scope:"recommended"`
 	// RqdDurs lists the only acceptable ad lengths in seconds. It excludes MinDuration and
 	// MaxDuration.
-	RqdDurs []int `json:"rqddurs,omitzero" rtb:"measure,csv"`
+	RqdDurs []int `json:"rqddurs,omitzero" proto:"26" rtb:"measure,csv"`
 	// PodID is shared by the impressions of one ad break.
-	PodID *string `json:"podid,omitempty"`
+	PodID *string `json:"podid,omitempty" proto:"27"`
 	// PodSeq places the ad break among those of the stream.
-	PodSeq *PodSequence `json:"podseq,omitempty" rtb:"default=0"`
+	PodSeq *PodSequence `json:"podseq,omitempty" proto:"28" rtb:"default=0"`
 	// Sequence is the ad's number within its break; SlotInPod replaces it. The spec deprecates it.
-	Sequence *int `json:"sequence,omitempty" rtb:"default=0" scope:"deprecated"`
+	Sequence *int `json:"sequence,omitempty" proto:"6" rtb:"default=0" scope:"deprecated"`
 	// SlotInPod is the place in the ad break that the seller can promise.
-	SlotInPod *SlotPositionInPod `json:"slotinpod,omitempty" rtb:"default=0"`
+	SlotInPod *SlotPositionInPod `json:"slotinpod,omitempty" proto:"29" rtb:"default=0"`
 	// MinCPMPerSec is the floor of a dynamic pod, as CPM for each second of the ad.
-	MinCPMPerSec *float64 `json:"mincpmpersec,omitempty"`
+	MinCPMPerSec *float64 `json:"mincpmpersec,omitempty" proto:"30"`
 	// BAttr lists the creative attributes that are refused.
-	BAttr []CreativeAttribute `json:"battr,omitzero" rtb:"csv"`
+	BAttr []CreativeAttribute `json:"battr,omitzero" proto:"7" rtb:"csv"`
 	// MaxExtended is how many seconds an ad may run past MaxDuration; -1 means without limit.
-	MaxExtended *int `json:"maxextended,omitempty" rtb:"measure"`
+	MaxExtended *int `json:"maxextended,omitempty" proto:"8" rtb:"measure"`
 	// MinBitrate is the lowest acceptable bit rate in kbit/s.
-	MinBitrate *int `json:"minbitrate,omitempty" rtb:"measure"`
+	MinBitrate *int `json:"minbitrate,omitempty" proto:"9" rtb:"measure"`
 	// MaxBitrate is the highest acceptable bit rate in kbit/s.
-	MaxBitrate *int `json:"maxbitrate,omitempty" rtb:"measure"`
+	MaxBitrate *int `json:"maxbitrate,omitempty" proto:"10" rtb:"measure"`
 	// Delivery lists how the media may be fetched. Absence allows every way.
-	Delivery []DeliveryMethod `json:"delivery,omitzero" rtb:"csv"`
+	Delivery []DeliveryMethod `json:"delivery,omitzero" proto:"11" rtb:"csv"`
 	// CompanionAd lists the banners that may accompany the ad.
-	CompanionAd []Banner `json:"companionad,omitzero"`
+	CompanionAd []Banner `json:"companionad,omitzero" proto:"12"`
 	// API lists all the frameworks that the player supports.
-	API []APIFramework `json:"api,omitzero" rtb:"csv"`
+	API []APIFramework `json:"api,omitzero" proto:"13" rtb:"csv"`
 	// CompanionType lists the kinds of companion resource that can be shown.
-	CompanionType []CompanionType `json:"companiontype,omitzero" rtb:"csv"`
+	CompanionType []CompanionType `json:"companiontype,omitzero" proto:"20" rtb:"csv"`
 	// MaxSeq is the most ads that a pod may hold.
-	MaxSeq *int `json:"maxseq,omitempty" rtb:"measure"`
+	MaxSeq *int `json:"maxseq,omitempty" proto:"21" rtb:"measure"`
 	// Feed is the kind of programme that carries the ad.
-	Feed *FeedType `json:"feed,omitempty"`
+	Feed *FeedType `json:"feed,omitempty" proto:"22"`
 	// Stitched is 1 if the ad is spliced into the content's own stream.
-	Stitched *int `json:"stitched,omitempty"`
+	Stitched *int `json:"stitched,omitempty" proto:"23,bool"`
 	// NVol says how the ad's volume is matched to the content's.
-	NVol *VolumeNormalizationMode `json:"nvol,omitempty"`
+	NVol *VolumeNormalizationMode `json:"nvol,omitempty" proto:"24"`
 	// DurFloors holds floors that depend on the ad's length.
-	DurFloors []DurFloors `json:"durfloors,omitzero"`
+	DurFloors []DurFloors `json:"durfloors,omitzero" proto:"31"`
 	// Ext holds extensions as JSON text.
-	Ext json.RawMessage `json:"ext,omitempty"`
+	Ext json.RawMessage `json:"ext,omitempty" proto:"99"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
 	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+	// UnknownProto holds the protobuf fields that the schema lacks, as they came, or is nil.
+	UnknownProto *string `json:"-" rtb:"wire"`
 }
 
 // Native offers an impression to ads that the publisher assembles from parts,
 // in its own style (section 3.2.9).
 type Native struct {
 	// Request is an OpenRTB Native request as JSON text. Required unless RequestNative is set.
-	Request string `json:"request" rtb:"required,jsontext" scope:"required"`
+	Request string `json:"request" proto:"1,oneof" rtb:"required,jsontext" scope:"required"`
 	// RequestNative is the same markup as a JSON object, which is how the protobuf
 	// schemas and some exchanges carry it in place of Request.
-	RequestNative json.RawMessage `json:"request_native,omitempty" scope:"protobuf"`
+	RequestNative json.RawMessage `json:"request_native,omitempty" proto:"50,oneof,message=native.Request" scope:"protobuf"`
 	// Ver is the version of OpenRTB Native that Request follows.
-	Ver *string `json:"ver,omitempty" scope:"recommended"`
+	Ver *string `json:"ver,omitempty" proto:"2" scope:"recommended"`
 	// API lists all the frameworks that the slot supports.
-	API []APIFramework `json:"api,omitzero" rtb:"csv"`
+	API []APIFramework `json:"api,omitzero" proto:"3" rtb:"csv"`
 	// BAttr lists the creative attributes that are refused.
-	BAttr []CreativeAttribute `json:"battr,omitzero" rtb:"csv"`
+	BAttr []CreativeAttribute `json:"battr,omitzero" proto:"4" rtb:"csv"`
 	// Ext holds extensions as JSON text.
-	Ext json.RawMessage `json:"ext,omitempty"`
+	Ext json.RawMessage `json:"ext,omitempty" proto:"99"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
 	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+	// UnknownProto holds the protobuf fields that the schema lacks, as they came, or is nil.
+	UnknownProto *string `json:"-" rtb:"wire"`
 }
 
 // Format is one size that a banner may have: either W by H, or a ratio with a
 // least width (section 3.2.10).
 type Format struct {
 	// W is the width in device-independent pixels.
-	W *int `json:"w,omitempty" rtb:"measure"`
+	W *int `json:"w,omitempty" proto:"1" rtb:"measure"`
 	// H is the height in device-independent pixels.
-	H *int `json:"h,omitempty" rtb:"measure"`
+	H *int `json:"h,omitempty" proto:"2" rtb:"measure"`
 	// WRatio is the width's share of the aspect ratio.
-	WRatio *int `json:"wratio,omitempty"`
+	WRatio *int `json:"wratio,omitempty" proto:"3"`
 	// HRatio is the height's share of the aspect ratio.
-	HRatio *int `json:"hratio,omitempty"`
+	HRatio *int `json:"hratio,omitempty" proto:"4"`
 	// WMin is the least width of an ad sized by ratio, in device-independent pixels.
-	WMin *int `json:"wmin,omitempty" rtb:"measure"`
+	WMin *int `json:"wmin,omitempty" proto:"5" rtb:"measure"`
 	// Ext holds extensions as JSON text.
-	Ext json.RawMessage `json:"ext,omitempty"`
+	Ext json.RawMessage `json:"ext,omitempty" proto:"99"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
 	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+	// UnknownProto holds the protobuf fields that the schema lacks, as they came, or is nil.
+	UnknownProto *string `json:"-" rtb:"wire"`
 }
 
 // DurFloors is a floor for video or audio ads within a range of lengths
 // (section 3.2.35). Ranges may overlap.
 type DurFloors struct {
 	// MinDur is the start of the range in seconds. Absence leaves it open.
-	MinDur *int `json:"mindur,omitempty" rtb:"measure"`
+	MinDur *int `json:"mindur,omitempty" proto:"1" rtb:"measure"`
 	// MaxDur is the end of the range in seconds. Absence leaves it open.
-	MaxDur *int `json:"maxdur,omitempty" rtb:"measure"`
+	MaxDur *int `json:"maxdur,omitempty" proto:"2" rtb:"measure"`
 	// BidFloor is the lowest acceptable CPM for an ad in the range.
-	BidFloor *float64 `json:"bidfloor,omitempty" rtb:"default=0"`
+	BidFloor *float64 `json:"bidfloor,omitempty" proto:"3" rtb:"default=0"`
 	// Ext holds extensions as JSON text.
-	Ext json.RawMessage `json:"ext,omitempty"`
+	Ext json.RawMessage `json:"ext,omitempty" proto:"99"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
 	Unknown json.RawMessage `json:"-" rtb:"unknown"`
+	// UnknownProto holds the protobuf fields that the schema lacks, as they came, or is nil.
+	UnknownProto *string `json:"-" rtb:"wire"`
 }

@@ -5144,6 +5144,10 @@ func (c *bidRequestCloner) countBidRequest(v *BidRequest) {
 		c.countRegs(v.Regs)
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -5225,6 +5229,9 @@ func (c *bidRequestCloner) deepenBidRequest(v *BidRequest) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -5250,6 +5257,10 @@ func (c *bidRequestCloner) countBidResponse(v *BidResponse) {
 		c.Ints.Want++
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -5272,6 +5283,9 @@ func (c *bidRequestCloner) deepenBidResponse(v *BidResponse) {
 	}
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
 	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
@@ -5340,6 +5354,10 @@ func (c *bidRequestCloner) countSite(v *Site) {
 		c.Bytes.Want += len(*v.InventoryPartnerDomain)
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -5398,6 +5416,10 @@ func (c *bidRequestCloner) countApp(v *App) {
 		c.Bytes.Want += len(*v.InventoryPartnerDomain)
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -5431,6 +5453,10 @@ func (c *bidRequestCloner) countDOOH(v *DOOH) {
 		c.countContent(v.Content)
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -5554,6 +5580,10 @@ func (c *bidRequestCloner) countDevice(v *Device) {
 		c.Bytes.Want += len(*v.MACMD5)
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -5593,6 +5623,10 @@ func (c *bidRequestCloner) countUser(v *User) {
 	}
 	c.countEIDSlice(&v.EIDs)
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -5613,6 +5647,10 @@ func (c *bidRequestCloner) countSource(v *Source) {
 		c.countSupplyChain(v.SChain)
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -5633,6 +5671,10 @@ func (c *bidRequestCloner) countRegs(v *Regs) {
 	}
 	c.Ints.Want += len(v.GPPSID)
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -5700,6 +5742,9 @@ func (c *bidRequestCloner) deepenSite(v *Site) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -5762,6 +5807,9 @@ func (c *bidRequestCloner) deepenApp(v *App) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -5796,6 +5844,9 @@ func (c *bidRequestCloner) deepenDOOH(v *DOOH) {
 	}
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
 	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
@@ -5904,6 +5955,9 @@ func (c *bidRequestCloner) deepenDevice(v *Device) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -5947,6 +6001,9 @@ func (c *bidRequestCloner) deepenUser(v *User) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -5968,6 +6025,9 @@ func (c *bidRequestCloner) deepenSource(v *Source) {
 	}
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
 	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
@@ -5992,6 +6052,9 @@ func (c *bidRequestCloner) deepenRegs(v *Regs) {
 	}
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
 	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
@@ -6085,6 +6148,10 @@ func (c *bidRequestCloner) countImp(v *Imp) {
 		c.countRefresh(v.Refresh)
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -6106,6 +6173,10 @@ func (c *bidRequestCloner) countPublisher(v *Publisher) {
 		c.Bytes.Want += len(*v.Domain)
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -6219,6 +6290,10 @@ func (c *bidRequestCloner) countContent(v *Content) {
 		c.Ints.Want++
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -6269,6 +6344,10 @@ func (c *bidRequestCloner) countGeo(v *Geo) {
 		c.Ints.Want++
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -6297,6 +6376,10 @@ func (c *bidRequestCloner) countUserAgent(v *UserAgent) {
 		c.Ints.Want++
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -6321,6 +6404,10 @@ func (c *bidRequestCloner) countSupplyChain(v *SupplyChain) {
 	c.countSupplyChainNodeSlice(&v.Nodes)
 	c.Bytes.Want += len(v.Ver)
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -6399,6 +6486,9 @@ func (c *bidRequestCloner) deepenImp(v *Imp) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -6422,6 +6512,9 @@ func (c *bidRequestCloner) deepenPublisher(v *Publisher) {
 	}
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
 	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
@@ -6534,6 +6627,9 @@ func (c *bidRequestCloner) deepenContent(v *Content) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -6582,6 +6678,9 @@ func (c *bidRequestCloner) deepenGeo(v *Geo) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -6613,6 +6712,9 @@ func (c *bidRequestCloner) deepenUserAgent(v *UserAgent) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -6643,6 +6745,9 @@ func (c *bidRequestCloner) deepenSupplyChain(v *SupplyChain) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -6658,6 +6763,10 @@ func (c *bidRequestCloner) countSeatBid(v *SeatBid) {
 		c.Ints.Want++
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -6673,6 +6782,9 @@ func (c *bidRequestCloner) deepenSeatBid(v *SeatBid) {
 	}
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
 	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
@@ -6713,6 +6825,10 @@ func (c *bidRequestCloner) countBanner(v *Banner) {
 		c.Ints.Want++
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -6802,6 +6918,10 @@ func (c *bidRequestCloner) countVideo(v *Video) {
 	c.Ints.Want += len(v.PodDedupe)
 	c.countDurFloorsSlice(&v.DurFloors)
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -6865,6 +6985,10 @@ func (c *bidRequestCloner) countAudio(v *Audio) {
 	}
 	c.countDurFloorsSlice(&v.DurFloors)
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -6878,6 +7002,10 @@ func (c *bidRequestCloner) countNative(v *Native) {
 	c.Ints.Want += len(v.API)
 	c.Ints.Want += len(v.BAttr)
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -6887,6 +7015,10 @@ func (c *bidRequestCloner) countPMP(v *PMP) {
 	}
 	c.countDealSlice(&v.Deals)
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -6902,6 +7034,10 @@ func (c *bidRequestCloner) countQty(v *Qty) {
 		c.Bytes.Want += len(*v.Vendor)
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -6911,6 +7047,10 @@ func (c *bidRequestCloner) countRefresh(v *Refresh) {
 		c.Ints.Want++
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -6932,6 +7072,10 @@ func (c *bidRequestCloner) countProducer(v *Producer) {
 		c.Bytes.Want += len(*v.Domain)
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -6949,6 +7093,10 @@ func (c *bidRequestCloner) countNetwork(v *Network) {
 		c.Bytes.Want += len(*v.Domain)
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -6966,6 +7114,10 @@ func (c *bidRequestCloner) countChannel(v *Channel) {
 		c.Bytes.Want += len(*v.Domain)
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -6980,6 +7132,10 @@ func (c *bidRequestCloner) countBrandVersion(v *BrandVersion) {
 	c.Bytes.Want += len(v.Brand)
 	c.CountStrings(v.Version)
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -6995,6 +7151,10 @@ func (c *bidRequestCloner) countData(v *Data) {
 	c.CountStrings(v.CIDs)
 	c.countSegmentSlice(&v.Segment)
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -7016,6 +7176,10 @@ func (c *bidRequestCloner) countEID(v *EID) {
 	}
 	c.countUIDSlice(&v.UIDs)
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -7072,6 +7236,9 @@ func (c *bidRequestCloner) deepenBanner(v *Banner) {
 	}
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
 	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
@@ -7187,6 +7354,9 @@ func (c *bidRequestCloner) deepenVideo(v *Video) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -7271,6 +7441,9 @@ func (c *bidRequestCloner) deepenAudio(v *Audio) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -7293,6 +7466,9 @@ func (c *bidRequestCloner) deepenNative(v *Native) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -7307,6 +7483,9 @@ func (c *bidRequestCloner) deepenPMP(v *PMP) {
 	}
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
 	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
@@ -7326,6 +7505,9 @@ func (c *bidRequestCloner) deepenQty(v *Qty) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -7340,6 +7522,9 @@ func (c *bidRequestCloner) deepenRefresh(v *Refresh) {
 	}
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
 	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
@@ -7365,6 +7550,9 @@ func (c *bidRequestCloner) deepenProducer(v *Producer) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -7383,6 +7571,9 @@ func (c *bidRequestCloner) deepenNetwork(v *Network) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -7400,6 +7591,9 @@ func (c *bidRequestCloner) deepenChannel(v *Channel) {
 	}
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
 	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
@@ -7421,6 +7615,9 @@ func (c *bidRequestCloner) deepenBrandVersion(v *BrandVersion) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -7441,6 +7638,9 @@ func (c *bidRequestCloner) deepenData(v *Data) {
 	}
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
 	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
@@ -7465,6 +7665,9 @@ func (c *bidRequestCloner) deepenEID(v *EID) {
 	}
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
 	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
@@ -7502,6 +7705,10 @@ func (c *bidRequestCloner) countMetric(v *Metric) {
 		c.Bytes.Want += len(*v.Vendor)
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -7573,6 +7780,10 @@ func (c *bidRequestCloner) countSupplyChainNode(v *SupplyChainNode) {
 		c.Ints.Want++
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -7586,6 +7797,9 @@ func (c *bidRequestCloner) deepenMetric(v *Metric) {
 	}
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
 	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
@@ -7658,6 +7872,9 @@ func (c *bidRequestCloner) deepenSupplyChainNode(v *SupplyChainNode) {
 	}
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
 	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
@@ -7764,6 +7981,10 @@ func (c *bidRequestCloner) countBid(v *Bid) {
 		c.Ints.Want++
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -7866,6 +8087,9 @@ func (c *bidRequestCloner) deepenBid(v *Bid) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -7888,6 +8112,10 @@ func (c *bidRequestCloner) countFormat(v *Format) {
 		c.Ints.Want++
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -7902,6 +8130,10 @@ func (c *bidRequestCloner) countDurFloors(v *DurFloors) {
 		c.Floats.Want++
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -7927,6 +8159,10 @@ func (c *bidRequestCloner) countDeal(v *Deal) {
 	}
 	c.countDurFloorsSlice(&v.DurFloors)
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -7938,6 +8174,10 @@ func (c *bidRequestCloner) countRefSettings(v *RefSettings) {
 		c.Ints.Want++
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -7955,6 +8195,10 @@ func (c *bidRequestCloner) countSegment(v *Segment) {
 		c.Bytes.Want += len(*v.Value)
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -7967,6 +8211,10 @@ func (c *bidRequestCloner) countUID(v *UID) {
 		c.Ints.Want++
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -7989,6 +8237,9 @@ func (c *bidRequestCloner) deepenFormat(v *Format) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -8006,6 +8257,9 @@ func (c *bidRequestCloner) deepenDurFloors(v *DurFloors) {
 	}
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
 	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
@@ -8041,6 +8295,9 @@ func (c *bidRequestCloner) deepenDeal(v *Deal) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -8055,6 +8312,9 @@ func (c *bidRequestCloner) deepenRefSettings(v *RefSettings) {
 	}
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
 	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
@@ -8074,6 +8334,9 @@ func (c *bidRequestCloner) deepenSegment(v *Segment) {
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
 	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)
 	}
@@ -8088,6 +8351,9 @@ func (c *bidRequestCloner) deepenUID(v *UID) {
 	}
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
 	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)

@@ -51,7 +51,7 @@ func scopeOf(f reflect.StructField) string { return cmp.Or(f.Tag.Get("scope"), "
 // out the two that only the protobuf schemas have.
 func specFields(t reflect.Type) (fields []reflect.StructField) {
 	for f := range t.Fields() {
-		if f.IsExported() && f.Name != "Unknown" && scopeOf(f) != "protobuf" {
+		if f.IsExported() && f.Tag.Get("json") != "-" && scopeOf(f) != "protobuf" {
 			fields = append(fields, f)
 		}
 	}
@@ -106,7 +106,7 @@ func TestModelShape(t *testing.T) {
 		}
 		objects++
 		attributes += len(specFields(typ))
-		if f, _ := typ.FieldByName("Unknown"); f.Tag != `json:"-" rtb:"unknown"` || f.Type != reflect.TypeFor[json.RawMessage]() {
+		if f, _ := typ.FieldByName("Unknown"); f.Tag.Get("json") != "-" || f.Tag.Get("rtb") != "unknown" || f.Type != reflect.TypeFor[json.RawMessage]() {
 			t.Errorf("%s has no place for unknown keys", name)
 		}
 		for _, f := range specFields(typ) {

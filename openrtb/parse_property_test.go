@@ -26,7 +26,7 @@ func checkProperties[T any, P codecOf[T]](t *testing.T, parsers map[string]func(
 		v := P(jsontest.Value[T](t))
 		eachStruct(reflect.ValueOf(v), func(s reflect.Value) {
 			for field, value := range s.Fields() {
-				if name := s.Type().Name() + "." + field.Name; field.IsExported() {
+				if name := s.Type().Name() + "." + field.Name; field.IsExported() && field.Name != "UnknownProto" {
 					reached[name] = reached[name] || !value.IsZero()
 				}
 			}

@@ -577,6 +577,10 @@ func (c *requestCloner) countGeo(v *openrtb.Geo) {
 		c.Ints.Want++
 	}
 	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
 	c.Bytes.Want += len(v.Unknown)
 }
 
@@ -625,6 +629,9 @@ func (c *requestCloner) deepenGeo(v *openrtb.Geo) {
 	}
 	if v.Ext != nil {
 		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
 	}
 	if v.Unknown != nil {
 		v.Unknown = c.Raw(v.Unknown)

@@ -183,37 +183,37 @@ func (a *bidRequestArena) decodeBidRequest(v *openrtb2.BidRequest, i int) int {
 			v.TMax, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[9], i)
 		case "wseat":
-			v.WSeat, i = a.Strings(m.Value)
+			v.WSeat, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[10], i)
 		case "bseat":
-			v.BSeat, i = a.Strings(m.Value)
+			v.BSeat, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[11], i)
 		case "allimps":
 			v.AllImps, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[12], i)
 		case "cur":
-			v.Cur, i = a.Strings(m.Value)
+			v.Cur, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[13], i)
 		case "wlang":
-			v.WLang, i = a.Strings(m.Value)
+			v.WLang, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[14], i)
 		case "wlangb":
-			v.WLangB, i = a.Strings(m.Value)
+			v.WLangB, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[15], i)
 		case "acat":
-			v.ACat, i = a.Strings(m.Value)
+			v.ACat, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[16], i)
 		case "bcat":
-			v.BCat, i = a.Strings(m.Value)
+			v.BCat, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[17], i)
 		case "cattax":
 			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[18], i)
 		case "badv":
-			v.BAdv, i = a.Strings(m.Value)
+			v.BAdv, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[19], i)
 		case "bapp":
-			v.BApp, i = a.Strings(m.Value)
+			v.BApp, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[20], i)
 		case "source":
 			v.Source, i = a.decodeSourcePtr(m.Value)
@@ -474,7 +474,7 @@ func (a *bidRequestArena) decodeImp(v *openrtb2.Imp, i int) int {
 			v.Secure, i = a.decodeInt8Ptr(m.Value)
 			m = a.Stored(&seen[14], i)
 		case "iframebuster":
-			v.IframeBuster, i = a.Strings(m.Value)
+			v.IframeBuster, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[15], i)
 		case "rwdd":
 			v.Rwdd, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
@@ -526,13 +526,13 @@ func (a *bidRequestArena) decodeSite(v *openrtb2.Site, i int) int {
 			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[3], i)
 		case "cat":
-			v.Cat, i = a.Strings(m.Value)
+			v.Cat, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[4], i)
 		case "sectioncat":
-			v.SectionCat, i = a.Strings(m.Value)
+			v.SectionCat, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[5], i)
 		case "pagecat":
-			v.PageCat, i = a.Strings(m.Value)
+			v.PageCat, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[6], i)
 		case "page":
 			m = a.StringMember(&v.Page, &seen[7], m.Value, 0)
@@ -555,7 +555,7 @@ func (a *bidRequestArena) decodeSite(v *openrtb2.Site, i int) int {
 		case "keywords":
 			m = a.StringMember(&v.Keywords, &seen[14], m.Value, 0)
 		case "kwarray":
-			v.KwArray, i = a.Strings(m.Value)
+			v.KwArray, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[15], i)
 		case "inventorypartnerdomain":
 			m = a.StringMember(&v.InventoryPartnerDomain, &seen[16], m.Value, 0)
@@ -595,13 +595,13 @@ func (a *bidRequestArena) decodeApp(v *openrtb2.App, i int) int {
 			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[5], i)
 		case "cat":
-			v.Cat, i = a.Strings(m.Value)
+			v.Cat, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[6], i)
 		case "sectioncat":
-			v.SectionCat, i = a.Strings(m.Value)
+			v.SectionCat, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[7], i)
 		case "pagecat":
-			v.PageCat, i = a.Strings(m.Value)
+			v.PageCat, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[8], i)
 		case "ver":
 			m = a.StringMember(&v.Ver, &seen[9], m.Value, 0)
@@ -620,7 +620,7 @@ func (a *bidRequestArena) decodeApp(v *openrtb2.App, i int) int {
 		case "keywords":
 			m = a.StringMember(&v.Keywords, &seen[14], m.Value, 0)
 		case "kwarray":
-			v.KwArray, i = a.Strings(m.Value)
+			v.KwArray, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[15], i)
 		case "inventorypartnerdomain":
 			m = a.StringMember(&v.InventoryPartnerDomain, &seen[16], m.Value, 0)
@@ -650,7 +650,7 @@ func (a *bidRequestArena) decodeDOOH(v *openrtb2.DOOH, i int) int {
 		case "name":
 			m = a.StringMember(&v.Name, &seen[1], m.Value, 0)
 		case "venuetype":
-			v.VenueType, i = a.Strings(m.Value)
+			v.VenueType, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[2], i)
 		case "venuetypetax":
 			m = a.IntPtrMember(jsonrt.IntField(&v.VenueTypeTax), &seen[3], m.Value, 0)
@@ -796,7 +796,7 @@ func (a *bidRequestArena) decodeUser(v *openrtb2.User, i int) int {
 		case "keywords":
 			m = a.StringMember(&v.Keywords, &seen[4], m.Value, 0)
 		case "kwarray":
-			v.KwArray, i = a.Strings(m.Value)
+			v.KwArray, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[5], i)
 		case "customdata":
 			m = a.StringMember(&v.CustomData, &seen[6], m.Value, 0)
@@ -1280,7 +1280,7 @@ func (a *bidRequestArena) decodeBanner(v *openrtb2.Banner, i int) int {
 			v.Pos, i = a.decodePlacementPositionPtr(m.Value)
 			m = a.Stored(&seen[9], i)
 		case "mimes":
-			v.MIMEs, i = a.Strings(m.Value)
+			v.MIMEs, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[10], i)
 		case "topframe":
 			v.TopFrame, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
@@ -1321,7 +1321,7 @@ func (a *bidRequestArena) decodeVideo(v *openrtb2.Video, i int) int {
 	for m.More() {
 		switch m.Key {
 		case "mimes":
-			v.MIMEs, i = a.Strings(m.Value)
+			v.MIMEs, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[0], i)
 		case "minduration":
 			v.MinDuration, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
@@ -1451,7 +1451,7 @@ func (a *bidRequestArena) decodeAudio(v *openrtb2.Audio, i int) int {
 	for m.More() {
 		switch m.Key {
 		case "mimes":
-			v.MIMEs, i = a.Strings(m.Value)
+			v.MIMEs, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[0], i)
 		case "minduration":
 			v.MinDuration, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
@@ -1661,7 +1661,7 @@ func (a *bidRequestArena) decodePublisher(v *openrtb2.Publisher, i int) int {
 			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[2], i)
 		case "cat":
-			v.Cat, i = a.Strings(m.Value)
+			v.Cat, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[3], i)
 		case "domain":
 			m = a.StringMember(&v.Domain, &seen[4], m.Value, 0)
@@ -1716,7 +1716,7 @@ func (a *bidRequestArena) decodeContent(v *openrtb2.Content, i int) int {
 			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[11], i)
 		case "cat":
-			v.Cat, i = a.Strings(m.Value)
+			v.Cat, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[12], i)
 		case "prodq":
 			v.ProdQ, i = a.decodeProductionQualityPtr(m.Value)
@@ -1737,7 +1737,7 @@ func (a *bidRequestArena) decodeContent(v *openrtb2.Content, i int) int {
 		case "keywords":
 			m = a.StringMember(&v.Keywords, &seen[19], m.Value, 0)
 		case "kwarray":
-			v.KwArray, i = a.Strings(m.Value)
+			v.KwArray, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[20], i)
 		case "livestream":
 			v.LiveStream, i = a.decodeInt8Ptr(m.Value)
@@ -1984,7 +1984,7 @@ func (a *bidRequestArena) decodeBid(v *openrtb2.Bid, i int) int {
 		case "adid":
 			m = a.StringMember(&v.AdID, &seen[7], m.Value, 0)
 		case "adomain":
-			v.ADomain, i = a.Strings(m.Value)
+			v.ADomain, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[8], i)
 		case "bundle":
 			m = a.StringMember(&v.Bundle, &seen[9], m.Value, 0)
@@ -2000,7 +2000,7 @@ func (a *bidRequestArena) decodeBid(v *openrtb2.Bid, i int) int {
 			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[14], i)
 		case "cat":
-			v.Cat, i = a.Strings(m.Value)
+			v.Cat, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[15], i)
 		case "attr":
 			v.Attr, i = a.decodeCreativeAttributeSlice(m.Value)
@@ -2609,10 +2609,10 @@ func (a *bidRequestArena) decodeDeal(v *openrtb2.Deal, i int) int {
 			v.AT, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[3], i)
 		case "wseat":
-			v.WSeat, i = a.Strings(m.Value)
+			v.WSeat, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[4], i)
 		case "wadomain":
-			v.WADomain, i = a.Strings(m.Value)
+			v.WADomain, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[5], i)
 		case "guar":
 			v.Guar, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
@@ -2677,7 +2677,7 @@ func (a *bidRequestArena) decodeProducer(v *openrtb2.Producer, i int) int {
 			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[2], i)
 		case "cat":
-			v.Cat, i = a.Strings(m.Value)
+			v.Cat, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[3], i)
 		case "domain":
 			m = a.StringMember(&v.Domain, &seen[4], m.Value, 0)
@@ -2756,7 +2756,7 @@ func (a *bidRequestArena) decodeBrandVersion(v *openrtb2.BrandVersion, i int) in
 		case "brand":
 			m = a.StringMember(&v.Brand, &seen[0], m.Value, 0)
 		case "version":
-			v.Version, i = a.Strings(m.Value)
+			v.Version, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[1], i)
 		case "ext":
 			v.Ext, i = a.Raw(m.Value)

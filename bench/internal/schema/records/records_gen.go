@@ -212,7 +212,7 @@ func (a *usersArena) decodeUser(v *User, i int) int {
 			v.Settings, i = a.decodeStringByString(m.Value)
 			m = a.Stored(&seen[8], i)
 		case "roles":
-			v.Roles, i = a.Strings(m.Value)
+			v.Roles, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[9], i)
 		default:
 			m = a.Other(usersFieldsOfUser, seen[:], m)

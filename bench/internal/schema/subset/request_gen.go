@@ -93,7 +93,7 @@ func (a *requestArena) decodeRequest(v *Request, i int) int {
 			v.TMax, i = jsonrt.Int[int](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[8], i)
 		case "cur":
-			v.Cur, i = a.Strings(m.Value)
+			v.Cur, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[9], i)
 		default:
 			m = a.Other(requestFieldsOfRequest, seen[:], m)
@@ -382,7 +382,7 @@ func (a *requestArena) decodeVideo(v *Video, i int) int {
 	for m.More() {
 		switch m.Key {
 		case "mimes":
-			v.MIMEs, i = a.Strings(m.Value)
+			v.MIMEs, i = a.StringsWith(m.Value, 0)
 			m = a.Stored(&seen[0], i)
 		case "maxduration":
 			v.MaxDuration, i = jsonrt.Int[int](&a.Reader, m.Value, 0)

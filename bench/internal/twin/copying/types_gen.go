@@ -565,11 +565,12 @@ type OpenrtbAudio struct {
 }
 
 type OpenrtbNative struct {
-	Request string          `json:"request"`
-	Ver     *string         `json:"ver,omitempty"`
-	API     []int           `json:"api,omitzero"`
-	BAttr   []int           `json:"battr,omitzero"`
-	Ext     json.RawMessage `json:"ext,omitempty"`
+	Request       string          `json:"request"`
+	RequestNative json.RawMessage `json:"request_native,omitempty"`
+	Ver           *string         `json:"ver,omitempty"`
+	API           []int           `json:"api,omitzero"`
+	BAttr         []int           `json:"battr,omitzero"`
+	Ext           json.RawMessage `json:"ext,omitempty"`
 }
 
 type OpenrtbPMP struct {
@@ -697,6 +698,7 @@ type OpenrtbBid struct {
 	BURL           *string         `json:"burl,omitempty"`
 	LURL           *string         `json:"lurl,omitempty"`
 	AdM            *string         `json:"adm,omitempty"`
+	AdMNative      json.RawMessage `json:"adm_native,omitempty"`
 	AdID           *string         `json:"adid,omitempty"`
 	ADomain        []string        `json:"adomain,omitzero"`
 	Bundle         *string         `json:"bundle,omitempty"`

@@ -1702,6 +1702,14 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					*out.AdM = string(in.String())
 				}
 			}
+		case "adm_native":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				if data := in.Raw(); in.Ok() {
+					in.AddError((out.AdMNative).UnmarshalJSON(data))
+				}
+			}
 		case "adid":
 			if in.IsNull() {
 				in.Skip()
@@ -2160,6 +2168,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 		const prefix string = ",\"adm\":"
 		out.RawString(prefix)
 		out.String(string(*in.AdM))
+	}
+	if len(in.AdMNative) != 0 {
+		const prefix string = ",\"adm_native\":"
+		out.RawString(prefix)
+		out.Raw((in.AdMNative).MarshalJSON())
 	}
 	if in.AdID != nil {
 		const prefix string = ",\"adid\":"
@@ -10211,6 +10224,14 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			} else {
 				out.Request = string(in.String())
 			}
+		case "request_native":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				if data := in.Raw(); in.Ok() {
+					in.AddError((out.RequestNative).UnmarshalJSON(data))
+				}
+			}
 		case "ver":
 			if in.IsNull() {
 				in.Skip()
@@ -10305,6 +10326,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 		const prefix string = ",\"request\":"
 		out.RawString(prefix[1:])
 		out.String(string(in.Request))
+	}
+	if len(in.RequestNative) != 0 {
+		const prefix string = ",\"request_native\":"
+		out.RawString(prefix)
+		out.Raw((in.RequestNative).MarshalJSON())
 	}
 	if in.Ver != nil {
 		const prefix string = ",\"ver\":"

@@ -565,11 +565,12 @@ type OpenrtbAudio struct {
 }
 
 type OpenrtbNative struct {
-	Request string              `json:"request,nocopy"`
-	Ver     *string             `json:"ver,omitempty,nocopy"`
-	API     []int               `json:"api,omitzero,nocopy"`
-	BAttr   []int               `json:"battr,omitzero,nocopy"`
-	Ext     easyjson.RawMessage `json:"ext,omitempty,nocopy"`
+	Request       string              `json:"request,nocopy"`
+	RequestNative easyjson.RawMessage `json:"request_native,omitempty,nocopy"`
+	Ver           *string             `json:"ver,omitempty,nocopy"`
+	API           []int               `json:"api,omitzero,nocopy"`
+	BAttr         []int               `json:"battr,omitzero,nocopy"`
+	Ext           easyjson.RawMessage `json:"ext,omitempty,nocopy"`
 }
 
 type OpenrtbPMP struct {
@@ -697,6 +698,7 @@ type OpenrtbBid struct {
 	BURL           *string             `json:"burl,omitempty,nocopy"`
 	LURL           *string             `json:"lurl,omitempty,nocopy"`
 	AdM            *string             `json:"adm,omitempty,nocopy"`
+	AdMNative      easyjson.RawMessage `json:"adm_native,omitempty,nocopy"`
 	AdID           *string             `json:"adid,omitempty,nocopy"`
 	ADomain        []string            `json:"adomain,omitzero,nocopy"`
 	Bundle         *string             `json:"bundle,omitempty,nocopy"`

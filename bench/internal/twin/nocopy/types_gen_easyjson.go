@@ -1698,6 +1698,12 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16
 					*out.AdM = string(in.UnsafeString())
 				}
 			}
+		case "adm_native":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				(out.AdMNative).UnmarshalEasyJSON(in)
+			}
 		case "adid":
 			if in.IsNull() {
 				in.Skip()
@@ -2154,6 +2160,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16
 		const prefix string = ",\"adm\":"
 		out.RawString(prefix)
 		out.String(string(*in.AdM))
+	}
+	if (in.AdMNative).IsDefined() {
+		const prefix string = ",\"adm_native\":"
+		out.RawString(prefix)
+		(in.AdMNative).MarshalEasyJSON(out)
 	}
 	if in.AdID != nil {
 		const prefix string = ",\"adid\":"
@@ -10147,6 +10158,12 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy44
 			} else {
 				out.Request = string(in.UnsafeString())
 			}
+		case "request_native":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				(out.RequestNative).UnmarshalEasyJSON(in)
+			}
 		case "ver":
 			if in.IsNull() {
 				in.Skip()
@@ -10239,6 +10256,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy44
 		const prefix string = ",\"request\":"
 		out.RawString(prefix[1:])
 		out.String(string(in.Request))
+	}
+	if (in.RequestNative).IsDefined() {
+		const prefix string = ",\"request_native\":"
+		out.RawString(prefix)
+		(in.RequestNative).MarshalEasyJSON(out)
 	}
 	if in.Ver != nil {
 		const prefix string = ",\"ver\":"
