@@ -1,0 +1,148 @@
+package kafka
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kgo"
+)
+
+func (c *Consumer) groupOptions() []kgo.Opt {
+	return []kgo.Opt{
+		kgo.ConsumerGroup(c.options.Group),
+		kgo.DisableAutoCommit(),
+		kgo.BlockRebalanceOnPoll(),
+		// A cooperative balancer would first give a new member nothing, and a
+		// member that stops at the end would take that for being done.
+		kgo.Balancers(kgo.StickyBalancer()),
+		kgo.SessionTimeout(c.options.SessionTimeout),
+		kgo.HeartbeatInterval(min(time.Second, c.options.SessionTimeout/4)),
+		kgo.OnPartitionsAssigned(c.onAssigned),
+		kgo.AdjustFetchOffsetsFn(c.onOffsetsFetched),
+		kgo.OnPartitionsRevoked(c.onRevoked),
+		kgo.OnPartitionsLost(c.onLost),
+	}
+}
+
+// isMisconfigured reports whether joining the group again could not help.
+func isMisconfigured(err error) bool {
+	return slices.ContainsFunc([]error{
+		kerr.GroupAuthorizationFailed, kerr.TopicAuthorizationFailed, kerr.SaslAuthenticationFailed,
+		kerr.InvalidGroupID, kerr.InvalidSessionTimeout, kerr.InconsistentGroupProtocol, kerr.GroupMaxSizeReached,
+	}, func(target error) bool { return errors.Is(err, target) })
+}
+
+func (c *Consumer) onAssigned(_ context.Context, _ *kgo.Client, assigned map[string][]int32) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.assigned = true
+	for _, id := range assigned[c.topic.Name] {
+		c.partition(id).ours = true
+	}
+}
+
+// onOffsetsFetched starts each partition at the group's offset if there is one.
+func (c *Consumer) onOffsetsFetched(_ context.Context, offsets map[string]map[int32]kgo.Offset) (map[string]map[int32]kgo.Offset, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for id, offset := range offsets[c.topic.Name] {
+		p := c.partition(id)
+		if at := offset.EpochOffset().Offset; at >= 0 {
+			p.start, p.committed = at, at
+		} else {
+			p.start = p.first
+			offsets[c.topic.Name][id] = kgo.NewOffset().At(p.first)
+		}
+	}
+	return offsets, nil
+}
+
+// onRevoked commits first, so that the partitions' next owners repeat nothing.
+func (c *Consumer) onRevoked(ctx context.Context, client *kgo.Client, revoked map[string][]int32) {
+	if c.options.CommitEvery > 0 {
+		c.working.Lock()
+		defer c.working.Unlock()
+		c.checkpoint()
+	}
+	c.onLost(ctx, client, revoked)
+}
+
+func (c *Consumer) onLost(context.Context, *kgo.Client, map[string][]int32) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.assigned = false
+	for _, p := range c.parts {
+		p.ours = false
+	}
+}
+
+// checkpoint leaves a commit that failed to the next one.
+func (c *Consumer) checkpoint() {
+	if err := c.commit(); err != nil && c.alive.Err() == nil && !isRebalancing(err) {
+		c.Warn("%v: %v", c.topic, err)
+	}
+	c.lastCommit = time.Now()
+}
+
+func isRebalancing(err error) bool {
+	return errors.Is(err, kerr.RebalanceInProgress) || errors.Is(err, kerr.IllegalGeneration)
+}
+
+// Commit calls Sync, and then commits the offsets of all that Run has handled.
+func (c *Consumer) Commit() error {
+	for deadline := time.Now().Add(c.Timeout); ; {
+		c.working.Lock()
+		err := c.commit()
+		c.working.Unlock()
+		if err == nil || time.Now().After(deadline) || !sleep(c.alive, pollTimeout) {
+			return err
+		}
+	}
+}
+
+func (c *Consumer) commit() error {
+	if c.alive.Err() != nil {
+		return context.Cause(c.alive)
+	}
+	due := c.uncommitted()
+	if len(due) == 0 {
+		return nil
+	}
+	if err := c.options.Sync(); err != nil {
+		c.fail(err)
+		return err
+	}
+	ctx, cancel := context.WithTimeout(c.alive, c.Timeout)
+	defer cancel()
+	if err := c.client.CommitRecords(ctx, due...); err != nil {
+		if isMisconfigured(err) {
+			c.fail(err)
+		}
+		return fmt.Errorf("committing offsets: %w", err)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, m := range due {
+		c.partition(m.Partition).committed = m.Offset + 1
+	}
+	return nil
+}
+
+// uncommitted stands for the last message handled in each partition that has moved.
+func (c *Consumer) uncommitted() (due []*Message) {
+	if c.options.Group == "" {
+		return nil
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for id, p := range c.parts {
+		if p.ours && p.handled.Offset > p.committed {
+			due = append(due, &Message{Topic: c.topic.Name, Partition: id, LeaderEpoch: p.handled.Epoch, Offset: p.handled.Offset - 1})
+		}
+	}
+	return due
+}

@@ -1,0 +1,73 @@
+package kafka
+
+import (
+	"crypto/tls"
+	"encoding/pem"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/twmb/franz-go/pkg/kfake"
+
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/kafka/kafkatest"
+)
+
+func TestBadURLsAreExplainedWithoutTheirSecrets(t *testing.T) {
+	t.Setenv(userVariable, "")
+	t.Setenv(passwordVariable, "")
+	for url, want := range map[string]string{
+		"kafka://localhost":                                  "want a topic",
+		"kafka:///t":                                         "want a topic",
+		"kafka://localhost,/t":                               "want a topic",
+		"kafka://me:hunter2@localhost/t":                     "can't hold a password",
+		"kafka://localhost/t?password=hunter2":               "can't hold a password",
+		"kafka://localhost/t?pass=hunter2":                   `unknown setting "pass"`,
+		"kafka://localhost/t?ca=ca.pem":                      "kafkas://",
+		"kafkas://localhost/t?ca=topic.go":                   "no certificate",
+		"kafka://localhost/t?sasl=plain":                     "needs a user",
+		"kafka://localhost/t?sasl=plain&user=me":             "needs a password",
+		"kafka://localhost/t?user=me&password-file=topic.go": "want sasl=",
+	} {
+		_, err := ParseTopic(url)
+		if wantError(t, err, want); err != nil && strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%v gives the password away", err)
+		}
+	}
+}
+
+func TestTLSAndSASL(t *testing.T) {
+	donor := httptest.NewTLSServer(nil) // of a certificate for loopback
+	donor.Close()
+	ca, password := filepath.Join(t.TempDir(), "ca.pem"), filepath.Join(t.TempDir(), "password")
+	check(t, os.WriteFile(ca, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: donor.Certificate().Raw}), 0o600))
+	check(t, os.WriteFile(password, []byte("right\n"), 0o600))
+	t.Setenv(userVariable, "me")
+	t.Setenv(passwordVariable, "right")
+	t.Setenv("OTHER", "wrong")
+
+	cluster := kafkatest.New(t, kfake.TLS(&tls.Config{Certificates: donor.TLS.Certificates}), kfake.EnableSASL(),
+		kfake.Superuser("PLAIN", "me", "right"), kfake.Superuser("SCRAM-SHA-256", "me", "right"), kfake.Superuser("SCRAM-SHA-512", "you", "right"))
+	url := strings.Replace(cluster.URL("out"), plainScheme, tlsScheme, 1)
+	trusted := url + "?ca=" + ca
+	for url, want := range map[string]string{
+		trusted + "&sasl=plain":         "",
+		trusted + "&sasl=scram-sha-256": "",
+		trusted + "&sasl=SCRAM-SHA-512&user=you&password-env=OTHER&password-file=" + password: "",
+		trusted + "&sasl=plain&password-env=OTHER":                                            "SASL",
+		trusted:             "SASL",
+		url + "?sasl=plain": "certificate",
+		cluster.URL("out"):  "TLS",
+	} {
+		p, err := NewProducer(t.Context(), topicAt(t, url), defaults(t))
+		if want != "" {
+			wantError(t, err, want)
+			continue
+		}
+		check(t, err)
+		check(t, p.Send(&Message{Partition: 7}))
+		check(t, p.Flush())
+		p.Close()
+	}
+}
