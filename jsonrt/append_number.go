@@ -23,28 +23,31 @@ func AppendUint(dst []byte, n uint64) []byte {
 	return AppendInt(dst, int64(n))
 }
 
-const zeroDigits = 0x3030303030303030
+const eightZeros = 0x3030303030303030
 
-// appendInt has no branch on the count of digits, which is hard to predict. Zero is not its job.
-func appendInt(dst []byte, n int64) []byte {
-	spare := dst[len(dst):cap(dst)]
-	if uint64(n) >= 1e8 || len(spare) < 8 {
-		return strconv.AppendInt(dst, n, 10)
+// threeDigits holds the decimal digits of each number, a byte each, the first in the lowest.
+var threeDigits = func() (table [1000]uint32) {
+	for n := range uint32(len(table)) {
+		table[n] = n/100 | n/10%10<<8 | n%10<<16
 	}
-	digits := eightDigits(uint32(n))
-	zeros := bits.TrailingZeros64(digits) & 56
-	binary.LittleEndian.PutUint64(spare, (digits|zeroDigits)>>zeros)
-	return dst[:len(dst)+8-zeros>>3]
+	return table
+}()
+
+// sixDigits is threeDigits for a number below a million.
+func sixDigits(n uint32) uint64 {
+	return uint64(threeDigits[n/1000]) | uint64(threeDigits[n%1000])<<24
 }
 
-// eightDigits spreads the decimal digits of n over a word, the first in the lowest
-// byte. Each step halves all groups at once, dividing by a multiplication.
-func eightDigits(n uint32) uint64 {
-	groups := uint64(n/1e4) | uint64(n%1e4)<<32
-	high := groups * 10486 >> 20 & 0x7f_0000_007f // each / 100
-	groups = high | (groups-100*high)<<16
-	high = groups * 103 >> 10 & 0x000f_000f_000f_000f // each / 10
-	return high | (groups-10*high)<<8
+// appendInt has no branch on the count of digits, which is hard to predict.
+func appendInt(dst []byte, n int64) []byte {
+	end := len(dst)
+	if uint64(n) >= 1e6 || end+8 > cap(dst) {
+		return strconv.AppendInt(dst, n, 10)
+	}
+	digits := sixDigits(uint32(n))
+	zeros := bits.TrailingZeros64(digits|1<<40) & 56
+	binary.LittleEndian.PutUint64(dst[end:end+8:end+8], (digits|eightZeros)>>zeros)
+	return dst[:end+6-zeros>>3]
 }
 
 // AppendInts appends an array of integers, or null.
@@ -74,7 +77,7 @@ func AppendFloat(dst []byte, f float64, size int) ([]byte, error) {
 			if math.Signbit(f) {
 				dst = append(dst, '-')
 			}
-			return appendMicros(dst, micros), nil
+			return appendMicros(dst, uint64(micros)), nil
 		}
 	}
 	switch {
@@ -87,20 +90,17 @@ func AppendFloat(dst []byte, f float64, size int) ([]byte, error) {
 	}
 }
 
-func appendMicros(dst []byte, micros int64) []byte {
-	dst = AppendInt(dst, micros/1e6)
-	fraction := eightDigits(uint32(micros%1e6)) >> 8 // a zero, then the six places
-	if fraction == 0 {
-		return dst
+func appendMicros(dst []byte, micros uint64) []byte {
+	dst = AppendInt(dst, int64(micros/1e6))
+	fraction := sixDigits(uint32(micros%1e6)) << 8 // after the place of the point
+	end, length := len(dst), (bits.Len64(fraction)+7)>>3
+	text := fraction + eightZeros - ('0' - '.')
+	if end+8 > cap(dst) {
+		var room [8]byte
+		return append(dst, binary.LittleEndian.AppendUint64(room[:0], text)[:length]...)
 	}
-	var text [8]byte
-	binary.LittleEndian.PutUint64(text[:], fraction+zeroDigits-('0'-'.'))
-	length := (bits.Len64(fraction) + 7) >> 3
-	if spare := dst[len(dst):cap(dst)]; len(spare) >= len(text) {
-		*(*[8]byte)(spare) = text
-		return dst[:len(dst)+length]
-	}
-	return append(dst, text[:length]...)
+	binary.LittleEndian.PutUint64(dst[end:end+8:end+8], text)
+	return dst[:end+length]
 }
 
 // AppendNumber appends the text of a json.Number. Empty text is 0.
