@@ -1,21 +1,27 @@
 package jsonrt
 
-import "github.com/rtbench/rtbench/internal/simd"
+import (
+	"github.com/rtbench/rtbench/internal/rawjson"
+	"github.com/rtbench/rtbench/internal/simd"
+)
 
 // AppendString appends s as a JSON string. Invalid UTF-8 becomes U+FFFD, and
 // '<', '>' and '&' stay as they are.
-func AppendString(dst []byte, s string) []byte {
-	simd.AppendString(&dst, s)
-	return dst
-}
+func AppendString(dst []byte, s string) []byte { return rawjson.AppendString(dst, s) }
 
 // AppendStrings appends an array of strings, or null.
 func AppendStrings(dst []byte, values []string) []byte {
 	if values == nil {
 		return append(dst, "null"...)
 	}
-	simd.AppendStrings(&dst, values)
-	return dst
+	start := len(dst)
+	if end := simd.QuoteEach(dst, values); end > 0 {
+		return CloseArray(dst[:end], start)
+	}
+	for _, s := range values {
+		dst = AppendString(append(dst, ','), s)
+	}
+	return CloseArray(dst, start)
 }
 
 // AppendStringInString appends the JSON text of s as a string, for the tag option "string".

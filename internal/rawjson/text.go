@@ -5,8 +5,6 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
-
-	"github.com/rtbench/rtbench/internal/simd"
 )
 
 // Equal reports whether the inside of a JSON string, such as a Key, spells name.
@@ -130,10 +128,4 @@ func Unescape(raw []byte) []byte {
 		out, raw = utf8.AppendRune(out, r), raw[size:]
 	}
 	return out
-}
-
-// AppendString appends s as a JSON string, with U+FFFD for invalid UTF-8.
-func AppendString(dst []byte, s string) []byte {
-	simd.AppendString(&dst, s)
-	return dst
 }

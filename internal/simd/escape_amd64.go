@@ -2,23 +2,22 @@
 
 package simd
 
-// AppendString appends s to *dst as a JSON string. Invalid UTF-8 becomes U+FFFD.
-// The spare capacity of *dst serves as scratch.
-//
-// It takes a pointer so that it is one direct call from the code that it is
-// inlined into: a Go function around the kernel costs as much as the kernel.
+// Quote writes s in quotes to the spare capacity of dst, and reports whether it
+// did. It does not if s has a byte that is not plain, and may not if there is less
+// than EscapeRoom to spare after it. The rest of the capacity serves as scratch.
 //
 //go:noescape
-func AppendString(dst *[]byte, s string)
+func Quote(dst []byte, s string) bool
 
-// AppendStrings appends an array of strings as AppendString does.
+// QuoteEach is Quote for each of the values, after a comma. It returns the length
+// that dst has with them, or 0 if it could not write all.
 //
 //go:noescape
-func AppendStrings(dst *[]byte, values []string)
+func QuoteEach(dst []byte, values []string) (end int)
 
 // Escape writes src to dst as the content of a JSON string. It stops at the first
 // byte that is neither plain nor one of " \ \b \n \r \t, and may stop once dst has
-// less than EscapeRoom left. Where escapesUnicode holds, it also goes on through
+// less than EscapeRoom left. Where EscapesUnicode holds, it also goes on through
 // valid UTF-8 other than U+2028 and U+2029. The rest of dst serves as scratch.
 //
 //go:noescape
@@ -28,7 +27,8 @@ func Escape(dst []byte, src string) (read, written int)
 //nolint:unused // called by the assembly
 func escapeWide(dst []byte, src string) (read, written int)
 
-func escapesUnicode() bool { return wide }
+// EscapesUnicode reports whether Escape goes on through characters beyond ASCII.
+func EscapesUnicode() bool { return wide }
 
 // secondBytes holds the lowest and the highest byte that may follow each first
 // byte of UTF-8, from 0xc0 on. For an invalid first byte the range is empty.

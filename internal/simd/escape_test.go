@@ -24,7 +24,7 @@ func onBytes(f func([]byte, string) (int, int)) func(dst, src []byte) (int, int)
 }
 
 var escaping = transform{
-	kernel: onBytes(Escape), twin: onBytes(escapePortable), unicode: escapesUnicode,
+	kernel: onBytes(Escape), twin: onBytes(escapePortable), unicode: EscapesUnicode,
 	step: func(src []byte) (int, string) {
 		if i := strings.IndexByte("\"\\\b\n\r\t", src[0]); i >= 0 {
 			return 1, `\` + `"\bnrt`[i:i+1]

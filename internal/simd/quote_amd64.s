@@ -3,13 +3,12 @@
 #include "textflag.h"
 #include "macros_amd64.h"
 
-// These kernels copy plain strings, which most are. At anything else, or if dst
-// is nearly full, they leave its length as it was and jump to their twins.
+// These kernels copy plain strings, which most are. They take their arguments by
+// value: changing the length of dst through a pointer made later loads wait.
 
 NIBBLES(delimiters, 0x0000000000220000, 0x0000005c00000000) // the quote and the backslash
 SPLAT(spaces, 0x20)
 
-#define SLICE      R8 // dst
 #define OUT        DI // where the string's opening quote goes
 #define SRC        SI
 #define SIZE       CX
@@ -67,19 +66,17 @@ shift:                                         \
 	JZ      copied;                            \
 	JMP     leave
 
-// func AppendString(dst *[]byte, s string)
-TEXT ·AppendString(SB), NOSPLIT, $0-24
+// func Quote(dst []byte, s string) bool
+TEXT ·Quote(SB), NOSPLIT, $0-41
+	MOVQ    s_base+24(FP), SRC
+	MOVQ    s_len+32(FP), SIZE
+	MOVQ    dst_len+8(FP), OUT
+	LEAQ    66(OUT)(SIZE*1), AX
+	CMPQ    AX, dst_cap+16(FP)
+	JA      refuse
+	ADDQ    dst_base+0(FP), OUT
 	CMPB    ·vectorized(SB), $0
-	JEQ     twin
-	MOVQ    dst+0(FP), SLICE
-	MOVQ    s_base+8(FP), SRC
-	MOVQ    s_len+16(FP), SIZE
-	MOVQ    8(SLICE), OUT
-	LEAQ    2(OUT)(SIZE*1), BX // the new length
-	LEAQ    64(BX), AX
-	CMPQ    AX, 16(SLICE)
-	JA      twin
-	ADDQ    (SLICE), OUT
+	JEQ     refuse
 	VMOVDQU delimiters<>(SB), DELIMITERS
 	VMOVDQU spaces<>(SB), SPACES
 	COPY_SHORT
@@ -87,7 +84,7 @@ TEXT ·AppendString(SB), NOSPLIT, $0-24
 copied:
 	MOVB $'"', (OUT)
 	MOVB $'"', 1(OUT)(SIZE*1)
-	MOVQ BX, 8(SLICE)
+	MOVB $1, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -96,27 +93,27 @@ copied:
 leave:
 	VZEROUPPER
 
-twin:
-	JMP ·appendString(SB)
+refuse:
+	MOVB $0, ret+40(FP)
+	RET
 
 #define VALUE R10
 #define COUNT R11
-#define LAST  R12 // the end of dst's capacity
+#define LIMIT R12 // the end of dst's capacity
 
-// func AppendStrings(dst *[]byte, values []string)
-TEXT ·AppendStrings(SB), NOSPLIT, $0-32
+// func QuoteEach(dst []byte, values []string) (end int)
+TEXT ·QuoteEach(SB), NOSPLIT, $0-56
 	CMPB    ·vectorized(SB), $0
-	JEQ     twin
-	MOVQ    dst+0(FP), SLICE
-	MOVQ    values_base+8(FP), VALUE
-	MOVQ    values_len+16(FP), COUNT
+	JEQ     refuse
+	MOVQ    values_base+24(FP), VALUE
+	MOVQ    values_len+32(FP), COUNT
 	TESTQ   COUNT, COUNT
-	JZ      twin
-	MOVQ    (SLICE), R13
-	MOVQ    8(SLICE), BX
-	MOVQ    16(SLICE), LAST
-	LEAQ    1(R13)(BX*1), OUT
-	ADDQ    R13, LAST
+	JZ      refuse
+	MOVQ    dst_base+0(FP), BX
+	MOVQ    dst_len+8(FP), OUT
+	MOVQ    dst_cap+16(FP), LIMIT
+	LEAQ    1(BX)(OUT*1), OUT
+	ADDQ    BX, LIMIT
 	VMOVDQU delimiters<>(SB), DELIMITERS
 	VMOVDQU spaces<>(SB), SPACES
 
@@ -124,22 +121,20 @@ next:
 	MOVQ (VALUE), SRC
 	MOVQ 8(VALUE), SIZE
 	LEAQ 64(OUT)(SIZE*1), AX
-	CMPQ AX, LAST
+	CMPQ AX, LIMIT
 	JA   leave
 	COPY_SHORT
 
 copied:
-	MOVB $'"', (OUT)
-	MOVW $0x2c22, 1(OUT)(SIZE*1) // the quote and a comma
+	MOVW $0x222c, -1(OUT)       // a comma and the quote
+	MOVB $'"', 1(OUT)(SIZE*1)
 	LEAQ 3(OUT)(SIZE*1), OUT
 	ADDQ $16, VALUE
 	DECQ COUNT
 	JNZ  next
-
-	MOVB $'[', (R13)(BX*1)
-	MOVB $']', -1(OUT)
-	SUBQ R13, OUT
-	MOVQ OUT, 8(SLICE)
+	SUBQ BX, OUT
+	DECQ OUT
+	MOVQ OUT, end+48(FP)
 	VZEROUPPER
 	RET
 
@@ -148,5 +143,6 @@ copied:
 leave:
 	VZEROUPPER
 
-twin:
-	JMP ·appendStrings(SB)
+refuse:
+	MOVQ $0, end+48(FP)
+	RET

@@ -2,10 +2,11 @@
 
 package simd
 
-// AppendString has the contract that escape_amd64.go states.
-func AppendString(dst *[]byte, s string) { appendString(dst, s) }
+// Quote has no kernel here, and leaves every string to [Escape].
+func Quote([]byte, string) bool { return false }
 
-// AppendStrings has the contract that escape_amd64.go states.
-func AppendStrings(dst *[]byte, values []string) { appendStrings(dst, values) }
+// QuoteEach has no kernel here either.
+func QuoteEach([]byte, []string) (end int) { return 0 }
 
-func escapesUnicode() bool { return false }
+// EscapesUnicode reports whether Escape goes on through characters beyond ASCII.
+func EscapesUnicode() bool { return false }
