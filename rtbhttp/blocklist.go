@@ -55,7 +55,23 @@ const defaultTaxonomy = openrtb.CatTaxIABContent10
 type categoryList struct {
 	taxonomy openrtb.CategoryTaxonomy
 	blockList
+
+	// A request may write a category in any letter case, so these hold keys.
+	blocked map[string]bool
+	parents map[string]bool // of the blocked categories, in the default taxonomy
 }
+
+func newCategoryList(taxonomy openrtb.CategoryTaxonomy, list blockList) categoryList {
+	l := categoryList{taxonomy, list, make(map[string]bool), make(map[string]bool)}
+	for _, category := range list.entries {
+		key := categoryKey(category)
+		parent, _, _ := strings.Cut(key, "-")
+		l.blocked[key], l.parents[parent] = true, true
+	}
+	return l
+}
+
+func categoryKey(category string) string { return strings.ToUpper(strings.TrimSpace(category)) }
 
 // blockCategories applies the list that suits req's taxonomy, and reports
 // whether there was one, or nothing to block.
@@ -85,19 +101,14 @@ func blockCategories(req *openrtb.BidRequest, lists []categoryList) bool {
 
 // covers reports whether a category is blocked, by name or through its parent.
 func (l categoryList) covers(category string) bool {
-	parent, _, _ := strings.Cut(category, "-")
-	return l.has(category) || l.taxonomy == defaultTaxonomy && l.has(parent)
+	key := categoryKey(category)
+	parent, _, _ := strings.Cut(key, "-")
+	return l.blocked[key] || l.taxonomy == defaultTaxonomy && l.blocked[parent]
 }
 
 // reachableFrom reports whether a blocked category may lie below an allowed
 // one. Only the default taxonomy's IDs show their ancestry.
 func (l categoryList) reachableFrom(allowed []string) bool {
-	if l.taxonomy != defaultTaxonomy {
-		return true
-	}
-	parents := newBlockList(allowed)
-	return slices.ContainsFunc(l.entries, func(blocked string) bool {
-		parent, _, _ := strings.Cut(blocked, "-")
-		return parents.has(parent)
-	})
+	return l.taxonomy != defaultTaxonomy ||
+		slices.ContainsFunc(allowed, func(category string) bool { return l.parents[categoryKey(category)] })
 }

@@ -6,84 +6,195 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"net/http"
-	"strings"
-	"sync"
 
 	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
 
-	"github.com/rtbench/rtbench/openrtb"
+	"github.com/rtbench/rtbench/internal/mem"
 )
 
-var errUnsupportedEncoding = errors.New("the only supported Content-Encoding is gzip")
+const supportedEncodings = "gzip, zstd"
 
-// maxPooledBuffer keeps one huge body from pinning its memory in the pool.
-const maxPooledBuffer = 256 << 10
+var errUnsupportedEncoding = errors.New("the supported values of Content-Encoding are " + supportedEncodings)
 
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-func getBuffer() *bytes.Buffer { return buffers.Get().(*bytes.Buffer) }
-
-func putBuffer(b *bytes.Buffer) {
-	if b.Cap() <= maxPooledBuffer {
-		b.Reset()
-		buffers.Put(b)
-	}
+// A body is the content of one message that was received.
+type body struct {
+	sent     []byte // as it came
+	inflated []byte
+	plain    []byte // whichever of the two is not compressed
 }
 
-// No JSON text starts with these bytes.
-var gzipMagic = []byte{0x1f, 0x8b}
+func (b *body) size() int { return cap(b.sent) + cap(b.inflated) }
 
-// readBody fills the empty dst with a message's body, decompressed. It goes by
-// content, as browsers send gzip without saying so, and a proxy on the way may
-// have decompressed the body and left the header.
-func readBody(dst *bytes.Buffer, body io.Reader, header http.Header, limit int) error {
-	if body == nil { // as in a request that a test made
-		return nil
+func (b *body) emptied() body { return body{sent: b.sent[:0], inflated: b.inflated[:0]} }
+
+// minBuffer is the first size of a buffer for a body.
+const minBuffer = 4 << 10
+
+// read fills the empty dst with length bytes, or with all of r if length is
+// negative. The buffer grows as bytes arrive: a Content-Length alone, which
+// costs a client nothing, reserves no memory.
+func (c *Call) read(dst *[]byte, r io.Reader, length, limit int) error {
+	end := length
+	if length < 0 {
+		end = min(limit, math.MaxInt-1) + 1
 	}
-	if err := readAtMost(dst, body, limit); err != nil {
-		return err
-	}
-	if !bytes.HasPrefix(dst.Bytes(), gzipMagic) {
-		switch strings.ToLower(header.Get("Content-Encoding")) {
-		case "", "identity", "gzip", "x-gzip":
-			return nil
+	for len(*dst) < end {
+		if len(*dst) == cap(*dst) {
+			if err := c.reserve(dst, max(minBuffer, min(2*cap(*dst), end))); err != nil {
+				return err
+			}
 		}
-		return errUnsupportedEncoding
+		n, err := r.Read((*dst)[len(*dst):min(cap(*dst), end)])
+		*dst = (*dst)[:len(*dst)+n]
+		if err == io.EOF && len(*dst) < length {
+			return io.ErrUnexpectedEOF
+		} else if err == io.EOF {
+			break
+		} else if err != nil {
+			return err
+		}
 	}
-
-	compressed := getBuffer()
-	defer putBuffer(compressed)
-	*compressed, *dst = *dst, *compressed
-	if err := gunzip(dst, compressed, limit); err != nil {
-		return fmt.Errorf("gzip: %w", err)
-	}
-	return nil
-}
-
-var gzipReaders = sync.Pool{New: func() any { return new(gzip.Reader) }}
-
-func gunzip(dst, src *bytes.Buffer, limit int) error {
-	zr := gzipReaders.Get().(*gzip.Reader)
-	defer gzipReaders.Put(zr)
-	if err := zr.Reset(src); err != nil {
-		return err
-	}
-	return readAtMost(dst, zr, limit)
-}
-
-// readAtMost lets dst grow as bytes arrive: a Content-Length alone, which costs
-// a client nothing, reserves no memory.
-func readAtMost(dst *bytes.Buffer, src io.Reader, limit int) error {
-	if _, err := dst.ReadFrom(io.LimitReader(src, min(int64(limit), math.MaxInt64-1)+1)); err != nil {
-		return err
-	}
-	if dst.Len() > limit {
+	if len(*dst) > limit {
 		return errLongerThan(limit)
 	}
 	return nil
 }
 
-func errLongerThan(limit int) error {
-	return fmt.Errorf("%w: the limit is %d bytes", openrtb.ErrTooLarge, limit)
+// Neither JSON nor a protobuf request or response starts with these bytes.
+var (
+	gzipMagic = []byte{0x1f, 0x8b}
+	zstdMagic = []byte{0x28, 0xb5, 0x2f, 0xfd}
+)
+
+// inflate sets b.plain. It goes by content, as browsers send gzip without saying
+// so, and a proxy on the way may have decompressed the body and left the header.
+func (c *Call) inflate(b *body, h *Header, limit int) error {
+	if len(b.sent) > limit {
+		return errLongerThan(limit)
+	}
+	coding, _ := h.first(contentEncoding)
+	switch {
+	case bytes.HasPrefix(b.sent, gzipMagic):
+		if err := c.gunzip(b, limit); err != nil {
+			return fmt.Errorf("gzip: %w", err)
+		}
+		b.plain = b.inflated
+	case bytes.HasPrefix(b.sent, zstdMagic), isToken(coding, "zstd") && startsWithSkippableFrame(b.sent):
+		if err := c.unzstd(b, limit); err != nil {
+			return fmt.Errorf("zstd: %w", err)
+		}
+		b.plain = b.inflated
+	case len(coding) == 0, isToken(coding, "identity"), isToken(coding, "gzip"), isToken(coding, "x-gzip"), isToken(coding, "zstd"):
+		b.plain = b.sent
+	default:
+		return errUnsupportedEncoding
+	}
+	return nil
+}
+
+// A gzipReader waits for the call's turn once its output proves to be large.
+type gzipReader struct {
+	zr       gzip.Reader
+	source   bytes.Reader
+	call     *Call
+	produced int
+}
+
+var gzipReaders mem.Pool[gzipReader]
+
+func (g *gzipReader) Read(p []byte) (int, error) {
+	if g.produced >= largeText {
+		if err := g.call.awaitTurn(); err != nil {
+			return 0, err
+		}
+	}
+	n, err := g.zr.Read(p)
+	g.produced += n
+	return n, err
+}
+
+func (c *Call) gunzip(b *body, limit int) error {
+	const readerSize = 48 << 10
+	if err := c.afford(readerSize); err != nil {
+		return err
+	}
+	g := gzipReaders.Take(0)
+	g.source.Reset(b.sent)
+	g.call, g.produced = c, 0
+	err := g.zr.Reset(&g.source)
+	if err == nil {
+		err = c.read(&b.inflated, g, -1, limit)
+	}
+	g.source.Reset(nil)
+	g.call = nil
+	gzipReaders.Put(g)
+	return err
+}
+
+// zstdDecoder writes straight into the room that it is given, so the window
+// that a frame asks for costs no memory. NewReader fails only for a bad option.
+var zstdDecoder, _ = zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderConcurrency(0))
+
+func startsWithSkippableFrame(data []byte) bool {
+	var frame zstd.Header
+	return frame.Decode(data) == nil && frame.Skippable
+}
+
+// unzstd starts again with more room until the output fits, as a frame need
+// not state its size. All the attempts together cost less than twice the last.
+func (c *Call) unzstd(b *body, limit int) error {
+	for room := max(cap(b.inflated), 4*minBuffer); ; room *= 4 {
+		if room = min(room, limit); room > largeText {
+			if err := c.awaitTurn(); err != nil {
+				return err
+			}
+		}
+		if err := c.reserve(&b.inflated, room); err != nil {
+			return err
+		}
+		plain, err := zstdDecoder.DecodeAll(b.sent, b.inflated[:0:room])
+		switch {
+		case err == nil && len(plain) <= room:
+			b.inflated = append(b.inflated, plain...) // the decoder may have moved it
+			return nil
+		case err != nil && !errors.Is(err, zstd.ErrDecoderSizeExceeded):
+			return err
+		case room == limit:
+			return errLongerThan(limit)
+		}
+	}
+}
+
+// A gzipWriter compresses at the fastest level.
+type gzipWriter struct {
+	zw     *gzip.Writer
+	buffer bytes.Buffer
+}
+
+var gzipWriters mem.Pool[gzipWriter]
+
+// start begins a stream into dst.
+func (g *gzipWriter) start(dst io.Writer) {
+	if g.zw == nil {
+		g.zw, _ = gzip.NewWriterLevel(nil, gzip.BestSpeed) // fails only for an unknown level
+	}
+	g.zw.Reset(dst)
+}
+
+// compressAnswer reports false, and leaves the answer plain, if memory is short.
+func (c *Call) compressAnswer() bool {
+	plain := c.Answer.Body
+	if len(plain) > largeText && c.awaitTurn() != nil || c.afford(2*len(plain)) != nil {
+		return false
+	}
+	g := gzipWriters.Take(0)
+	g.buffer = *bytes.NewBuffer(c.compressed)
+	g.start(&g.buffer)
+	_, _ = g.zw.Write(plain) // writing to memory can't fail
+	_ = g.zw.Close()
+	c.compressed, g.buffer = g.buffer.Bytes(), bytes.Buffer{}
+	gzipWriters.Put(g)
+	c.Answer.Body = c.compressed
+	return true
 }

@@ -25,7 +25,8 @@ func normalFloor(f *Floor) (Floor, error) {
 // rates maps a currency's upper-case code to what one US dollar buys.
 type rates map[string]float64
 
-// convert returns f's amount in another currency, rounded up to a millionth.
+// convert returns f's amount in another currency, rounded up to a millionth. It
+// reports false if a rate is missing or no float64 can hold the amount.
 func (r rates) convert(f Floor, currency string) (cpm float64, ok bool) {
 	if currency == f.Currency {
 		return f.CPM, true
@@ -34,13 +35,24 @@ func (r rates) convert(f Floor, currency string) (cpm float64, ok bool) {
 	if from == 0 || to == 0 {
 		return 0, false
 	}
-	const noise = 1e-3 // of a millionth; keeps 0.1 * 3 from rounding up to 0.300001
-	return math.Ceil(f.CPM/from*to*1e6-noise) / 1e6, true
+	const (
+		noise        = 1e-3            // of a millionth; keeps 0.1 * 3 from rounding up to 0.300001
+		noMillionths = (1 << 53) / 1e6 // from here on, a float64 has no digits to round
+	)
+	if cpm = f.CPM / from * to; cpm >= noMillionths {
+		return cpm, !math.IsInf(cpm, 0)
+	}
+	return max(1, math.Ceil(cpm*1e6-noise)) / 1e6, true
 }
 
-// raiseFloors reports whether every floor in req could be compared with its minimum.
-func (r rates) raiseFloors(req *openrtb.BidRequest, minFloor, minDealFloor Floor) bool {
-	ok := true
+// A floorRaiser applies minimum floors to one request.
+type floorRaiser struct {
+	rates
+	changed  bool
+	conflict bool // a floor could not be compared with its minimum
+}
+
+func (r *floorRaiser) raiseAll(req *openrtb.BidRequest, minFloor, minDealFloor Floor) {
 	for i := range req.Imp {
 		imp := &req.Imp[i]
 		video, audio := imp.GetVideo(), imp.GetAudio()
@@ -50,48 +62,74 @@ func (r rates) raiseFloors(req *openrtb.BidRequest, minFloor, minDealFloor Floor
 			byDuration:   [2][]openrtb.DurFloors{video.GetDurFloors(), audio.GetDurFloors()},
 			hasPerSecond: video.GetMinCPMPerSec() > 0 || audio.GetMinCPMPerSec() > 0,
 		}
-		ok = r.raise(minFloor, open) && ok
-
-		deals := imp.GetPMP().GetDeals()
-		for j := range deals {
-			ok = r.raiseDeal(minDealFloor, &deals[j], open) && ok
+		r.raise(minFloor, open)
+		if deals := imp.GetPMP().GetDeals(); len(deals) > 0 && minDealFloor.CPM > 0 {
+			r.raiseDeals(minDealFloor, deals, open)
 		}
 	}
-	return ok
 }
 
-// raiseDeal is raise for a deal of an impression with the open prices. Those hold
-// for a deal that has no bidfloor (section 7.11.2), so giving it one could lower them.
-func (r rates) raiseDeal(minimum Floor, deal *openrtb.Deal, open prices) bool {
-	if minimum.CPM == 0 || deal.GetAT() == openrtb.AuctionFixedPrice || deal.GetGuar() == 1 {
-		return true
-	}
-	p := prices{
-		floor:        &deal.BidFloor,
-		currency:     &deal.BidFloorCur,
-		byDuration:   [2][]openrtb.DurFloors{deal.DurFloors},
-		hasPerSecond: deal.GetMinCPMPerSec() > 0,
-	}
+// raiseDeals is raise for the deals of an impression with the open prices. By
+// section 7.11.2, a deal states its floor in one way only, and one that states
+// none falls under the open prices, so giving it a bidfloor could lower them.
+func (r *floorRaiser) raiseDeals(minimum Floor, deals []openrtb.Deal, open prices) {
 	lowest, highest := open.span()
-	if deal.BidFloor != nil || highest == 0 {
-		return r.raise(minimum, p)
+	openCurrency := open.code()
+	openMinimum, hasRate := r.convert(minimum, openCurrency)
+
+	for i := range deals {
+		deal := &deals[i]
+		p := prices{
+			floor:        &deal.BidFloor,
+			currency:     &deal.BidFloorCur,
+			byDuration:   [2][]openrtb.DurFloors{deal.DurFloors},
+			hasPerSecond: deal.GetMinCPMPerSec() > 0,
+		}
+		switch {
+		case deal.GetAT() == openrtb.AuctionFixedPrice || deal.GetGuar() == 1:
+		case deal.BidFloor != nil:
+			r.raise(minimum, p)
+		case len(deal.DurFloors) > 0:
+			p.floor = nil
+			r.raise(minimum, p)
+		case deal.MinCPMPerSec != nil:
+		case highest == 0:
+			r.raise(minimum, p)
+		case !hasRate:
+			r.conflict = true
+		case lowest >= openMinimum:
+		case highest <= openMinimum:
+			r.raise(minimum, p)
+		default:
+			r.raise(Floor{highest, openCurrency}, p)
+		}
 	}
-	cpm, ok := r.convert(minimum, open.code())
-	switch {
-	case !ok:
-		return false
-	case lowest >= cpm:
-		p.floor = new(*float64) // so that it stays absent
-		return r.raise(minimum, p)
-	case highest <= cpm:
-		return r.raise(minimum, p)
+}
+
+// raise lifts p to the minimum, if the two can be compared.
+func (r *floorRaiser) raise(minimum Floor, p prices) {
+	if minimum.CPM == 0 {
+		return
 	}
-	return r.raise(minimum, p) && r.raise(Floor{highest, open.code()}, prices{floor: p.floor, currency: p.currency})
+	cpm, ok := r.convert(minimum, p.code())
+	if !ok {
+		if _, highest := p.span(); highest > 0 || p.hasPerSecond {
+			r.conflict = true
+			return
+		}
+		// Nothing is priced in the request's currency, so it can be the minimum's.
+		cpm, *p.currency, r.changed = minimum.CPM, new(minimum.Currency), true
+	}
+	for floor := range p.floors {
+		if *floor == nil || **floor < cpm {
+			*floor, r.changed = new(cpm), true
+		}
+	}
 }
 
 // prices points at the floors of an impression or a deal, which share one currency.
 type prices struct {
-	floor        **float64
+	floor        **float64 // nil if bidfloor must stay absent
 	currency     **string
 	byDuration   [2][]openrtb.DurFloors
 	hasPerSecond bool
@@ -99,7 +137,7 @@ type prices struct {
 
 // floors yields the fields that a minimum applies to.
 func (p prices) floors(yield func(**float64) bool) {
-	if !yield(p.floor) {
+	if p.floor != nil && !yield(p.floor) {
 		return
 	}
 	for _, list := range p.byDuration {
@@ -130,25 +168,4 @@ func (p prices) code() string {
 		return usd
 	}
 	return strings.ToUpper(**p.currency)
-}
-
-// raise lifts p to the minimum, and reports whether the two could be compared.
-func (r rates) raise(minimum Floor, p prices) bool {
-	if minimum.CPM == 0 {
-		return true
-	}
-	cpm, ok := r.convert(minimum, p.code())
-	if !ok {
-		if _, highest := p.span(); highest > 0 || p.hasPerSecond {
-			return false
-		}
-		// Nothing is priced in the request's currency, so it can be the rule's.
-		cpm, *p.currency = minimum.CPM, new(minimum.Currency)
-	}
-	for floor := range p.floors {
-		if *floor == nil || **floor < cpm {
-			*floor = new(cpm)
-		}
-	}
-	return true
 }

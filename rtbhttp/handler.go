@@ -1,81 +1,125 @@
 package rtbhttp
 
 import (
-	"bytes"
-	"context"
-	"errors"
+	"math"
+	"net"
 	"net/http"
+	"strconv"
 	"time"
 
 	"github.com/rtbench/rtbench/openrtb"
 )
 
-// A BidFunc answers one bid request, which has an ID and at least one
-// impression. The context ends when tmax runs out or the client goes away.
-//
-// A nil response is a no-bid (204), and so is any error once the context has
-// ended. Otherwise an error that wraps [ErrInvalid] gives 400, and any other
-// error or a panic gives 500.
-//
-// The request lives in an arena. The function may change it, and the response
-// may point into it, but whatever outlives the call needs req.Clone or
-// strings.Clone: a map key, a metric label, a queued log entry. Goroutines that
-// a failure leaves behind are safe, though: the arena is never reused if the
-// function returns an error, panics, or returns after the context has ended.
-type BidFunc func(ctx context.Context, req *openrtb.BidRequest) (*openrtb.BidResponse, error)
-
 // Handler returns a bidder's endpoint. It calls bid on the request's goroutine
 // and waits for it, so bid must heed its context. A request that is refused is
 // answered with a status and no content; [Options.Observe] learns why.
 func Handler(bid BidFunc, opts Options) http.Handler {
-	return &handler{bid: bid, opts: opts.withDefaults()}
+	bidder := NewBidder(bid, opts)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		c := bidder.NewCall()
+		defer c.Release()
+		c.fillFrom(w, r)
+		bidder.Serve(r.Context(), c)
+		c.respond(w, r)
+	})
 }
 
-type handler struct {
-	bid  BidFunc
-	opts Options
+// NewProxy returns a [Tier] as a handler, which reaches the upstream with net/http.
+func NewProxy(config ProxyConfig) (http.Handler, error) {
+	tier, err := NewTier(config)
+	if err != nil {
+		return nil, err
+	}
+	var send SendFunc
+	if tier.upstream != nil {
+		send = newSender(tier.upstream, config.Transport).send
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		c := tier.NewCall()
+		defer c.Release()
+		c.Peer, _, _ = net.SplitHostPort(r.RemoteAddr) // empty if it is no IP address
+		if c.Target = r.URL.EscapedPath(); r.URL.RawQuery != "" {
+			c.Target += "?" + r.URL.RawQuery
+		}
+		c.fillFrom(w, r)
+		tier.Serve(r.Context(), c, send)
+		c.respond(w, r)
+	}), nil
 }
 
-func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	start := time.Now()
-	body := getBuffer()
-	defer putBuffer(body)
+var writeOptions = Options{Observe: func(*http.Request, Result) {}}.withDefaults()
 
-	var res Result
-	req, dec := h.opts.receive(r, body, &res)
-	body.Reset()
-	if req != nil {
-		ctx, cancel := context.WithDeadline(r.Context(), h.opts.deadline(start, req))
-		defer cancel()
-		if !admit(ctx, req, &res) || h.answer(ctx, body, req, &res) {
-			decoders.Put(dec)
+// WriteResponse answers r with resp: 200 and its JSON, compressed if the client
+// accepts gzip, or 204 if resp is nil or has no seatbid, nbr or ext. If
+// [Middleware] decoded r from protobuf, the answer is protobuf too. If resp can't
+// be encoded, it answers 500 and returns the error.
+func WriteResponse(w http.ResponseWriter, r *http.Request, resp *openrtb.BidResponse) error {
+	c := newCall(&writeOptions)
+	defer c.Release()
+	c.fillHeaderFrom(w, r)
+	if found, ok := r.Context().Value(decodedKey{}).(*decoded); ok {
+		c.format = found.format
+	}
+	c.answerWith(resp)
+	c.finish()
+	c.respond(w, r)
+	return c.Result.Err
+}
+
+func (c *Call) fillHeaderFrom(w http.ResponseWriter, r *http.Request) {
+	c.Method = r.Method
+	c.keepPlain = w.Header()[contentEncoding] != nil
+	c.Header.addAll(r.Header)
+}
+
+func (c *Call) fillFrom(w http.ResponseWriter, r *http.Request) {
+	c.fillHeaderFrom(w, r)
+	// An outer handler may have replaced the body and left its length, and a
+	// request that a test made may have no body at all.
+	if c.wantsBody(int(min(r.ContentLength, math.MaxInt))) && r.Body != nil {
+		c.ReadBody(r.Body, -1)
+	}
+}
+
+func (h *Header) addAll(src http.Header) {
+	for name, values := range src {
+		for _, value := range values {
+			h.add(name, value)
 		}
 	}
-
-	respond(w, r, res.Status, body.Bytes())
-	res.Elapsed = time.Since(start)
-	h.opts.Observe(r, res)
 }
 
-// answer asks the bidder, encodes its response into dst and ends res. It
-// reports whether the bidder is through with req.
-func (h *handler) answer(ctx context.Context, dst *bytes.Buffer, req *openrtb.BidRequest, res *Result) (through bool) {
-	resp, err := h.call(ctx, req)
-	_, panicked := errors.AsType[*panicError](err)
-	switch {
-	case err == nil:
-		encodeResponse(dst, resp, res)
-	case hasEnded(ctx) && !panicked:
-		res.end(interruption(ctx), err)
-	case errors.Is(err, ErrInvalid):
-		res.end(OutcomeInvalid, err)
-	default:
-		res.end(OutcomeInternalError, err)
+// copyTo adds copies of the fields to dst, which may outlive h.
+func (h *Header) copyTo(dst http.Header) {
+	text, values := string(h.text), make([]string, len(h.fields))
+	for i, f := range h.fields {
+		name := text[f.start:f.nameEnd]
+		values[i] = text[f.nameEnd:f.end]
+		switch earlier, found := dst[name]; {
+		case !found:
+			dst[name] = values[i : i+1 : i+1]
+		case name != versionHeader && name != contentType && name != "Allow": // for these, an outer handler's choice stays
+			dst[name] = append(earlier, values[i])
+		}
 	}
-	return res.Err == nil && !hasEnded(ctx)
 }
 
-func (h *handler) call(ctx context.Context, req *openrtb.BidRequest) (resp *openrtb.BidResponse, err error) {
-	defer recoverInto(&err)
-	return h.bid(ctx, req)
+// respond writes the answer, and then reports the result.
+func (c *Call) respond(w http.ResponseWriter, r *http.Request) {
+	c.Answer.Header.copyTo(w.Header())
+	if len(c.Answer.Body) > 0 {
+		w.Header()["Content-Length"] = []string{strconv.Itoa(len(c.Answer.Body))}
+	}
+	w.WriteHeader(c.Result.Status)
+	if len(c.Answer.Body) > 0 {
+		_, _ = w.Write(c.Answer.Body) // a client that has gone can't be told
+	}
+	c.observe(r)
+}
+
+func (c *Call) observe(r *http.Request) {
+	if c.opts.Observe != nil {
+		c.Result.Elapsed = time.Since(c.arrived)
+		c.opts.Observe(r, c.Result)
+	}
 }

@@ -1,14 +1,18 @@
 package rtbhttp
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"net/netip"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/rtbench/rtbench/internal/rawjson"
 	"github.com/rtbench/rtbench/openrtb"
 )
 
@@ -22,6 +26,10 @@ type ScoreList struct {
 	// UserAgents are regular expressions, looked for in any letter case
 	// anywhere in the first 1,024 bytes of device.ua.
 	UserAgents []string
+
+	// LiteralUserAgents are looked for in the same way, but are plain text. A
+	// whole user agent belongs here, as its brackets would make a pattern miss it.
+	LiteralUserAgents []string
 }
 
 // maxUserAgent bounds the time that one request can spend in the patterns.
@@ -47,12 +55,12 @@ type listScorer struct {
 	agents         []agentPattern // highest score first
 }
 
-// An agentPattern that is plain text is matched without the regexp package,
-// which is slow on patterns that ignore case.
+// An agentPattern looks for plain text before it asks the regexp package, which
+// is slow on patterns that ignore case.
 type agentPattern struct {
 	score   float64
-	literal string // in lower case; used if regexp is nil
-	regexp  *regexp.Regexp
+	literal []byte         // in lower case; every match holds it
+	regexp  *regexp.Regexp // nil if the literal is the whole pattern
 }
 
 func (s *listScorer) add(list ScoreList) error {
@@ -66,19 +74,55 @@ func (s *listScorer) add(list ScoreList) error {
 		s.addRange(prefix, list.Score)
 	}
 	for _, pattern := range list.UserAgents {
-		re, err := regexp.Compile(pattern)
+		agent, err := newAgentPattern(pattern, list.Score)
 		if err != nil {
-			return err
-		}
-		agent := agentPattern{score: list.Score}
-		if literal, _ := re.LiteralPrefix(); regexp.QuoteMeta(literal) == pattern {
-			agent.literal = strings.ToLower(literal)
-		} else if agent.regexp, err = regexp.Compile("(?i)" + pattern); err != nil {
 			return err
 		}
 		s.agents = append(s.agents, agent)
 	}
+	for i, text := range list.LiteralUserAgents {
+		if text == "" {
+			return fmt.Errorf("literal user agent %d is empty", i)
+		}
+		s.agents = append(s.agents, agentPattern{score: list.Score, literal: appendLower(nil, text)})
+	}
 	return nil
+}
+
+func newAgentPattern(pattern string, score float64) (agentPattern, error) {
+	agent := agentPattern{score: score}
+	tree, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return agent, err
+	}
+	parts := []*syntax.Regexp{tree}
+	if tree.Op == syntax.OpConcat {
+		parts = tree.Sub
+	}
+	for _, part := range parts {
+		if text := string(part.Rune); part.Op == syntax.OpLiteral && len(text) > len(agent.literal) {
+			agent.literal = appendLower(nil, text)
+		}
+	}
+	if regexp.QuoteMeta(string(tree.Rune)) != pattern || tree.Op != syntax.OpLiteral {
+		agent.regexp, err = regexp.Compile("(?i)" + pattern)
+	}
+	return agent, err
+}
+
+// appendLower appends text with one spelling for all the cases of each letter.
+func appendLower(dst []byte, text string) []byte {
+	for _, r := range text {
+		switch {
+		case r >= utf8.RuneSelf:
+			dst = utf8.AppendRune(dst, rawjson.FoldRune(r))
+		case 'A' <= r && r <= 'Z':
+			dst = append(dst, byte(r)+'a'-'A')
+		default:
+			dst = append(dst, byte(r))
+		}
+	}
+	return dst
 }
 
 func (s *listScorer) addRange(prefix netip.Prefix, score float64) {
@@ -101,25 +145,28 @@ func (s *listScorer) lengthsFor(addr netip.Addr) *[]int {
 }
 
 func (s *listScorer) Score(_ context.Context, req *openrtb.BidRequest) (float64, error) {
+	return s.score(req), nil
+}
+
+func (s *listScorer) score(req *openrtb.BidRequest) float64 {
 	device := req.GetDevice()
 	score := max(s.scoreAddress(device.GetIP()), s.scoreAddress(device.GetIPv6()))
 	if len(s.agents) == 0 {
-		return score, nil
+		return score
 	}
 
 	ua := device.GetUA()
 	ua = ua[:min(len(ua), maxUserAgent)]
-	lower := strings.ToLower(ua)
+	lower := appendLower(make([]byte, 0, 256), ua)
 	for _, agent := range s.agents {
 		if agent.score <= score {
 			break
 		}
-		if agent.regexp == nil && strings.Contains(lower, agent.literal) ||
-			agent.regexp != nil && agent.regexp.MatchString(ua) {
-			return agent.score, nil
+		if bytes.Contains(lower, agent.literal) && (agent.regexp == nil || agent.regexp.MatchString(ua)) {
+			return agent.score
 		}
 	}
-	return score, nil
+	return score
 }
 
 func (s *listScorer) scoreAddress(text string) (score float64) {

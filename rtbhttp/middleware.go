@@ -8,14 +8,12 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/klauspost/compress/gzip"
-
 	"github.com/rtbench/rtbench/openrtb"
 )
 
 // Middleware decodes each bid request and refuses the same ones as [Handler].
 // The next handler finds the request with [FromContext], tmax as its context's
-// deadline and the decompressed text as the body. What it writes, with
+// deadline and the decompressed bytes as the body. What it writes, with
 // [WriteResponse] or by hand, is compressed for a client that accepts gzip.
 //
 // The request is an ordinary value with no lifetime rule. That costs a copy,
@@ -28,12 +26,20 @@ func Middleware(opts Options) func(http.Handler) http.Handler {
 	}
 }
 
-type requestKey struct{}
+// A decoded is what [Middleware] leaves in the context.
+type decoded struct {
+	request *openrtb.BidRequest
+	format  Format
+}
+
+type decodedKey struct{}
 
 // FromContext returns the bid request that [Middleware] decoded, or nil.
 func FromContext(ctx context.Context) *openrtb.BidRequest {
-	req, _ := ctx.Value(requestKey{}).(*openrtb.BidRequest)
-	return req
+	if found, ok := ctx.Value(decodedKey{}).(*decoded); ok {
+		return found.request
+	}
+	return nil
 }
 
 type middleware struct {
@@ -42,51 +48,45 @@ type middleware struct {
 }
 
 func (m *middleware) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	start := time.Now()
-	var res Result
+	c := newCall(&m.opts)
+	defer c.Release()
+	c.fillFrom(w, r)
+	req := c.receive()
+	var deadline time.Time
+	if req != nil {
+		deadline = c.deadline(r.Context(), req)
+	}
+	if req == nil || !c.admit(r.Context(), deadline, req) {
+		c.finish()
+		c.respond(w, r)
+		return
+	}
+
+	// The copies are as large as the arena, so its share of the budget is kept.
+	found, text := &decoded{req.Clone(), c.format}, bytes.Clone(c.Body())
+	c.releaseDecoders()
+	c.endTurn()
+	ctx, cancel := context.WithDeadline(r.Context(), deadline)
+	defer cancel()
+	inner := r.Clone(context.WithValue(ctx, decodedKey{}, found))
+	inner.Body, inner.ContentLength = io.NopCloser(bytes.NewReader(text)), int64(len(text))
+	inner.TransferEncoding = nil
+	inner.Header.Del(contentEncoding)
+	inner.Header.Del("Content-Length")
+
+	res := &c.Result
 	defer func() {
 		if !res.ended() { // the next handler panicked, which is for the server to report
 			res.Outcome, res.Err = OutcomeInternalError, errors.New("the next handler panicked")
 		}
-		res.Elapsed = time.Since(start)
-		m.opts.Observe(r, res)
+		m.opts.logInternalError(ctx, res)
+		c.observe(r)
 	}()
-
-	req, text := m.receiveCopy(r, &res)
-	if req == nil {
-		respond(w, r, res.Status, nil)
-		return
-	}
-	ctx, cancel := context.WithDeadline(r.Context(), m.opts.deadline(start, req))
-	defer cancel()
-	if !admit(ctx, req, &res) {
-		respond(w, r, res.Status, nil)
-		return
-	}
-
-	inner := r.Clone(context.WithValue(ctx, requestKey{}, req))
-	inner.Body, inner.ContentLength = io.NopCloser(bytes.NewReader(text)), int64(len(text))
-	inner.TransferEncoding = nil
-	inner.Header.Del("Content-Encoding")
-	inner.Header.Del("Content-Length")
-
 	setDefault(w.Header(), versionHeader, version)
-	out := &compressingWriter{ResponseWriter: w, request: r}
+	out := &compressingWriter{ResponseWriter: w, mediaType: c.format.mediaType(&c.Header), acceptsGzip: c.Header.acceptsGzip()}
 	m.next.ServeHTTP(out, inner)
 	out.finish()
 	res.Outcome, res.Status = outcomeOf(out.status), out.status
-}
-
-// receiveCopy returns the request and its text, both in memory of their own.
-func (m *middleware) receiveCopy(r *http.Request, res *Result) (*openrtb.BidRequest, []byte) {
-	text := getBuffer()
-	defer putBuffer(text)
-	req, dec := m.opts.receive(r, text, res)
-	if req == nil {
-		return nil, nil
-	}
-	defer decoders.Put(dec)
-	return req.Clone(), bytes.Clone(text.Bytes())
 }
 
 // outcomeOf classifies the status that the next handler chose.
@@ -105,10 +105,12 @@ func outcomeOf(status int) Outcome {
 // compressingWriter holds the status back until it knows whether a body follows.
 type compressingWriter struct {
 	http.ResponseWriter
-	request *http.Request
+	mediaType   string // for a body that the handler has not labelled
+	acceptsGzip bool
+
 	status  int
 	started bool
-	gzip    *gzip.Writer
+	gzip    *gzipWriter
 }
 
 func (c *compressingWriter) WriteHeader(status int) {
@@ -127,8 +129,16 @@ func (c *compressingWriter) start(hasBody bool) {
 	c.started = true
 	c.WriteHeader(http.StatusOK)
 	hasBody = hasBody && c.status != http.StatusNoContent && c.status != http.StatusNotModified
-	if hasBody && negotiateGzip(c.Header(), c.request) {
-		c.gzip = getGzipWriter(c.ResponseWriter)
+	h := c.Header()
+	if hasBody {
+		setDefault(h, contentType, c.mediaType)
+	}
+	if hasBody && c.acceptsGzip && h[contentEncoding] == nil {
+		h.Set(contentEncoding, "gzip")
+		h.Add("Vary", acceptEncoding)
+		h.Del("Content-Length")
+		c.gzip = gzipWriters.Take(0)
+		c.gzip.start(c.ResponseWriter)
 	}
 	c.ResponseWriter.WriteHeader(c.status)
 }
@@ -136,7 +146,7 @@ func (c *compressingWriter) start(hasBody bool) {
 func (c *compressingWriter) Write(p []byte) (int, error) {
 	c.start(true)
 	if c.gzip != nil {
-		return c.gzip.Write(p)
+		return c.gzip.zw.Write(p)
 	}
 	return c.ResponseWriter.Write(p)
 }
@@ -145,7 +155,7 @@ func (c *compressingWriter) Write(p []byte) (int, error) {
 func (c *compressingWriter) Flush() {
 	c.start(true)
 	if c.gzip != nil {
-		_ = c.gzip.Flush()
+		_ = c.gzip.zw.Flush()
 	}
 	_ = http.NewResponseController(c.ResponseWriter).Flush()
 }
@@ -158,7 +168,15 @@ func (c *compressingWriter) finish() {
 	c.WriteHeader(http.StatusNoContent)
 	c.start(false)
 	if c.gzip != nil {
-		closeGzipWriter(c.gzip)
+		_ = c.gzip.zw.Close() // fails only if the client has gone
+		gzipWriters.Put(c.gzip)
 		c.gzip = nil
+	}
+}
+
+// setDefault takes a key in canonical form.
+func setDefault(h http.Header, key, value string) {
+	if _, ok := h[key]; !ok {
+		h[key] = []string{value}
 	}
 }

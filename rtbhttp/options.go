@@ -2,6 +2,8 @@ package rtbhttp
 
 import (
 	"cmp"
+	"context"
+	"log/slog"
 	"net/http"
 	"time"
 
@@ -13,7 +15,7 @@ const (
 	defaultMaxTMax = 10 * time.Second
 )
 
-// Options holds what [Handler], [Middleware] and [NewProxy] have in common. The
+// Options holds what bidders, the middleware and proxies have in common. The
 // zero value is ready to use.
 type Options struct {
 	// Decode steers the decoder. Its MaxBytes caps a body both as sent and
@@ -31,9 +33,13 @@ type Options struct {
 	// Reserve is taken off tmax for the network, whose delay tmax includes.
 	Reserve time.Duration
 
-	// Observe, if set, is called once for each request after the answer is
-	// written, on the request's goroutine. If it is nil, errors with the
-	// outcome [OutcomeInternalError] go to the default slog logger.
+	// Budget, if set, bounds the memory of all the requests that share it.
+	Budget *Budget
+
+	// Observe, if set, is called by the net/http handlers once for each request,
+	// after the answer is written, on the request's goroutine. Another server
+	// reads [Call.Result] instead. If Observe is nil, errors with the outcome
+	// [OutcomeInternalError] go to the default slog logger.
 	Observe func(*http.Request, Result)
 }
 
@@ -41,22 +47,32 @@ func (o Options) withDefaults() Options {
 	if o.Decode.MaxBytes <= 0 {
 		o.Decode.MaxBytes = openrtb.DefaultMaxBytes
 	}
+	if o.Decode.MaxMemory <= 0 {
+		o.Decode.MaxMemory = openrtb.DefaultMaxMemory
+	}
 	o.DefaultTMax = cmp.Or(o.DefaultTMax, defaultTMax)
 	o.MaxTMax = cmp.Or(o.MaxTMax, defaultMaxTMax)
-	if o.Observe == nil {
-		o.Observe = logInternalError
-	}
 	return o
 }
 
-// deadline returns when the answer to a request that arrived at start is due.
-func (o *Options) deadline(start time.Time, req *openrtb.BidRequest) time.Time {
-	budget := o.MaxTMax
+func (o *Options) logInternalError(ctx context.Context, res *Result) {
+	if o.Observe == nil && res.Outcome == OutcomeInternalError && res.Err != nil {
+		slog.ErrorContext(ctx, "rtbhttp: request failed", "error", res.Err)
+	}
+}
+
+// deadline returns when the answer to req is due.
+func (c *Call) deadline(ctx context.Context, req *openrtb.BidRequest) time.Time {
+	allowed := c.opts.MaxTMax
 	switch tmax := int64(req.GetTMax()); {
 	case tmax <= 0:
-		budget = min(budget, o.DefaultTMax)
-	case tmax <= budget.Milliseconds(): // compared in milliseconds, where it can't overflow
-		budget = time.Duration(tmax) * time.Millisecond
+		allowed = min(allowed, c.opts.DefaultTMax)
+	case tmax <= allowed.Milliseconds(): // compared in milliseconds, where it can't overflow
+		allowed = time.Duration(tmax) * time.Millisecond
 	}
-	return start.Add(budget - o.Reserve)
+	deadline := c.arrived.Add(allowed - c.opts.Reserve)
+	if outer, ok := ctx.Deadline(); ok && outer.Before(deadline) {
+		return outer
+	}
+	return deadline
 }

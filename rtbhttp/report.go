@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 
+	"github.com/rtbench/rtbench/internal/rawjson"
 	"github.com/rtbench/rtbench/openrtb"
 )
 
@@ -33,10 +34,13 @@ func reportRepairs(repairs []openrtb.Repair) []repairReport {
 	return reports
 }
 
-// writeReport describes res in the empty dst, along with the request that would
-// have been forwarded, if any, and ends res.
-func writeReport(h http.Header, dst *bytes.Buffer, request []byte, repairs []repairReport, res *Result) {
+// answerWithReport describes the call, along with the JSON that would have been
+// forwarded if it has not ended, and ends it.
+func (c *Call) answerWithReport() {
+	res := &c.Result
+	var request []byte
 	if !res.ended() {
+		request = c.encoded
 		res.end(OutcomeOK, nil)
 	}
 	if res.Status == http.StatusNoContent {
@@ -46,7 +50,7 @@ func writeReport(h http.Header, dst *bytes.Buffer, request []byte, repairs []rep
 		Valid:     res.Status == http.StatusOK,
 		Outcome:   res.Outcome,
 		Findings:  append([]openrtb.Finding{}, res.Findings...), // [] rather than null
-		Repairs:   append([]repairReport{}, repairs...),
+		Repairs:   reportRepairs(c.repairs),
 		Publisher: res.Publisher,
 		Conflicts: res.Conflicts,
 		Score:     res.Score,
@@ -55,18 +59,26 @@ func writeReport(h http.Header, dst *bytes.Buffer, request []byte, repairs []rep
 		rep.Error = res.Err.Error()
 	}
 
-	h.Set("X-Content-Type-Options", "nosniff") // the report quotes the client's text
-	enc := json.NewEncoder(dst)
+	var head bytes.Buffer
+	enc := json.NewEncoder(&head)
 	enc.SetEscapeHTML(false)
 	if err := enc.Encode(rep); err != nil {
 		res.end(OutcomeInternalError, err)
 		return
 	}
+	const requestKey, ending = `,"request":`, "}\n"
+	text := &c.response.sent // no upstream fills it
+	if err := c.reserve(text, head.Len()+len(requestKey)+len(request)); err != nil {
+		c.refuseFor(err)
+		return
+	}
+	*text = append(*text, head.Bytes()[:head.Len()-len(ending)]...)
 	if request != nil {
 		// Spliced in, as encoding/json would scan and copy a RawMessage again.
-		dst.Truncate(dst.Len() - len("}\n"))
-		dst.WriteString(`,"request":`)
-		dst.Write(request)
-		dst.WriteString("}\n")
+		*text = rawjson.AppendCompact(append(*text, requestKey...), request)
 	}
+	*text = append(*text, ending...)
+	c.Answer.Body = *text
+	c.Answer.Header.add(contentType, jsonType)
+	c.Answer.Header.add("X-Content-Type-Options", "nosniff") // the report quotes the client's text
 }

@@ -1,7 +1,6 @@
 package rtbhttp
 
 import (
-	"log/slog"
 	"net/http"
 	"time"
 
@@ -28,6 +27,7 @@ const (
 	OutcomeInternalError       Outcome = "internal_error"       // 500: an error or a panic on this side
 	OutcomeUpstreamDown        Outcome = "upstream_down"        // 502: no connection, or it broke
 	OutcomeUpstreamError       Outcome = "upstream_error"       // the upstream's 4xx or 5xx, or 502 for an answer unfit to relay
+	OutcomeShed                Outcome = "shed"                 // 503: past the Budget, or another limit on load
 	OutcomeUpstreamTimeout     Outcome = "upstream_timeout"     // 504
 )
 
@@ -49,6 +49,8 @@ func (o Outcome) status() int {
 		return http.StatusUnsupportedMediaType
 	case OutcomeUpstreamDown, OutcomeUpstreamError:
 		return http.StatusBadGateway
+	case OutcomeShed:
+		return http.StatusServiceUnavailable
 	case OutcomeUpstreamTimeout:
 		return http.StatusGatewayTimeout
 	}
@@ -61,8 +63,9 @@ type Result struct {
 	Outcome Outcome
 	Status  int           // the HTTP status of the answer
 	Err     error         // the cause of a failure; its text may quote the client's input
-	Elapsed time.Duration // from the start of ServeHTTP
-	Repairs int           // how many values the decoder mended
+	Elapsed time.Duration // from the start of ServeHTTP, or from NewCall
+	Repairs int           // how many values the decoder repaired
+	Path    string        // the place in the request that it was refused for, if there is one
 
 	// Only a proxy sets the rest.
 
@@ -72,6 +75,16 @@ type Result struct {
 	Score     *float64          // nil unless the Scorer gave one
 	ScoreErr  error             // why it gave none
 	Upstream  time.Duration     // the wait for the upstream; zero if it was not asked
+	Rule      string            // the ID of the validation rule that the request was refused for
+
+	// Verdict is the outcome that a proxy in shadow mode would have given the
+	// request in place of forwarding it, if any. Rule and Path then say why.
+	Verdict Outcome
+
+	// Breaches are the errors that [ProxyConfig.CheckBids] found in the upstream's
+	// answer, up to ten for each rule. BadBids counts all the bids that had one.
+	Breaches []openrtb.Finding
+	BadBids  int
 }
 
 // end records the outcome, with its usual status.
@@ -80,9 +93,3 @@ func (r *Result) end(outcome Outcome, err error) {
 }
 
 func (r *Result) ended() bool { return r.Outcome != "" }
-
-func logInternalError(r *http.Request, res Result) {
-	if res.Outcome == OutcomeInternalError && res.Err != nil {
-		slog.ErrorContext(r.Context(), "rtbhttp: request failed", "error", res.Err)
-	}
-}

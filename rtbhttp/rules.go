@@ -129,7 +129,7 @@ func newTerms(publisher string, base, rule Rule) (*terms, error) {
 	for _, taxonomy := range slices.Compact(taxonomies) {
 		list := newBlockList(base.BlockedCategories[taxonomy], rule.BlockedCategories[taxonomy])
 		if len(list.entries) > 0 {
-			t.categories = append(t.categories, categoryList{taxonomy, list})
+			t.categories = append(t.categories, newCategoryList(taxonomy, list))
 		}
 	}
 
@@ -146,22 +146,27 @@ var (
 	errConflict       = errors.New("part of the publisher's rule can't be applied")
 )
 
-// apply writes the publisher's terms into req and records the match and any
-// conflicts in res. It returns an error if req must not be forwarded.
-func (b *ruleBook) apply(req *openrtb.BidRequest, res *Result) error {
+// termsFor returns the terms of the request's publisher.
+func (b *ruleBook) termsFor(req *openrtb.BidRequest) *terms {
 	publisher := cmp.Or(
 		req.GetSite().GetPublisher().GetID(),
 		req.GetApp().GetPublisher().GetID(),
 		req.GetDOOH().GetPublisher().GetID(),
 	)
-	t := cmp.Or(b.publishers[publisher], b.fallback)
-	res.Publisher = t.publisher
+	return cmp.Or(b.publishers[publisher], b.fallback)
+}
 
+// apply writes the terms into req, and records what it changed in edits and any
+// conflicts in res. It returns an error if req must not be forwarded.
+func (b *ruleBook) apply(t *terms, req *openrtb.BidRequest, edits *edits, res *Result) error {
 	req.BAdv, req.BApp = b.fallback.domains.addTo(req.BAdv), b.fallback.bundles.addTo(req.BApp)
 	if t != b.fallback {
 		req.BAdv, req.BApp = t.domains.addTo(req.BAdv), t.bundles.addTo(req.BApp)
 	}
-	if !b.rates.raiseFloors(req, t.minFloor, t.minDealFloor) {
+	floors := floorRaiser{rates: b.rates}
+	floors.raiseAll(req, t.minFloor, t.minDealFloor)
+	edits.floors = floors.changed
+	if floors.conflict {
 		res.Conflicts = append(res.Conflicts, ConflictCurrency)
 	}
 	hadAllowList := len(req.ACat) > 0
@@ -171,6 +176,7 @@ func (b *ruleBook) apply(req *openrtb.BidRequest, res *Result) error {
 
 	switch {
 	case hadAllowList && len(req.ACat) == 0: // bidders would read that as no restriction
+		res.Path = "acat"
 		return errNoCategoryLeft
 	case b.blockOnConflict && len(res.Conflicts) > 0:
 		return errConflict

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
+	"time"
 
 	"github.com/rtbench/rtbench/internal/rawjson"
 	"github.com/rtbench/rtbench/openrtb"
@@ -28,17 +29,24 @@ func (f ScorerFunc) Score(ctx context.Context, req *openrtb.BidRequest) (float64
 	return f(ctx, req)
 }
 
-// askScorer returns either a score in range or an error.
-func askScorer(ctx context.Context, s Scorer, req *openrtb.BidRequest) (_ *float64, err error) {
-	defer recoverInto(&err)
+// score sets the result's Score to a value in range, or else its ScoreErr.
+func (c *Call) score(parent context.Context, deadline time.Time, s Scorer, req *openrtb.BidRequest) {
+	res := &c.Result
+	if lists, ok := s.(*listScorer); ok { // it needs no context, and can't fail
+		res.Score = new(lists.score(req))
+		return
+	}
+	c.endTurn()
+	ctx := newCallContext(parent, c, deadline)
+	defer func() { ctx.end(res.Score == nil) }()
+	defer recoverInto(&res.ScoreErr)
 	score, err := s.Score(ctx, req)
 	if err == nil {
 		err = checkScore(score)
 	}
-	if err != nil {
-		return nil, err
+	if res.ScoreErr = err; err == nil {
+		res.Score = &score
 	}
-	return &score, nil
 }
 
 func checkScore(score float64) error {
@@ -62,17 +70,22 @@ func canHoldScore(ext json.RawMessage) bool {
 	return false
 }
 
-// withScore returns ext with the score, if any, in place of whatever the client
+// appendExt appends ext with the score, if any, in place of whatever the client
 // put under ownKey. It drops that key in every spelling and as often as it
 // occurs, since the upstream's decoder may fold case or merge duplicates.
-func withScore(ext json.RawMessage, score *float64) json.RawMessage {
-	ext = rawjson.Without(ext, ownKey)
-	if score == nil {
-		return ext
+func appendExt(dst []byte, ext json.RawMessage, score *float64) []byte {
+	if score == nil && rawjson.KindOf(ext) != rawjson.Object {
+		return append(dst, ext...)
 	}
-	if rawjson.KindOf(ext) != rawjson.Object { // as good as absent
-		ext = []byte("{}")
+	dst = append(dst, '{')
+	for it := rawjson.Members(ext); it.Next(); {
+		if !rawjson.EqualFold(it.Key(), ownKey) {
+			dst = append(appendComma(dst), ext[it.Start:it.End]...)
+		}
 	}
-	value := strconv.AppendFloat([]byte(`{"fraud_score":`), *score, 'f', -1, 64)
-	return rawjson.Add(ext, ownKey, append(value, '}'))
+	if score != nil {
+		dst = append(appendComma(dst), `"`+ownKey+`":{"fraud_score":`...)
+		dst = append(strconv.AppendFloat(dst, *score, 'f', -1, 64), '}')
+	}
+	return append(dst, '}')
 }

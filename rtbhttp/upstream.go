@@ -1,11 +1,12 @@
 package rtbhttp
 
 import (
-	"bytes"
+	"cmp"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
-	"net"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -14,170 +15,252 @@ import (
 	"github.com/rtbench/rtbench/openrtb"
 )
 
-// An upstream is the auction core behind a proxy.
-type upstream struct {
-	url       *url.URL
-	transport http.RoundTripper // used without a Client, so that no redirect is followed
-	maxBytes  int
+// A SendFunc posts a [Hop] to the upstream, never more than once, and passes the
+// answer to its ReadAnswer method. It gives up at the hop's deadline, and must
+// not use the hop after it has returned. If the client has left, its error wraps
+// [context.Canceled].
+type SendFunc func(ctx context.Context, hop *Hop) error
+
+// A Hop is a request on its way from a [Tier] to the upstream.
+type Hop struct {
+	Target   string // the escaped path and the query
+	Header   Header // all but Host and Content-Length
+	Body     []byte
+	Deadline time.Time
+
+	// AnswerHeader is for the SendFunc to fill before it calls ReadAnswer.
+	AnswerHeader Header
+
+	call   *Call
+	status int
 }
 
-func newUpstream(rawURL string, transport http.RoundTripper, maxBytes int) (*upstream, error) {
+// ReadAnswer reads a body of so many bytes from r, or up to its end if length is
+// negative. The answer is read whole, so that a failure halfway is still a clean
+// one. After an error, part of the body may be unread.
+func (h *Hop) ReadAnswer(status int, r io.Reader, length int) error {
+	c := h.call
+	if h.status = status; status < http.StatusOK || status >= http.StatusMultipleChoices && status < http.StatusBadRequest {
+		// A relayed redirect would lead the client around this proxy.
+		return fmt.Errorf("the upstream answered %d, which is neither followed nor relayed", status)
+	}
+	err := c.afford(0)
+	if length > c.maxAnswer() {
+		err = errLongerThan(c.maxAnswer())
+	}
+	if err == nil {
+		err = c.read(&c.response.sent, r, length, c.maxAnswer())
+	}
+	if err != nil {
+		return fmt.Errorf("reading the upstream's answer: %w", err)
+	}
+	return nil
+}
+
+func (c *Call) maxAnswer() int { return max(c.opts.Decode.MaxBytes, openrtb.DefaultMaxBytes) }
+
+// An upstream is the address of the auction core.
+type upstream struct {
+	scheme, host  string
+	path, query   string // escaped
+	authorization string
+}
+
+func newUpstream(rawURL string) (*upstream, error) {
 	u, err := url.Parse(rawURL)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || strings.Contains(u.RawQuery, " ") {
 		// The URL is not quoted, as it may hold a password.
 		return nil, errors.New("the upstream must be a URL such as http://127.0.0.1:9000/auction")
 	}
-	if transport == nil {
-		transport = newTransport()
+	up := &upstream{scheme: u.Scheme, host: u.Host, path: u.EscapedPath(), query: u.RawQuery}
+	if u.User != nil {
+		password, _ := u.User.Password()
+		up.authorization = "Basic " + base64.StdEncoding.EncodeToString([]byte(u.User.Username()+":"+password))
 	}
-	if standard, ok := transport.(*http.Transport); ok {
-		transport = handoverGuard{standard}
-	}
-	return &upstream{url: u, transport: transport, maxBytes: max(maxBytes, openrtb.DefaultMaxBytes)}, nil
+	return up, nil
 }
 
-// newTransport suits one busy host. The standard one keeps two idle connections
-// and would open a new one for most requests.
-func newTransport() *http.Transport {
-	const (
-		connectTimeout = 2 * time.Second // a dial outlives the request that began it
-		maxIdleConns   = 1024
-	)
-	return &http.Transport{
-		DialContext:            (&net.Dialer{Timeout: connectTimeout}).DialContext,
-		TLSHandshakeTimeout:    connectTimeout,
-		ForceAttemptHTTP2:      true,
-		MaxIdleConnsPerHost:    maxIdleConns,
-		IdleConnTimeout:        30 * time.Second,
-		MaxResponseHeaderBytes: 64 << 10,
-		DisableCompression:     true,
+// target returns the upstream's path, or the client's if it has none, and the
+// queries of both.
+func (u *upstream) target(client string, stillCompressed bool) string {
+	path, query, _ := strings.Cut(client, "?")
+	if u.path != "" || !strings.HasPrefix(path, "/") {
+		path = cmp.Or(u.path, "/")
+	}
+	if u.query == "" && query == "" {
+		return path
+	}
+	var params []string
+	if u.query != "" {
+		params = append(params, u.query)
+	}
+	for param := range strings.SplitSeq(query, "&") {
+		// With gzip=1, Prebid.js announces its compression.
+		if param != "" && (param != "gzip=1" || stillCompressed) {
+			params = append(params, param)
+		}
+	}
+	if len(params) == 0 {
+		return path
+	}
+	return path + "?" + strings.Join(params, "&")
+}
+
+// via names this tier in the Via field (RFC 9110, section 7.6.3).
+const via = "1.1 rtbench"
+
+// fillHop completes the request for the upstream.
+func (t *Tier) fillHop(c *Call, format Format) {
+	hop, h := &c.hop, &c.hop.Header
+	hop.call, hop.Target = c, t.upstream.target(c.Target, t.shadow)
+	h.addEndToEnd(&c.Header, func(name []byte) bool {
+		switch string(name) {
+		case acceptEncoding, "X-Forwarded-For":
+			return true
+		case "Authorization":
+			return t.upstream.authorization != ""
+		}
+		return !t.shadow && (describesBytes(name) || string(name) == contentType)
+	})
+	if hop.Body = c.request.sent; !t.shadow {
+		hop.Body = c.encoded
+		h.add(contentType, format.mediaType(&c.Header))
+	}
+	h.add(acceptEncoding, "identity")
+	h.add("Via", via)
+	if t.upstream.authorization != "" {
+		h.add("Authorization", t.upstream.authorization)
+	}
+
+	// Many servers read only one X-Forwarded-For field, so the addresses are joined.
+	started := false
+	addAddress := func(address []byte) {
+		switch {
+		case len(address) == 0:
+		case started:
+			h.extend([]byte(", "))
+			h.extend(address)
+		default:
+			addField(h, "X-Forwarded-For", address)
+			started = true
+		}
+	}
+	for address := range c.Header.items("X-Forwarded-For") {
+		addAddress(address)
+	}
+	addAddress([]byte(c.Peer))
+}
+
+// forward asks the upstream and ends the call.
+func (t *Tier) forward(ctx context.Context, c *Call, send SendFunc) {
+	res, hop, format := &c.Result, &c.hop, cmp.Or(t.format, c.format)
+	t.fillHop(c, format)
+	if err := c.afford(0); err != nil {
+		c.refuseFor(err)
+		return
+	}
+	c.settle()
+	start := time.Now()
+	err := send(ctx, hop)
+	res.Upstream = max(time.Since(start), 1)
+	if err != nil {
+		res.end(hop.blame(ctx, err), err)
+		return
+	}
+	if err := t.relay(c, format); err != nil {
+		c.Answer.Body = nil
+		res.end(OutcomeUpstreamError, fmt.Errorf("the upstream's answer: %w", err))
+		if errors.Is(err, ErrOverBudget) {
+			res.end(OutcomeShed, err)
+		}
 	}
 }
 
-// ask posts text in the name of the client's request r, and ends res. An answer
-// fit to relay goes into header and the empty body.
-//
-// A transport may read text after RoundTrip has returned, so text must never be
-// written to again.
-func (u *upstream) ask(ctx context.Context, r *http.Request, text []byte, header http.Header, body *bytes.Buffer, res *Result) {
-	defer func(start time.Time) { res.Upstream = max(time.Since(start), 1) }(time.Now())
+// blame classifies the error of a SendFunc.
+func (h *Hop) blame(ctx context.Context, err error) Outcome {
+	switch {
+	case errors.Is(err, ErrOverBudget):
+		return OutcomeShed
+	case errors.Is(ctx.Err(), context.Canceled), errors.Is(err, context.Canceled):
+		return OutcomeCanceled
+	case hasEnded(ctx, h.Deadline):
+		return OutcomeUpstreamTimeout
+	case h.status != 0:
+		return OutcomeUpstreamError
+	}
+	return OutcomeUpstreamDown
+}
 
-	out, err := u.newRequest(ctx, r, text)
-	if err != nil {
-		res.end(OutcomeInternalError, err)
-		return
+// relay makes the upstream's answer the call's, and ends the call unless it fails.
+func (t *Tier) relay(c *Call, sent Format) error {
+	res, hop := &c.Result, &c.hop
+	if err := c.inflate(&c.response, &hop.AnswerHeader, c.maxAnswer()); err != nil {
+		return err
 	}
-	answer, err := u.transport.RoundTrip(out)
-	if err != nil {
-		res.end(upstreamFailure(ctx, OutcomeUpstreamDown), err)
-		return
-	}
-	defer answer.Body.Close()
-
-	status := answer.StatusCode
-	if status < http.StatusOK || status >= http.StatusMultipleChoices && status < http.StatusBadRequest {
-		// A relayed redirect would lead the client around this proxy.
-		res.end(OutcomeUpstreamError, fmt.Errorf("the upstream answered %d, which is neither followed nor relayed", status))
-		return
-	}
-	// The answer is read whole, so that a failure halfway is still a clean one.
-	if err := readBody(body, answer.Body, answer.Header, u.maxBytes); err != nil {
-		body.Reset()
-		res.end(upstreamFailure(ctx, OutcomeUpstreamError), fmt.Errorf("reading the upstream's answer: %w", err))
-		return
+	status, rewritten := hop.status, false
+	c.Answer.Body = c.response.plain
+	if status < http.StatusBadRequest && len(c.Answer.Body) > 0 {
+		var err error
+		if rewritten, err = t.review(c, sent); err != nil {
+			return err
+		}
+		if len(c.Answer.Body) == 0 {
+			status = http.StatusNoContent
+		}
 	}
 
-	copyEndToEnd(header, answer.Header)
+	c.Answer.Header.addEndToEnd(&hop.AnswerHeader, func(name []byte) bool {
+		return describesBytes(name) || rewritten && string(name) == contentType
+	})
+	c.Answer.Header.add("Via", via)
 	switch {
 	case status >= http.StatusBadRequest:
 		res.end(OutcomeUpstreamError, fmt.Errorf("the upstream answered %d", status))
-	case body.Len() == 0:
+	case len(c.Answer.Body) == 0:
 		res.end(OutcomeNoBid, nil)
 	default:
 		res.end(OutcomeOK, nil)
 	}
 	res.Status = status
+	return nil
 }
 
-// upstreamFailure blames the deadline or the client if ctx has ended.
-func upstreamFailure(ctx context.Context, otherwise Outcome) Outcome {
+// review checks the bids of the answer and converts it to the client's format,
+// as far as the tier is set to. It reports whether it has rewritten the answer.
+func (t *Tier) review(c *Call, sent Format) (rewritten bool, err error) {
+	format := FormatJSON
+	if label := protobufTypeIn(&c.hop.AnswerHeader); sent == FormatProtobuf || label == protobufType {
+		format = sniff(c.Answer.Body)
+	}
+	converts := format != c.format && !t.shadow
+	if !converts && (t.bids.action == "" || c.Result.Verdict != "") {
+		return false, nil
+	}
+
+	opts := openrtb.Options{MaxBytes: c.maxAnswer(), MaxMemory: c.opts.Decode.MaxMemory}
+	resp, err := decode(c, forResponse, opts, c.Answer.Body, format.response)
+	dropped := false
+	if t.bids.action != "" {
+		if err == nil {
+			dropped, err = t.checkBids(c, sent, resp)
+		} else {
+			c.Result.noteUnreadable(err)
+		}
+	}
 	switch {
-	case !hasEnded(ctx):
-		return otherwise
-	case interruption(ctx) == OutcomeExpired:
-		return OutcomeUpstreamTimeout
+	case !converts && t.bids.action == CountBadBids:
+		return false, nil
+	case err != nil:
+		return false, err
+	case dropped && len(resp.SeatBid) == 0:
+		c.Answer.Body = nil
+		return true, nil
+	case !dropped && !converts:
+		return false, nil
 	}
-	return OutcomeCanceled
-}
-
-func (u *upstream) newRequest(ctx context.Context, r *http.Request, text []byte) (*http.Request, error) {
-	out, err := http.NewRequestWithContext(ctx, http.MethodPost, "", bytes.NewReader(text))
-	if err != nil {
-		return nil, err
+	if c.encoded, err = c.format.append(c.encoded[:0], resp); err != nil {
+		return false, err
 	}
-	*out.URL = u.target(r.URL)
-
-	h := out.Header
-	copyEndToEnd(h, r.Header)
-	h.Set("Content-Type", jsonType)
-	h.Set("Accept-Encoding", "identity")
-	setDefault(h, versionHeader, version)
-	setDefault(h, "User-Agent", "") // or net/http adds its own
-	if client, _, err := net.SplitHostPort(r.RemoteAddr); err == nil {
-		h.Set("X-Forwarded-For", strings.Join(append(h["X-Forwarded-For"], client), ", "))
-	}
-	if user := u.url.User; user != nil {
-		password, _ := user.Password()
-		out.SetBasicAuth(user.Username(), password)
-	}
-	return out, nil
-}
-
-// target returns the upstream's URL with the client's query added, and the
-// client's path if the upstream's has none.
-func (u *upstream) target(client *url.URL) url.URL {
-	target := *u.url
-	target.User = nil
-	if target.Path == "" {
-		target.Path, target.RawPath = client.Path, client.RawPath
-	}
-	if client.RawQuery == "" {
-		return target
-	}
-	var params []string
-	for param := range strings.SplitSeq(target.RawQuery+"&"+client.RawQuery, "&") {
-		// With gzip=1, Prebid.js announces a compression that has been undone.
-		if param != "" && param != "gzip=1" {
-			params = append(params, param)
-		}
-	}
-	target.RawQuery = strings.Join(params, "&")
-	return target
-}
-
-// copyEndToEnd copies the header fields that still hold on the next hop: not
-// those about one connection (RFC 9110, section 7.6.1) or the body's exact bytes.
-func copyEndToEnd(dst, src http.Header) {
-	for key, values := range src {
-		switch key {
-		case "Connection", "Keep-Alive", "Proxy-Authenticate", "Proxy-Authorization", "Proxy-Connection",
-			"Te", "Trailer", "Transfer-Encoding", "Upgrade", "Expect", "Alt-Svc",
-			"Content-Encoding", "Content-Length", "Content-Md5", "Content-Digest", "Repr-Digest", "Digest":
-		default:
-			if !namedIn(src["Connection"], key) {
-				dst[key] = append(dst[key], values...)
-			}
-		}
-	}
-}
-
-func namedIn(lists []string, name string) bool {
-	for _, list := range lists {
-		for item := range strings.SplitSeq(list, ",") {
-			if strings.EqualFold(strings.TrimSpace(item), name) {
-				return true
-			}
-		}
-	}
-	return false
+	c.Answer.Body = c.encoded
+	return true, c.afford(0)
 }

@@ -35,6 +35,9 @@ func LoadRules(path string) (RulesFile, error) {
 	return parseRules(path, data)
 }
 
+// Validator returns the validator that the file's "validation" section describes.
+func (f RulesFile) Validator() (*openrtb.Validator, error) { return openrtb.NewValidator(f.Severities) }
+
 func parseRules(name string, data []byte) (RulesFile, error) {
 	r := rulesReader{yamlReader{file: name}}
 	var file RulesFile
