@@ -11,120 +11,155 @@ import (
 // and rewarded flags of req from their 2.5 locations in ext to their 2.6 fields.
 // An ext that this leaves empty is removed; its other members keep their text.
 //
-// Nothing is lost. A field that is already set wins, and a copy in ext that says
-// something else stays there. So does a value that can't be read: the error names
-// each of those, and everything else is converted all the same.
-func ConvertTo26(req *BidRequest) error { return req.convert(raise) }
+// Nothing is lost. A field that is set and not empty wins, and a copy in ext that
+// says something else stays there. So does a value that can't be read: the error
+// names each of those, and everything else is converted all the same.
+func ConvertTo26(req *BidRequest) error { return (&converter{direction: raise}).request(req) }
 
 // ConvertTo25 is the reverse of [ConvertTo26]. A field replaces the copy in ext
-// that it overrules. Fields that 2.5 has no place for stay as they are, since a
+// that it overrules, but an empty one never does. GPP stays in regs, where 2.5
+// receivers read it too. Fields that 2.5 has no place for stay as they are, since a
 // 2.5 reader skips what it doesn't know.
 //
 // A value stays in its field if the ext is malformed or not an object: the error
 // names each of those, and everything else is converted all the same.
-func ConvertTo25(req *BidRequest) error { return req.convert(lower) }
+func ConvertTo25(req *BidRequest) error { return (&converter{direction: lower}).request(req) }
 
-type direction bool
+type direction uint8
 
 const (
-	raise direction = true  // to 2.6
-	lower direction = false // to 2.5
+	raise  direction = iota // to 2.6
+	lower                   // to 2.5
+	rescue                  // to 2.6, before ext is dropped: the copies that a field overrules go too
 )
 
-func (r *BidRequest) convert(dir direction) error {
-	if r == nil {
+// A converter moves values between ext and their fields. It writes only to the
+// objects that it is given, so a shallow copy of each protects the original.
+type converter struct {
+	direction direction
+	// New values live in these two or, where they are nil, on the heap.
+	memory *scratch
+	reader *LegacyReader
+
+	value, edited []byte // reused for text on its way
+}
+
+func (c *converter) request(req *BidRequest) error {
+	if req == nil {
 		return nil
 	}
-	errs := []error{r.convertPrivacy(dir), r.convertSupplyChain(dir)}
-	if u := r.User; u != nil {
-		errs = append(errs, movedEIDs.convert(dir, &u.EIDs, &u.Ext))
-	}
-	for i := range r.Imp {
-		imp, videoExt := &r.Imp[i], new(json.RawMessage)
-		if imp.Video != nil {
-			videoExt = &imp.Video.Ext
+	errs := []error{c.regs(req.Regs), c.consent(req.User)}
+	if req.Source != nil {
+		errs = append(errs, c.supplyChain(req.Source, &req.Ext))
+	} else {
+		var source Source
+		if errs = append(errs, c.supplyChain(&source, &req.Ext)); source.SChain != nil {
+			req.Source = &Source{SChain: source.SChain}
 		}
-		if err := movedRwdd.convert(dir, &imp.Rwdd, &imp.Ext, &imp.Ext, videoExt); err != nil {
+	}
+	errs = append(errs, c.eids(req.User))
+	for i := range req.Imp {
+		if err := c.rewarded(&req.Imp[i]); err != nil {
 			errs = append(errs, fmt.Errorf("imp[%d]: %w", i, err))
 		}
 	}
 	return errors.Join(errs...)
 }
 
-func (r *BidRequest) convertPrivacy(dir direction) error {
-	var err error
-	if regs := r.Regs; regs != nil {
-		err = errors.Join(
-			movedGDPR.convert(dir, &regs.GDPR, &regs.Ext),
-			movedUSPrivacy.convert(dir, &regs.USPrivacy, &regs.Ext),
-			movedGPP.convert(dir, &regs.GPP, &regs.Ext),
-			movedGPPSID.convert(dir, &regs.GPPSID, &regs.Ext))
+func (c *converter) regs(regs *Regs) error {
+	if regs == nil {
+		return nil
 	}
-	if u := r.User; u != nil {
-		err = errors.Join(err, movedConsent.convert(dir, &u.Consent, &u.Ext))
+	err := errors.Join(movedGDPR.convert(c, &regs.GDPR, &regs.Ext), movedUSPrivacy.convert(c, &regs.USPrivacy, &regs.Ext))
+	if c.direction == lower {
+		return err
 	}
-	return err
+	return errors.Join(err, movedGPP.convert(c, &regs.GPP, &regs.Ext), movedGPPSID.convert(c, &regs.GPPSID, &regs.Ext))
 }
 
-func (r *BidRequest) convertSupplyChain(dir direction) error {
-	if r.Source != nil {
-		return movedSChain.convert(dir, &r.Source.SChain, &r.Source.Ext, &r.Ext)
+func (c *converter) consent(user *User) error {
+	if user == nil {
+		return nil
 	}
-	var chain *SupplyChain
-	err := movedSChain.convert(dir, &chain, new(json.RawMessage), &r.Ext)
-	if chain != nil {
-		r.Source = &Source{SChain: chain}
+	return movedConsent.convert(c, &user.Consent, &user.Ext)
+}
+
+func (c *converter) eids(user *User) error {
+	if user == nil {
+		return nil
 	}
-	return err
+	return movedEIDs.convert(c, &user.EIDs, &user.Ext)
+}
+
+func (c *converter) supplyChain(source *Source, requestExt *json.RawMessage) error {
+	return movedSChain.convert(c, &source.SChain, &source.Ext, requestExt)
+}
+
+func (c *converter) rewarded(imp *Imp) error {
+	if imp.Video == nil {
+		return movedRwdd.convert(c, &imp.Rwdd, &imp.Ext, &imp.Ext)
+	}
+	return movedRwdd.convert(c, &imp.Rwdd, &imp.Ext, &imp.Ext, &imp.Video.Ext)
 }
 
 // convert moves a value between field and exts, which are those of f.places.
-func (f *movedField[T]) convert(dir direction, field *T, exts ...*json.RawMessage) error {
-	if dir == lower {
-		return f.lower(field, exts[0])
+func (f *movedField[T]) convert(c *converter, field *T, exts ...*json.RawMessage) error {
+	if c.direction == lower {
+		return f.lower(c, field, exts)
 	}
 	for i, ext := range exts {
-		place := f.places[i]
-		v, err := f.readPlace(place, *ext)
-		switch {
-		case err != nil && isAbsent(*field):
+		v, found, err := f.findAndRead(c.reader, i, *ext)
+		switch have := f.presence(*field); {
+		case err != nil && have != filled:
 			return err
-		case err != nil:
+		case !found:
 			continue
-		case isAbsent(*field):
+		case f.presence(v) > have:
 			*field = v
-		case !isAbsent(v) && !f.same(v, *field):
+		case c.direction == rescue:
+		case err != nil, f.presence(v) == have && have != absent && !f.same(c, v, *field):
 			continue
 		}
-		*ext = withoutValueAt(*ext, place.steps, true)
+		*ext = c.without(*ext, &f.places[i])
 	}
 	return nil
 }
 
-func (f *movedField[T]) same(a, b T) bool {
-	aText, aErr := f.encode(a)
-	bText, bErr := f.encode(b)
-	return aErr == nil && bErr == nil && bytes.Equal(aText, bText)
+func (f *movedField[T]) same(c *converter, a, b T) bool {
+	var aErr, bErr error
+	c.value, aErr = f.encode(c.value[:0], a)
+	c.edited, bErr = f.encode(c.edited[:0], b)
+	return aErr == nil && bErr == nil && bytes.Equal(c.value, c.edited)
 }
 
-func (f *movedField[T]) lower(field *T, ext *json.RawMessage) error {
-	if isAbsent(*field) {
+// lower moves field to the first of f.places.
+func (f *movedField[T]) lower(c *converter, field *T, exts []*json.RawMessage) (err error) {
+	if f.presence(*field) == absent {
 		return nil
 	}
-	place := f.places[0]
-	if err := place.check(*ext); err != nil {
+	place := &f.places[0]
+	if err := place.check(*exts[0]); err != nil {
 		return err
 	}
-	value, err := f.encode(*field)
-	if err != nil {
-		return err
+	if f.presence(*field) == filled || !f.anyCopy(c, exts) {
+		if c.value, err = f.encode(c.value[:0], *field); err != nil {
+			return fmt.Errorf("openrtb: write %s: %w", place, err)
+		}
+		if *exts[0], err = c.with(*exts[0], place, c.value); err != nil {
+			return err
+		}
 	}
-	// Removing first takes the key's other spellings too.
-	text, err := withValueAt(withoutValueAt(*ext, place.steps, false), place.steps, 0, value)
-	if err != nil {
-		return fmt.Errorf("openrtb: write %s: %w", place.steps.AppendTo([]byte(place.ext)), err)
-	}
-	var absent T
-	*field, *ext = absent, text
+	var none T
+	*field = none
 	return nil
+}
+
+// anyCopy reports whether exts hold a value that is not empty, readable or not.
+func (f *movedField[T]) anyCopy(c *converter, exts []*json.RawMessage) bool {
+	for i, ext := range exts {
+		if v, err := f.readPlace(c.reader, i, *ext); err != nil || f.presence(v) == filled {
+			return true
+		}
+	}
+	return false
 }

@@ -4,10 +4,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/rtbench/rtbench/internal/rawjson"
+	"github.com/rtbench/rtbench/jsonrt"
 )
 
-// subject says what a piece of raw JSON describes, which decides what a plain
-// name such as "id" means there. It is a set.
+// subject says what a value and all those around it describe, which decides what
+// a plain name such as "id" means there. It is a set.
 type subject uint8
 
 const (
@@ -15,6 +16,10 @@ const (
 	aboutDevice
 	aboutPlace
 	aboutEIDs
+	aboutPlacement // an impression, or a bidder's parameters for one
+	aboutResponse
+	aboutID // an ID that is being hashed, with all that it holds
+
 	aboutOther subject = 0
 )
 
@@ -24,8 +29,11 @@ type treatment uint8
 const (
 	keepMember treatment = iota
 	removeMember
+	withholdMember // remove it, and say so
+	hashMember
 	truncateMember // an IP address
 	roundMember    // a latitude or longitude
+	shortenMember  // a URL
 )
 
 func treatIf(chosen bool, t treatment) treatment {
@@ -35,54 +43,112 @@ func treatIf(chosen bool, t treatment) treatment {
 	return keepMember
 }
 
+// treatID decides on a member that holds an ID.
+func (r *redactor) treatID(chosen bool) treatment {
+	if chosen && r.chose(chooseHashes) {
+		return hashMember
+	}
+	return treatIf(chosen, removeMember)
+}
+
 // treatmentOf decides on a member by its key, and says what its value is about.
-// docs/editing.md lists these names.
+// docs/redaction.md lists these names.
 func (r *redactor) treatmentOf(key []byte, about subject) (treatment, subject) {
-	user, device := about&aboutUser != 0, about&aboutDevice != 0
+	user, device, inEIDs := about&aboutUser != 0, about&aboutDevice != 0, about&aboutEIDs != 0
 	var buf [longestName]byte
 	switch string(plainName(&buf, key)) {
 	case "user":
-		return keepMember, aboutUser
+		return keepMember, about&^aboutEIDs | aboutUser
 	case "device":
-		return keepMember, aboutDevice
+		return keepMember, about&^aboutEIDs | aboutDevice
 	case "geo", "location":
 		return keepMember, about | aboutPlace
+	case "imp", "bidderparams":
+		return keepMember, about | aboutPlacement
+	case "debug": // an exchange's copies of all that it sent and received, in any form
+		return treatIf(about&aboutResponse != 0, withholdMember), about
 
 	case "eids", "eid", "tpid", "digitrust":
-		return treatIf(r.EIDs, removeMember), aboutEIDs
+		return r.treatID(r.chose(chooseEIDs)), about | aboutEIDs
 	case "uids":
-		return treatIf(r.EIDs || r.UserIDs && about&aboutEIDs == 0, removeMember), aboutEIDs
-	case "buyeruid", "buyeruids", "buyerid", "userid", "userids", "ppid", "email", "phone":
-		return treatIf(r.UserIDs, removeMember), about
+		return r.treatID(r.chose(chooseEIDs) || !inEIDs && r.chose(chooseUserIDs)), about | aboutEIDs
+	case "source", "inserter", "matcher", "mm", "atype", "stype", "rtipartner": // these describe an EID
+		if inEIDs {
+			return keepMember, about &^ aboutID
+		}
+	case "buyeruid", "buyeruids", "buyerid", "userid", "userids", "email", "phone", "cookie", "cookies":
+		return r.treatID(r.chose(chooseUserIDs)), about
+	case "ppid": // among a bidder's parameters it names a placement
+		return r.treatID((user || device || about&aboutPlacement == 0) && r.chose(chooseUserIDs)), about
 	case "customdata":
-		return treatIf(r.UserIDs && user, removeMember), about
+		return r.treatID((user || about&aboutResponse != 0) && r.chose(chooseUserIDs)), about
 	case "id", "ids", "uid", "uuid", "sessionid":
-		return treatIf(r.UserIDs && user || r.DeviceIDs && device, removeMember), about
+		return r.treatID(!inEIDs && (user && r.chose(chooseUserIDs) || device && r.chose(chooseDeviceIDs))), about
 	case "ifa", "ifv", "idfa", "idfv", "aaid", "gaid", "oaid", "rida", "tifa", "advertisingid", "androidid", "appsetid",
 		"deviceid", "udid", "imei", "mac", "did", "dpid", "didsha1", "didmd5", "dpidsha1", "dpidmd5", "macsha1", "macmd5":
-		return treatIf(r.DeviceIDs, removeMember), about
+		return r.treatID(r.chose(chooseDeviceIDs)), about
 	case "adid": // elsewhere it is an ad's ID
-		return treatIf(r.DeviceIDs && (user || device), removeMember), about
+		return r.treatID((user || device) && r.chose(chooseDeviceIDs)), about
 
 	case "yob", "gender":
-		return treatIf(r.UserData, removeMember), about
+		return treatIf(r.chose(chooseUserData), removeMember), about
 	case "age", "keywords", "kwarray", "data":
-		return treatIf(r.UserData && user, removeMember), about
+		return treatIf(user && r.chose(chooseUserData), removeMember), about
 
-	case "ip", "ipv4", "ipv6", "ipaddress", "clientip", "userip", "xff", "xforwardedfor":
-		return treatIf(r.TruncateIPs, truncateMember), about
+	case "ip", "ipv4", "ipv6", "ipaddress", "clientip", "userip", "deviceip", "remoteip", "remoteaddr",
+		"xff", "xforwardedfor", "xrealip":
+		return treatIf(r.chose(chooseIPs), truncateMember), about
 	case "lat", "lon", "lng", "latitude", "longitude":
-		return treatIf(r.CoarseGeo, roundMember), about
+		return treatIf(r.chose(chooseGeo), roundMember), about
 	case "zip", "zipcode", "postalcode", "latlon", "latlong", "coordinates":
-		return treatIf(r.CoarseGeo, removeMember), about
+		return treatIf(r.chose(chooseGeo), removeMember), about
 	case "accuracy":
-		return treatIf(r.CoarseGeo && about&aboutPlace != 0, removeMember), about
+		return treatIf(about&aboutPlace != 0 && r.chose(chooseGeo), removeMember), about
+	case "city", "metro", "dma":
+		return treatIf(r.chose(chooseCity), removeMember), about
+
+	case "page", "ref", "referer", "referrer", "url", "pageurl", "nurl", "burl", "lurl", "iurl":
+		return treatIf(r.chose(chooseQueries), shortenMember), about
+	case "search", "adm", "admnative":
+		return treatIf(r.chose(chooseQueries), removeMember), about
 	}
 	return keepMember, about
 }
 
-// longestName is no less than the length of any name in treatmentOf.
-const longestName = 16
+// signalsOf returns an object of the privacy signals in ext, or nil if it has none.
+func (r *redactor) signalsOf(ext []byte) []byte {
+	if rawjson.KindOf(ext) != rawjson.Object || jsonrt.Check(ext) != nil {
+		return nil
+	}
+	signals := r.buffers[0].scrubbed[:0]
+	for it := rawjson.Members(ext); it.Next(); {
+		if isSignal(it.Key(), it.Value()) {
+			signals = append(append(signals, ','), ext[it.Start:it.End]...)
+		}
+	}
+	if len(signals) == 0 {
+		return nil
+	}
+	r.buffers[0].scrubbed = jsonrt.CloseObject(signals, 0)
+	return r.memory.raw(r.buffers[0].scrubbed)
+}
+
+// isSignal reports whether a member of an ext tells the receiver what the law or
+// the user allows, and so must be passed on.
+func isSignal(key, value []byte) bool {
+	var buf [longestName]byte
+	switch string(plainName(&buf, key)) {
+	case "dsa", "consentedproviderssettings":
+		return true
+	case "gpc", "coppa", "lgpd", "pipl", "atts", "addtlconsent",
+		"gdpr", "usprivacy", "gpp", "gppsid", "consent": // these are left only if they could not be moved
+		return !isContainer(value)
+	}
+	return false
+}
+
+// longestName is no less than the length of any name in this file.
+const longestName = len("consentedproviderssettings")
 
 // plainName spells a key without escapes, capitals, hyphens and underscores, so
 // that no reader's way of matching keys finds what redaction missed. A key that

@@ -4,129 +4,174 @@ import (
 	"bytes"
 	"strconv"
 
+	"github.com/rtbench/rtbench/internal/jsonpath"
+	"github.com/rtbench/rtbench/internal/mem"
 	"github.com/rtbench/rtbench/internal/rawjson"
-	"github.com/rtbench/rtbench/jsonrt"
 )
 
-// redactRaw returns what the policy leaves of an Ext or Unknown: text itself if
-// that is all of it, and nil if it is nothing.
-func (r *redactor) redactRaw(text []byte, drop bool, about subject) []byte {
-	switch {
-	case drop:
-		return nil
-	case !r.scrubs:
-		return text
-	case jsonrt.Check(text) != nil:
-		return nil
+// scrubResult says what the policy made of some JSON or text.
+type scrubResult uint8
+
+const (
+	unchanged scrubResult = iota
+	changed
+	unreadable // it may hold personal data that can't be taken out, so it must go whole
+)
+
+// scrubJSON returns what the policy leaves of a valid object or array that lies
+// depth strings deep. If that is not text itself, it is valid until the next call.
+func (r *redactor) scrubJSON(text []byte, about subject, depth int) ([]byte, scrubResult) {
+	if about&aboutEIDs != 0 && r.chose(chooseEIDs) {
+		about |= aboutID // the EIDs are still there, so they are being hashed
 	}
-	// A bare value has no key to judge it by, and a string may be more JSON.
-	if kind := rawjson.KindOf(text); kind != rawjson.Object && kind != rawjson.Array {
-		return nil
+	buffers := &r.buffers[depth]
+	s := scrubber{Cursor: rawjson.NewCursor(text), text: text, depth: depth, out: buffers.scrubbed[:0]}
+	s.container(r, about)
+	if s.copied == 0 {
+		return text, unchanged
 	}
-	s := scrubber{text: text}
-	s.container(r, rawjson.SkipSpace(text, 0), about)
-	if s.out == nil {
-		return text
-	}
-	if s.out = append(s.out, text[s.copied:]...); rawjson.Empty(s.out) {
-		return nil
-	}
-	return s.out
+	buffers.scrubbed = append(s.out, text[s.copied:]...)
+	return buffers.scrubbed, changed
 }
 
-// scrubber rewrites valid JSON in one pass, however deep it is nested.
+// A scrubber rewrites valid JSON in one pass. It copies nothing before the first change.
 type scrubber struct {
+	rawjson.Cursor
 	text   []byte
-	out    []byte // what text[:copied] has become; nil until the first change
+	depth  int
+	out    []byte // what text[:copied] has become
 	copied int
 }
 
-// container scrubs the object or array that opens at i, and returns its end.
-func (s *scrubber) container(r *redactor, i int, about subject) int {
-	text := s.text
-	for i++; ; {
-		switch text[i] {
-		case '}', ']':
-			return i + 1
-		case '{', '[':
-			i = s.container(r, i, about)
-		case '"':
-			end := rawjson.StringEnd(text, i)
-			if next := rawjson.SkipSpace(text, end); text[next] == ':' {
-				end = s.member(r, i, end, rawjson.SkipSpace(text, next+1), about)
-			}
-			i = end
-		default:
-			i++
+// container scrubs the object or array at the cursor.
+func (s *scrubber) container(r *redactor, about subject) {
+	isObject := s.Token()[0] == '{'
+	for index := 0; s.More(); index++ {
+		start, withheld := s.Pos, r.withheld.count
+		treat, inner := keepMember, about
+		var key []byte
+		if isObject {
+			key = s.Key()
+			treat, inner = r.treatmentOf(key, about)
+		}
+		if !s.value(r, treat, inner) {
+			s.remove(start)
+		}
+		if withheld == 0 && r.withheld.count > 0 {
+			r.withheld.steps = append(r.withheld.steps, stepTo(key, index))
 		}
 	}
+	s.Token()
 }
 
-// member scrubs the member whose key is text[start:keyEnd], and returns its end.
-func (s *scrubber) member(r *redactor, start, keyEnd, valueStart int, about subject) int {
-	treat, about := r.treatmentOf(s.text[start+1:keyEnd-1], about)
-	if c := s.text[valueStart]; treat == keepMember && (c == '{' || c == '[') {
-		return s.container(r, valueStart, about)
+func stepTo(key []byte, index int) jsonpath.Step {
+	if key == nil {
+		return jsonpath.Step{Kind: jsonpath.Element, Index: index}
 	}
-	end := rawjson.ValueEnd(s.text, valueStart)
-	if treat == keepMember {
-		return end
+	return jsonpath.Step{Key: string(rawjson.Unescape(key))}
+}
+
+// value scrubs the value at the cursor, and reports whether its item may stay.
+func (s *scrubber) value(r *redactor, treat treatment, about subject) bool {
+	if treat == hashMember {
+		treat, about = keepMember, about|aboutID
 	}
-	var buf [64]byte
-	value := s.text[valueStart:end]
-	switch coarse := r.appendCoarse(buf[:0], value, treat); {
-	case coarse == nil:
-		s.remove(start, end)
-	case !bytes.Equal(coarse, value):
-		s.cut(valueStart, end)
+	first := s.Peek()
+	if (first == '{' || first == '[') && (treat == keepMember || treat == shortenMember) {
+		s.container(r, about)
+		return true
+	}
+	start := s.Pos
+	value := s.Value()
+	switch {
+	case treat == removeMember:
+		return false
+	case first == 't' || first == 'f' || first == 'n':
+		return true // "lat" is also short for "limit ad tracking"
+	case first == '"':
+		value = r.buffers[s.depth].unescape(value[1 : len(value)-1])
+	}
+
+	switch {
+	case treat == withholdMember && (first == '"' || first == '{' || first == '['):
+		r.withheld.add()
+		return false
+	case treat == truncateMember || treat == roundMember:
+		return s.coarsen(r, start, value, treat)
+	case about&aboutID != 0:
+		s.replace(start, r.hasher.pseudonym(r.policy.hashKey, value))
+	case first == '"':
+		return s.string(r, start, value, treat, about)
+	}
+	return true
+}
+
+// string scrubs the characters of the string that was read from start on.
+func (s *scrubber) string(r *redactor, start int, text []byte, treat treatment, about subject) bool {
+	short := text
+	if treat == shortenMember || isURL(text) && r.chose(chooseQueries) {
+		var ok bool
+		if short, ok = cutQuery(text); !ok {
+			return false
+		}
+	}
+	left, result := r.scrubText(short, about, s.depth+1)
+	switch {
+	case result == unreadable:
+		r.withheld.add()
+		return false
+	case result == changed || len(short) < len(text):
+		s.replace(start, left)
+	}
+	return true
+}
+
+// coarsen truncates or rounds the value that was read from start on, if it can.
+func (s *scrubber) coarsen(r *redactor, start int, value []byte, treat treatment) bool {
+	quote := ""
+	if s.text[start] == '"' {
+		quote = `"`
+	}
+	var buf [longestIP + len(`""`)]byte
+	coarse := append(buf[:0], quote...)
+	if treat == truncateMember {
+		addr, ok := r.truncateIP(mem.AsString(value))
+		if !ok {
+			return false
+		}
+		coarse = addr.AppendTo(coarse)
+	} else {
+		degrees, err := strconv.ParseFloat(mem.AsString(value), 64)
+		degrees, ok := r.roundDegrees(degrees)
+		if err != nil || !ok {
+			return false
+		}
+		coarse = strconv.AppendFloat(coarse, degrees, 'f', -1, 64)
+	}
+	if coarse = append(coarse, quote...); !bytes.Equal(coarse, s.text[start:s.End]) {
+		s.cut(start, s.End)
 		s.out = append(s.out, coarse...)
 	}
-	return end
+	return true
+}
+
+// replace puts a string in the place of the value that was read from start on.
+func (s *scrubber) replace(start int, text []byte) {
+	s.cut(start, s.End)
+	s.out = rawjson.AppendString(s.out, mem.AsString(text))
+}
+
+// remove leaves out the item that was read from start on, and one comma beside it.
+func (s *scrubber) remove(start int) {
+	if s.More() {
+		s.cut(start, s.Pos)
+		return
+	}
+	s.cut(start, s.End)
+	s.out = bytes.TrimSuffix(bytes.TrimRight(s.out, " \t\r\n"), []byte(","))
 }
 
 // cut leaves text[start:end] out.
 func (s *scrubber) cut(start, end int) {
-	if s.out == nil {
-		s.out = make([]byte, 0, len(s.text)-(end-start)+len(`"255.255.255.0"`))
-	}
 	s.out, s.copied = append(s.out, s.text[s.copied:start]...), end
-}
-
-// remove leaves out a member and one comma beside it.
-func (s *scrubber) remove(start, end int) {
-	if next := rawjson.SkipSpace(s.text, end); s.text[next] == ',' {
-		s.cut(start, rawjson.SkipSpace(s.text, next+1))
-		return
-	}
-	s.cut(start, end)
-	s.out = bytes.TrimSuffix(bytes.TrimRight(s.out, " \t\r\n"), []byte(","))
-}
-
-// appendCoarse appends the truncated or rounded form of a value. It returns nil
-// if the member must go.
-func (r *redactor) appendCoarse(dst, value []byte, treat treatment) []byte {
-	if treat == removeMember {
-		return nil
-	}
-	if kind := rawjson.KindOf(value); kind == rawjson.Bool || kind == rawjson.Null {
-		return append(dst, value...) // "lat" is also short for "limit ad tracking"
-	}
-	quote := ""
-	if inside, ok := rawjson.Inside(value); ok {
-		value, quote = rawjson.Unescape(inside), `"`
-	}
-	dst = append(dst, quote...)
-	if treat == truncateMember {
-		addr, ok := r.truncateIP(string(value))
-		if !ok {
-			return nil
-		}
-		return append(addr.AppendTo(dst), quote...)
-	}
-	degrees, err := strconv.ParseFloat(string(value), 64)
-	degrees, ok := r.roundDegrees(degrees)
-	if err != nil || !ok {
-		return nil
-	}
-	return append(strconv.AppendFloat(dst, degrees, 'f', -1, 64), quote...)
 }

@@ -13,11 +13,10 @@ import (
 func (c *checker) legacyRegs(at *place, ext []byte) {
 	at = at.member("ext")
 	if mayMention(ext, "gdp") && c.legacyFlag(at, ext, "gdpr", "has moved to regs.gdpr") {
-		_, _, err := (&BidRequest{Regs: &Regs{Ext: ext}}).GDPR()
-		c.readable(at, "gdpr", err)
+		c.readable(at, "gdpr", flagFault(movedGDPR, 0, ext, "gdpr"))
 	}
 	if mayMention(ext, "riv") && c.legacy(at, ext, "us_privacy", "has moved to regs.us_privacy") != nil {
-		if privacy, err := movedUSPrivacy.read(nil, ext); c.readable(at, "us_privacy", err) {
+		if privacy, err := movedUSPrivacy.readPlace(ownMemory, 0, ext); c.readable(at, "us_privacy", err) {
 			c.form(&usPrivacyForm, at, "us_privacy", privacy)
 		}
 	}
@@ -25,12 +24,12 @@ func (c *checker) legacyRegs(at *place, ext []byte) {
 		return
 	}
 	if c.legacy(at, ext, "gpp", "has moved to regs.gpp") != nil {
-		if gpp, err := movedGPP.read(nil, ext); c.readable(at, "gpp", err) {
+		if gpp, err := movedGPP.readPlace(ownMemory, 0, ext); c.readable(at, "gpp", err) {
 			c.form(&gppForm, at, "gpp", gpp)
 		}
 	}
 	if c.legacy(at, ext, "gpp_sid", "has moved to regs.gpp_sid") != nil {
-		_, err := movedGPPSID.read(nil, ext)
+		_, err := movedGPPSID.readPlace(ownMemory, 0, ext)
 		c.readable(at, "gpp_sid", err)
 	}
 }
@@ -38,12 +37,12 @@ func (c *checker) legacyRegs(at *place, ext []byte) {
 func (c *checker) legacyUser(at *place, ext []byte) {
 	at = at.member("ext")
 	if mayMention(ext, "con") && c.legacy(at, ext, "consent", "has moved to user.consent") != nil {
-		if consent, err := movedConsent.read(nil, ext); c.readable(at, "consent", err) {
+		if consent, err := movedConsent.readPlace(ownMemory, 0, ext); c.readable(at, "consent", err) {
 			c.form(&tcfForm, at, "consent", consent)
 		}
 	}
 	if mayMention(ext, "eid") && c.legacy(at, ext, "eids", "has moved to user.eids") != nil {
-		if eids, err := movedEIDs.read(nil, ext); c.readable(at, "eids", err) {
+		if eids, err := movedEIDs.readPlace(ownMemory, 0, ext); c.readable(at, "eids", err) {
 			c.inExt = true
 			c.eids(at, eids)
 			c.inExt = false
@@ -57,11 +56,11 @@ func (c *checker) legacySupplyChain(at *place, ext []byte) {
 	if !mayMention(ext, "hai") || c.legacy(at, ext, "schain", "has moved to source.schain") == nil {
 		return
 	}
-	holder := BidRequest{Ext: ext}
+	index := 1
 	if at.section == secSource {
-		holder = BidRequest{Source: &Source{Ext: ext}}
+		index = 0
 	}
-	if chain, err := holder.SupplyChain(); c.readable(at, "schain", err) && chain != nil {
+	if chain, err := movedSChain.readPlace(ownMemory, index, ext); c.readable(at, "schain", err) && chain != nil {
 		c.inExt = true
 		c.supplyChain(at.member("schain"), chain)
 		c.inExt = false
@@ -70,25 +69,29 @@ func (c *checker) legacySupplyChain(at *place, ext []byte) {
 
 func (c *checker) legacyRewarded(at *place, imp *Imp) {
 	const key, moved = "is_rewarded_inventory", "has moved to the impression's rwdd"
-	read := func(at *place, key string, holder *Imp) {
-		_, err := holder.Rewarded()
-		c.readable(at, key, err)
-	}
 	if len(imp.Ext) > 0 && mayMention(imp.Ext, "rde") {
 		inExt := at.member("ext")
-		prebid := rawjson.LookupFold(imp.Ext, "prebid")
-		if inPrebid := inExt.member("prebid"); c.legacyFlag(inPrebid, prebid, key, moved) {
-			read(inPrebid, key, &Imp{Ext: prebid})
+		if inPrebid := inExt.member("prebid"); c.legacyFlag(inPrebid, rawjson.LookupFold(imp.Ext, "prebid"), key, moved) {
+			c.readable(inPrebid, key, flagFault(movedRwdd, 0, imp.Ext, "rewarded"))
 		}
 		if c.legacyFlag(inExt, imp.Ext, key, moved) {
-			read(inExt, key, &Imp{Ext: []byte(`{"` + key + `":` + string(rawjson.LookupFold(imp.Ext, key)) + "}")})
+			c.readable(inExt, key, flagFault(movedRwdd, 1, imp.Ext, "rewarded"))
 		}
 	}
 	if v := imp.Video; v != nil && len(v.Ext) > 0 && mayMention(v.Ext, "rde") {
 		if inExt := at.member("video").member("ext"); c.legacyFlag(inExt, v.Ext, "rewarded", moved) {
-			read(inExt, "rewarded", &Imp{Video: &Video{Ext: v.Ext}})
+			c.readable(inExt, "rewarded", flagFault(movedRwdd, 2, v.Ext, "rewarded"))
 		}
 	}
+}
+
+// flagFault says why the flag at one of f.places is neither 0 nor 1, if it is there.
+func flagFault(f *movedField[*int], index int, ext []byte, name string) error {
+	flag, err := f.readPlace(ownMemory, index, ext)
+	if err != nil {
+		return err
+	}
+	return checkFlag(name, flag)
 }
 
 // legacy reports a key of an ext, and returns its value if that is to be checked.

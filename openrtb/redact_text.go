@@ -1,0 +1,212 @@
+package openrtb
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/hex"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rtbench/rtbench/internal/mem"
+	"github.com/rtbench/rtbench/internal/rawjson"
+	"github.com/rtbench/rtbench/jsonrt"
+)
+
+// This file looks inside strings, where whole requests hide as JSON, and their
+// parts as query strings, log lines or base64.
+
+// maxTextDepth is how many strings within strings are followed. It keeps time linear.
+const maxTextDepth = 4
+
+// textBuffers is the reused memory of one depth.
+type textBuffers struct {
+	scrubbed  []byte // JSON that was changed
+	unescaped []byte // the characters of one of its strings
+	plain     []byte // text without its escapes
+	decoded   []byte // base64 from that text
+}
+
+// unescape returns the characters that the inside of a JSON string spells.
+func (b *textBuffers) unescape(inside []byte) []byte {
+	if bytes.IndexByte(inside, '\\') < 0 {
+		return inside
+	}
+	b.unescaped = appendUnescaped(b.unescaped[:0], inside)
+	return b.unescaped
+}
+
+func appendUnescaped(dst, inside []byte) []byte {
+	for len(inside) > 0 {
+		c, size := rawjson.DecodeRune(inside)
+		dst, inside = utf8.AppendRune(dst, c), inside[size:]
+	}
+	return dst
+}
+
+// scrubText returns what the policy leaves of a string's characters. JSON is
+// redacted like any other. Other text can't be edited safely, so it is unreadable
+// if it names personal data.
+func (r *redactor) scrubText(text []byte, about subject, depth int) ([]byte, scrubResult) {
+	switch {
+	case !mayHoldPairs(text):
+	case depth > maxTextDepth:
+		return nil, unreadable
+	case looksLikeJSON(text) && jsonrt.Check(text) == nil:
+		return r.scrubJSON(text, about, depth)
+	case r.namesPersonalData(text, about, depth):
+		return nil, unreadable
+	}
+	return text, unchanged
+}
+
+// mayHoldPairs is false for text that can't hold a name with a value, in any encoding.
+func mayHoldPairs(text []byte) bool {
+	for _, c := range text {
+		if startsPairOrEscape[c] {
+			return true
+		}
+	}
+	return isEncodedJSON(text) || isEncodedGzip(text)
+}
+
+var startsPairOrEscape = [256]bool{':': true, '=': true, '%': true, '\\': true, '&': true}
+
+// looksLikeJSON spares text such as "[http://a.example]" the cost of an error.
+func looksLikeJSON(text []byte) bool { return isContainer(text) && bytes.IndexByte(text, '"') >= 0 }
+
+// isEncodedJSON reports whether text starts as an object, or an array of them, does in base64.
+func isEncodedJSON(text []byte) bool {
+	switch mem.AsString(text[:min(len(text), 3)]) {
+	case "eyJ", "eyA", "ewo", "ew0", "W3s", "Wwo":
+		return true
+	}
+	return false
+}
+
+func isEncodedGzip(text []byte) bool { return bytes.HasPrefix(text, []byte("H4sI")) }
+
+// namesPersonalData reports whether text gives a value to a name that the policy
+// covers, as `"ifa":"x"` or `&ifa=x` do, under any escapes or in base64.
+func (r *redactor) namesPersonalData(text []byte, about subject, depth int) bool {
+	buffers := &r.buffers[depth]
+	text = buffers.withoutEscapes(text)
+	for i := 0; i < len(text); {
+		start := i
+		for i < len(text) && isWordByte(text[i]) {
+			i++
+		}
+		word := text[start:i]
+		switch {
+		case len(word) == 0:
+			i++
+		case isEncodedGzip(word):
+			return true
+		case isEncodedJSON(word):
+			decoded, size := buffers.decodeBase64(text[start:])
+			if depth == maxTextDepth || r.namesPersonalData(decoded, about, depth+1) {
+				return true
+			}
+			i = max(i, start+size)
+		case isAssigned(text[i:]):
+			treat, inner := r.treatmentOf(word, about)
+			if bytes.EqualFold(word, []byte("uid")) && text[i] == '=' { // in a URL it is the user's
+				treat, _ = r.treatmentOf(word, about|aboutUser)
+			}
+			if treat != keepMember && treat != withholdMember {
+				return true
+			}
+			if text[i] != '=' {
+				// Text may lack its brackets, so an object such as "user" never ends.
+				about |= inner & (aboutUser | aboutDevice | aboutPlace)
+			}
+		}
+	}
+	return false
+}
+
+func isWordByte(c byte) bool { return (c|0x20)-'a' <= 'z'-'a' || c-'0' <= 9 || c == '_' || c == '-' }
+
+// isAssigned reports whether the text after a name gives it a value. A macro that
+// waits for one, as in "ip=${IP}", is none.
+func isAssigned(rest []byte) bool {
+	rest = bytes.TrimLeft(rest, `"' `)
+	if len(rest) < len(":x") {
+		return false
+	}
+	return rest[0] == ':' || rest[0] == '=' && strings.IndexByte("&$[{%", rest[1]) < 0
+}
+
+// withoutEscapes decodes the escapes of JSON, URLs and HTML as far as names need it.
+func (b *textBuffers) withoutEscapes(text []byte) []byte {
+	b.plain = b.plain[:0]
+	for len(text) > 0 {
+		c, size := decodeEscape(text)
+		b.plain, text = append(b.plain, c), text[size:]
+	}
+	return b.plain
+}
+
+// decodeEscape returns the first byte that text spells, however often it was
+// escaped, and the size of its spelling. The text must not be empty.
+func decodeEscape(text []byte) (c byte, size int) {
+	c, size = text[0], 1
+	for (c == '%' || c == '\\' || c == '&') && size < len(text) {
+		next, n := escapedBy(c, text[size:])
+		if n == 0 {
+			break
+		}
+		c, size = next, size+n
+	}
+	return c, size
+}
+
+// escapedBy decodes the rest of an escape that began with lead. The size is 0 if it is none.
+func escapedBy(lead byte, rest []byte) (c byte, size int) {
+	switch lead {
+	case '%':
+		return hexByte(rest, 0)
+	case '&':
+		for _, entity := range [...]struct {
+			name string
+			c    byte
+		}{{"amp;", '&'}, {"quot;", '"'}, {"#34;", '"'}, {"#x22;", '"'}} {
+			if bytes.HasPrefix(rest, mem.AsBytes(entity.name)) {
+				return entity.c, len(entity.name)
+			}
+		}
+		return 0, 0
+	}
+	switch {
+	case rest[0] == 'x':
+		return hexByte(rest, len("x"))
+	case bytes.HasPrefix(rest, []byte("u00")):
+		return hexByte(rest, len("u00"))
+	case rest[0] == 'n' || rest[0] == 'r' || rest[0] == 't':
+		return ' ', 1
+	}
+	return rest[0], 1
+}
+
+// hexByte decodes the two digits at text[i], and returns their end, or 0.
+func hexByte(text []byte, i int) (c byte, end int) {
+	var decoded [1]byte
+	if end = i + 2; end > len(text) {
+		return 0, 0
+	}
+	if _, err := hex.Decode(decoded[:], text[i:end]); err != nil {
+		return 0, 0
+	}
+	return decoded[0], end
+}
+
+// decodeBase64 decodes the start of text in either alphabet, and returns how much it took.
+func (b *textBuffers) decodeBase64(text []byte) (decoded []byte, size int) {
+	encoding := base64.RawStdEncoding
+	for ; size < len(text) && (isWordByte(text[size]) || text[size] == '+' || text[size] == '/'); size++ {
+		if text[size] == '-' || text[size] == '_' {
+			encoding = base64.RawURLEncoding
+		}
+	}
+	b.decoded, _ = encoding.AppendDecode(b.decoded[:0], text[:size]) // the part before a fault is judged
+	return b.decoded, size
+}

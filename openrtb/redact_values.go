@@ -1,0 +1,130 @@
+package openrtb
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"hash"
+	"math"
+	"net/netip"
+	"strings"
+)
+
+// This file makes single values less exact: addresses, positions, URLs and IDs.
+
+const longestIP = len("ffff:ffff:ffff:ffff:ffff:ffff:255.255.255.255")
+
+// sixToFour holds the IPv6 addresses that carry an IPv4 address in bits 16 to 47.
+var sixToFour = netip.MustParsePrefix("2002::/16")
+
+// truncateIP goes by what the address is, not by the field that it came in.
+func (r *redactor) truncateIP(ip string) (netip.Addr, bool) {
+	ip, _, _ = strings.Cut(ip, "%") // the zone
+	if !strings.ContainsAny(ip, ".:") {
+		return netip.Addr{}, false // spares the usual "" and "unknown" the cost of an error
+	}
+	addr, err := netip.ParseAddr(ip)
+	if err != nil {
+		return netip.Addr{}, false
+	}
+	v4Bits, keep := cmp.Or(r.policy.ipv4Bits, 24), cmp.Or(r.policy.ipv6Bits, 48)
+	switch {
+	case addr.Is4():
+		keep = v4Bits
+	case addr.Is4In6():
+		keep = embeddedBits(96, v4Bits)
+	case sixToFour.Contains(addr):
+		keep = min(keep, embeddedBits(16, v4Bits))
+	}
+	if keep < 0 {
+		return netip.Addr{}, false
+	}
+	return netip.PrefixFrom(addr, min(keep, addr.BitLen())).Masked().Addr(), true
+}
+
+// embeddedBits is how much to keep of an IPv6 address with an IPv4 one at offset.
+func embeddedBits(offset, v4Bits int) int {
+	if v4Bits < 0 {
+		return v4Bits
+	}
+	return offset + min(v4Bits, 32)
+}
+
+// roundDegrees refuses what is out of range: it may be a position in finer
+// units, such as microdegrees, that rounding would leave exact.
+func (r *redactor) roundDegrees(degrees float64) (float64, bool) {
+	if r.policy.geoDecimals < 0 || math.IsNaN(degrees) || math.Abs(degrees) > 360 {
+		return 0, false
+	}
+	const maxDecimals = 12 // with three whole digits, all that a float64 holds
+	scale := math.Pow10(min(cmp.Or(r.policy.geoDecimals, 2), maxDecimals))
+	if rounded := math.Round(degrees * scale); rounded != 0 {
+		return rounded / scale, true
+	}
+	return 0, true // never -0
+}
+
+// cutQuery returns url up to its query string, fragment or path parameters, also
+// where the whole URL is percent-encoded. It refuses a URL with a user's name in it.
+func cutQuery(url []byte) (short []byte, ok bool) {
+	slashes := 0
+	for i := 0; i < len(url); {
+		c, size := decodeEscape(url[i:])
+		switch {
+		case c == '?' || c == '#' || c == ';' || c == '&' && url[i] == '&':
+			return url[:i], true
+		case c == '@' && slashes <= len("//"):
+			return nil, false
+		case c == '/':
+			slashes++
+		}
+		i += size
+	}
+	return url, true
+}
+
+func isURL(text []byte) bool {
+	const http = "http"
+	return len(text) > len(http) && bytes.EqualFold(text[:len(http)], []byte(http)) || bytes.HasPrefix(text, []byte("//"))
+}
+
+// A hasher replaces IDs with keyed hashes.
+type hasher struct {
+	key    string
+	mac    hash.Hash // under key
+	sum    [sha256.Size]byte
+	buffer [2 * sha256.Size]byte
+}
+
+// pseudonym returns the hash of id, which is valid until the next call. A UUID or
+// a hexadecimal digest keeps its form, so that the field stays valid, and its letter
+// case does not count. An ID of zeros means "none", so it stays.
+func (h *hasher) pseudonym(key string, id []byte) []byte {
+	if len(bytes.Trim(id, "0-")) == 0 {
+		return id
+	}
+	if h.mac == nil || h.key != key {
+		h.key, h.mac = key, hmac.New(sha256.New, []byte(key))
+	}
+	const md5Digits = 32
+	hexadecimal := len(id) >= md5Digits && len(id) <= len(h.buffer) && len(bytes.Trim(id, "0123456789abcdefABCDEF-")) == 0
+	if hexadecimal {
+		for i, c := range id {
+			h.buffer[i] = c | 0x20 // digits and hyphens have this bit already
+		}
+		id = h.buffer[:len(id)]
+	}
+	isUUID := hexadecimal && len(id) == 36 && id[8] == '-' && id[13] == '-' && id[18] == '-' && id[23] == '-'
+	h.mac.Reset()
+	h.mac.Write(id)
+	digits := hex.AppendEncode(h.buffer[:0], h.mac.Sum(h.sum[:0]))
+	if !hexadecimal {
+		return digits[:md5Digits]
+	}
+	if isUUID {
+		digits[8], digits[13], digits[18], digits[23] = '-', '-', '-', '-'
+	}
+	return digits[:len(id)]
+}

@@ -1,0 +1,44 @@
+package openrtb
+
+import (
+	"bytes"
+
+	"github.com/rtbench/rtbench/internal/mem"
+)
+
+// A scratch holds the values that redaction and conversion put into a copy that
+// is encoded and then forgotten. They are valid until the next reset. With a nil
+// scratch they go to the heap instead, and have no such rule.
+type scratch struct {
+	text    []byte
+	strings []string
+	floats  []float64
+}
+
+func (s *scratch) reset() { s.text, s.strings, s.floats = s.text[:0], s.strings[:0], s.floats[:0] }
+
+// raw returns a copy of text, or nil if that is nil.
+func (s *scratch) raw(text []byte) []byte {
+	if s == nil || text == nil {
+		return bytes.Clone(text)
+	}
+	start := len(s.text)
+	s.text = append(s.text, text...)
+	return s.text[start:len(s.text):len(s.text)]
+}
+
+func (s *scratch) string(text []byte) *string {
+	if s == nil {
+		return new(string(text))
+	}
+	s.strings = append(s.strings, mem.AsString(s.raw(text)))
+	return &s.strings[len(s.strings)-1]
+}
+
+func (s *scratch) float(v float64) *float64 {
+	if s == nil {
+		return new(v)
+	}
+	s.floats = append(s.floats, v)
+	return &s.floats[len(s.floats)-1]
+}
