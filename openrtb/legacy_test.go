@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -106,6 +107,7 @@ func movedValues(req *openrtb.BidRequest) (string, error) {
 }
 
 const (
+	emptyFields = `{"regs":{"us_privacy":"","ext":{"us_privacy":"1YYN"}},"user":{"consent":"","eids":[],"ext":{"consent":"C","eids":[{}]}}}`
 	movedEIDs   = `[{"source":"a.example","uids":[{"id":"u","atype":1,"ext":{"n":9007199254740993}}],"novel":1.10}]`
 	movedChain  = `{"complete":0,"nodes":[{"asi":"a.example","sid":"1","hp":1}],"ver":"1.0"}`
 	requestIn26 = `{"id":"r","imp":[{"id":"1","rwdd":1},{"id":"2","rwdd":0,"ext":{"prebid":{"a":1.0}}},{"id":"3"}],` +
@@ -124,9 +126,10 @@ func TestAccessors(t *testing.T) {
 		requestIn25:                         all,
 		`{}`:                                none,
 		`{"regs":{},"user":{},"source":{}}`: none,
-		// A field wins even when it is empty.
-		`{"regs":{"us_privacy":"","gpp":"","gpp_sid":[],"ext":{"us_privacy":"x","gpp":"x","gpp_sid":[1]}},"imp":[{"rwdd":0,"ext":{"is_rewarded_inventory":1}}],` +
-			`"user":{"consent":"","eids":[],"ext":{"consent":"x","eids":[{}]}},"source":{"schain":{"ver":"1"},"ext":{"schain":{"ver":"x"}}}}`: `[false,false,"","","",[],[],{"ver":"1"},false]`,
+		// An empty value never hides a real one, but 0 is a real one.
+		`{"regs":{"ext":{"us_privacy":"1YYN","us_privacy":"","GPP":"x","gpp":null}},"source":{"ext":{"schain":{}}},"ext":{"schain":{"nodes":[{"asi":"a","sid":"1"}]}}}`: `[false,false,"","1YYN","x",null,null,{"nodes":[{"asi":"a","sid":"1"}],"ver":""}]`,
+		`{"regs":{"us_privacy":"","gpp":" ","gpp_sid":[],"ext":{"us_privacy":"x","gpp":"x","gpp_sid":[1]}},"imp":[{"rwdd":0,"ext":{"is_rewarded_inventory":1}}],` +
+			`"user":{"consent":"","eids":[],"ext":{"consent":"x","eids":[{}]}},"source":{"schain":{"ver":"1"},"ext":{"schain":{"ver":"x"}}}}`: `[false,false,"x","x","x",[1],[{}],{"ver":"1"},false]`,
 		// The decoder's repairs, and the rarer places.
 		`{"regs":{"ext":{"US_Privacy":1,"gpp_sid":"7"}},"user":{"ext":{"eids":{"uids":{"id":12,"atype":"1"}}}},"ext":{"schain":{"ver":1.0}},` +
 			`"imp":[{"ext":{"is_rewarded_inventory":true}},{"video":{"ext":{"rewarded":"1"}}}]}`: `[false,false,"","1","",[7],[{"uids":[{"id":"12","atype":1}]}],{"ver":"1.0"},true,true]`,
@@ -168,7 +171,8 @@ func TestConvert(t *testing.T) {
 		text, want string
 	}{
 		{"up", to26, requestIn25, requestIn26},
-		{"down", to25, requestIn26, requestIn25},
+		{"down", to25, requestIn26, strings.Replace(requestIn25, `{"ext":{"gdpr":1,"us_privacy":"1YNN","gpp":"DBA","gpp_sid":[2,6]}}`,
+			`{"gpp":"DBA","gpp_sid":[2,6],"ext":{"gdpr":1,"us_privacy":"1YNN"}}`, 1)},
 		{"already up", to26, requestIn26, requestIn26},
 		{"already down", to25, requestIn25, requestIn25},
 		{"repairs", to26, `{"regs":{"ext":{"gdpr":0,"gdpr":"1","GDPR":0,"gpp":null}}}`, `{"regs":{"gdpr":1}}`},
@@ -176,7 +180,11 @@ func TestConvert(t *testing.T) {
 		{"video flag", to26, `{"imp":[{"video":{"ext":{"rewarded":1}}}]}`, `{"imp":[{"rwdd":1,"video":{}}]}`},
 		{"empty ext stays", to26, `{"regs":{"ext":{}},"imp":[{"ext":{"prebid":{}}}]}`, `{"regs":{"ext":{}},"imp":[{"ext":{"prebid":{}}}]}`},
 		{"equal copy goes", to26, `{"regs":{"gdpr":1,"ext":{"gdpr":"1"}}}`, `{"regs":{"gdpr":1}}`},
-		{"other copy stays", to26, `{"user":{"eids":[],"ext":{"eids":[{}]}}}`, `{"user":{"eids":[],"ext":{"eids":[{}]}}}`},
+		{"other copy stays", to26, `{"user":{"consent":"A","ext":{"consent":"B"}}}`, `{"user":{"consent":"A","ext":{"consent":"B"}}}`},
+		{"empty field, up", to26, emptyFields, `{"regs":{"us_privacy":"1YYN"},"user":{"consent":"C","eids":[{}]}}`},
+		{"empty field, down", to25, emptyFields, `{"regs":{"ext":{"us_privacy":"1YYN"}},"user":{"ext":{"consent":"C","eids":[{}]}}}`},
+		{"empty field, unreadable copy", to25, `{"user":{"consent":"","ext":{"consent":{"a":1}}}}`, `{"user":{"ext":{"consent":{"a":1}}}}`},
+		{"empty copy goes", to26, `{"regs":{"us_privacy":"1YYN","ext":{"us_privacy":""}}}`, `{"regs":{"us_privacy":"1YYN"}}`},
 		{"field wins", to25, `{"regs":{"gdpr":1,"ext":{"gdpr":0,"Gdpr":0}}}`, `{"regs":{"ext":{"gdpr":1}}}`},
 		{"empty values", to25, `{"user":{"consent":"","eids":[]}}`, `{"user":{"ext":{"consent":"","eids":[]}}}`},
 	} {
@@ -216,4 +224,42 @@ func TestConversionKeepsWhatAccessorsSay(t *testing.T) {
 	}
 	t.Run("sample", func(t *testing.T) { check(t, sample.Requests(1, 100)) })
 	t.Run("corpus", func(t *testing.T) { check(t, corpustest.Lines(t, "corpus/requests.jsonl")) })
+}
+
+func TestLegacyReader(t *testing.T) {
+	var l openrtb.LegacyReader
+	req := parseForEdit(t, requestIn25)
+	read := func() {
+		// All are read before any is used, since each must outlive the others' calls.
+		applies, _, err1 := l.GDPR(req)
+		consent, err2 := l.Consent(req)
+		usPrivacy, err3 := l.USPrivacy(req)
+		gpp, sections, err4 := l.GPP(req)
+		eids, err5 := l.EIDs(req)
+		chain, err6 := l.SupplyChain(req)
+		rewarded, err7 := l.Rewarded(&req.Imp[0])
+		if err := errors.Join(err1, err2, err3, err4, err5, err6, err7); err != nil {
+			t.Fatal(err)
+		}
+		if !applies || consent != `C"é` || usPrivacy != "1YNN" || gpp != "DBA" || !slices.Equal(sections, []int{2, 6}) ||
+			eids[0].UIDs[0].GetID() != "u" || chain.Nodes[0].ASI != "a.example" || !rewarded {
+			t.Fatal("a value is wrong")
+		}
+	}
+	if allocs := testing.AllocsPerRun(10, read); allocs != 0 && corpustest.MemoryIsReused {
+		t.Errorf("%v allocations, want 0", allocs)
+	}
+}
+
+func TestAccessorsOwnTheirResults(t *testing.T) {
+	req := parseForEdit(t, requestIn25)
+	consent, _ := req.Consent()
+	eids, _ := req.EIDs()
+	chain, _ := req.SupplyChain()
+	if _, err := movedValues(parseForEdit(t, strings.NewReplacer("a.example", "b.example", `"C`, `"D`).Replace(requestIn25))); err != nil {
+		t.Fatal(err)
+	}
+	if consent != `C"é` || eids[0].GetSource() != "a.example" || chain.Nodes[0].ASI != "a.example" {
+		t.Errorf("a later call changed %q, %q or %q", consent, eids[0].GetSource(), chain.Nodes[0].ASI)
+	}
 }

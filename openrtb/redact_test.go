@@ -13,16 +13,18 @@ import (
 )
 
 // plantedRequest has an identifier, marked with what it is, in every place that a policy names.
-const plantedRequest = `{"id":"r","imp":[{"id":"1","ext":{"bidder":{"id":"keep1","user_id":"USER","deviceId":"DEVICE"}}}],
+const plantedRequest = `{"id":"r","imp":[{"id":"1","ext":{"bidder":{"id":"keep1","ppid":"keep8","user_id":"USER","deviceId":"DEVICE"}}}],
+"site":{"page":"https://a.example/keep9?q=QUERY","ref":"a.example#QUERY","search":"QUERY","content":{"url":"http%3A%2F%2Fa.example%3FQUERY"},
+ "ext":{"canonical":["https://a.example/?QUERY"]}},
 "device":{"ip":"192.0.2.177","ipv6":"2001:db8:1:177:177::177","ua":"keep2",
  "ifa":"DEVICE","didsha1":"DEVICE","didmd5":"DEVICE","dpidsha1":"DEVICE","dpidmd5":"DEVICE","macsha1":"DEVICE","macmd5":"DEVICE",
- "geo":{"lat":48.85999,"lon":2.29999,"zip":"PLACE","accuracy":999,"city":"keep3","ext":{"latitude":"48.85999","accuracy":999}},
+ "geo":{"lat":48.85999,"lon":2.29999,"zip":"PLACE","accuracy":999,"region":"keep3","city":"TOWN","metro":"TOWN","ext":{"latitude":"48.85999","accuracy":999}},
  "idfv":"DEVICE","ext":{"atts":3,"ifa_type":"keep4","IFV":"DEVICE","id":"DEVICE","ip":"192.0.2.177","X-Forwarded-For":"192.0.2.177, 10.0.0.1"}},
 "user":{"id":"USER","buyeruid":"USER","customdata":"USER","consent":"keep5",
  "yob":1888,"gender":"PROFILE","keywords":"PROFILE","kwarray":["PROFILE"],"data":[{"segment":[{"id":"PROFILE"}]}],
  "geo":{"lat":-48.85999,"lon":2.29999,"zip":"PLACE"},"eids":[{"uids":[{"id":"EXTENDED"}]}],"buyer_uid":"USER",
  "ext":{"eids":[{"uids":[{"id":"EXTENDED"}]}], "consent":"keep6", "eids":["EXTENDED"], "EIDS":"EXTENDED", "e\u0069ds":"EXTENDED", "eid\u017f":"EXTENDED",
-  "prebid":{"buyeruids":{"a":"USER"}},"vendor":[{"id":"USER","gaid":"DEVICE"}],"data":{"interest":"PROFILE"}}},
+  "ppid":"USER","device":{"keywords":"PROFILE","user":{"id":"USER"}},"prebid":{"buyeruids":{"a":"USER"}},"vendor":[{"id":"USER","gaid":"DEVICE"}],"data":{"interest":"PROFILE"}}},
 "ext":{"n":9007199254740993,"prebid":{"bidderconfig":[{"config":{"ortb2":{"site":{"id":"keep7"},
  "user":{"id":"USER","yob":1888,"ext":{"eids":["EXTENDED"]}},"device":{"ifa":"DEVICE","ipv6":"2001:db8:1:177::","geo":{"lat":48.85999}}}}}]}}}`
 
@@ -37,10 +39,14 @@ func TestNoPlantedIdentifierSurvives(t *testing.T) {
 		{func(p *openrtb.RedactPolicy) { p.UserData = true }, []string{"PROFILE", "1888"}},
 		{func(p *openrtb.RedactPolicy) { p.TruncateIPs = true }, []string{"177"}},
 		{func(p *openrtb.RedactPolicy) { p.CoarseGeo = true }, []string{"PLACE", "999"}},
+		{func(p *openrtb.RedactPolicy) { p.City = true }, []string{"TOWN"}},
+		{func(p *openrtb.RedactPolicy) { p.Queries = true }, []string{"QUERY"}},
 	}
+	// Names alone must find in a quoted request all that the fields' tags find in a decoded one.
+	hidingPlaces := []string{plantedRequest, `{"request":` + plantedRequest + `}`, `{"ext":{"log":[` + quoteJSON(`{"body":`+quoteJSON(plantedRequest)+`}`) + `]}}`}
 	for chosen := range 1 << len(choices) {
 		var policy openrtb.RedactPolicy
-		want := map[string]int{"keep": 7, "9007199254740993": 1}
+		want := map[string]int{"keep": 9, "9007199254740993": 1}
 		for i, choice := range choices {
 			for _, mark := range choice.marks {
 				want[mark] = strings.Count(plantedRequest, mark)
@@ -50,12 +56,14 @@ func TestNoPlantedIdentifierSurvives(t *testing.T) {
 				}
 			}
 		}
-		req := parseForEdit(t, plantedRequest)
-		openrtb.Redact(req, policy)
-		out := encodeEdited(t, req)
-		for mark, count := range want {
-			if got := strings.Count(out, mark); got != count {
-				t.Fatalf("%+v left %s %d times, want %d: %s", policy, mark, got, count, out)
+		for _, text := range hidingPlaces {
+			req := parseForEdit(t, text)
+			err := openrtb.RedactRequest(req, policy)
+			out := encodeEdited(t, req)
+			for mark, count := range want {
+				if got := strings.Count(out, mark); got != count || err != nil {
+					t.Fatalf("%+v left %s %d times, want %d: %s, %v", policy, mark, got, count, out, err)
+				}
 			}
 		}
 	}
@@ -111,6 +119,20 @@ func TestDropExtKeepsPrivacySignals(t *testing.T) {
 	openrtb.Redact(req, openrtb.RedactPolicy{DropExt: true})
 	checkEdited(t, req, `{"id":"r","imp":[{"id":"1"},{"id":"2"},{"id":"3"}],"source":{},`+
 		`"regs":{"gdpr":1,"us_privacy":"1YNN","gpp":"DBA","gpp_sid":[2,6]},"user":{"consent":"C\"é"}}`)
+
+	const dsa = `"dsa":{"dsarequired":2,"transparency":[{"domain":"a.example","dsaparams":[1]}]}`
+	for text, want := range map[string]string{
+		emptyFields: `{"regs":{"us_privacy":"1YYN"},"user":{"consent":"C","eids":[]}}`,
+		`{"regs":{"ext":{"own":1,"gpc":"1",` + dsa + `}},"imp":[{"ext":{"gpc":1}}]}`:                                        `{"regs":{"ext":{"gpc":"1",` + dsa + `}},"imp":[{}]}`,
+		`{"device":{"ext":{"atts":2,"own":1}},"user":{"ext":{"ConsentedProvidersSettings":{"consented_providers":"1~7"}}}}`: `{"device":{"ext":{"atts":2}},"user":{"ext":{"ConsentedProvidersSettings":{"consented_providers":"1~7"}}}}`,
+		`{"regs":{"gdpr":1,"ext":{"gdpr":0}}}`:                                                                              `{"regs":{"gdpr":1}}`,
+		`{"regs":{"ext":{"gdpr":"yes"}}}`:                                                                                   `{"regs":{"ext":{"gdpr":"yes"}}}`, // it must not pass for "unknown"
+		`{"user":{"ext":{"consent":{"own":1}}}}`:                                                                            `{"user":{}}`,
+	} {
+		req := parseForEdit(t, text)
+		openrtb.Redact(req, openrtb.RedactPolicy{DropExt: true})
+		checkEdited(t, req, want)
+	}
 }
 
 func TestTruncateIPs(t *testing.T) {

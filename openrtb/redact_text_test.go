@@ -1,0 +1,163 @@
+package openrtb_test
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"html"
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/rtbench/rtbench/internal/corpustest"
+	"github.com/rtbench/rtbench/internal/sample"
+	"github.com/rtbench/rtbench/openrtb"
+)
+
+func quoteJSON(s string) string {
+	text, _ := json.Marshal(s)
+	return string(text)
+}
+
+func TestTextThatNamesPersonalDataIsWithheld(t *testing.T) {
+	const request = `{"id":"r","user":{"id":"SECRET"}}`
+	deep := request
+	for range 8 {
+		deep = `{"a":` + quoteJSON(deep) + `}`
+	}
+	for name, text := range map[string]string{
+		"cut short":     request[:len(request)-2],
+		"log line":      "POST /bid " + request,
+		"quoted twice":  quoteJSON(request),
+		"too deep":      deep,
+		"nginx":         strings.ReplaceAll(request, `"`, `\x22`),
+		"Python":        strings.ReplaceAll(request, `"`, `'`),
+		"HTML":          html.EscapeString(request),
+		"in a query":    "https://a.example/?r=" + url.QueryEscape(url.QueryEscape(request)),
+		"base64":        base64.StdEncoding.EncodeToString([]byte(request)),
+		"base64 in URL": "https://a.example/?r=" + base64.RawURLEncoding.EncodeToString([]byte(request)) + "&v=1",
+		"gzip":          "H4sIAAAAAAAA",
+		"parameter":     "https://a.example/?v=1&amp;IFA=SECRET",
+		"uid":           "https://a.example/sync?uid=SECRET",
+		"header":        "Accept: */*\r\nX-Forwarded-For: 192.0.2.77",
+	} {
+		req := parseForEdit(t, `{"imp":[{},{"ext":{"a":1,"b.c":[0,`+quoteJSON(text)+`]}}]}`)
+		err := openrtb.RedactRequest(req, openrtb.DefaultRedactPolicy())
+		if !errors.Is(err, openrtb.ErrWithheld) || !strings.HasPrefix(err.Error(), `imp[1].ext["b.c"][1]`) {
+			t.Errorf("%s: got the error %v", name, err)
+		}
+		if name != "too deep" {
+			checkEdited(t, req, `{"imp":[{},{"ext":{"a":1,"b.c":[0]}}]}`)
+		} else if out := encodeEdited(t, req); strings.Contains(out, "SECRET") {
+			t.Errorf("%s: left %s", name, out)
+		}
+	}
+}
+
+func TestHarmlessTextStays(t *testing.T) {
+	for _, text := range []string{
+		"https://a.example/bid?id=7&ip=${IP}&ifa=[IFA]&zip=%%ZIP%%&lat=&v=1", "{not JSON}", `{"id":"r" }`, "100%", `\`, "a&",
+		`<div id="ad" style="width:1px">`, base64.StdEncoding.EncodeToString([]byte(`{"site":{"id":"s"}}`)),
+	} {
+		want := `{"ext":{"a":` + quoteJSON(text) + `}}`
+		req := parseForEdit(t, want)
+		if err := openrtb.RedactRequest(req, openrtb.DefaultRedactPolicy()); err != nil {
+			t.Errorf("%s: %v", text, err)
+		}
+		checkEdited(t, req, want)
+	}
+}
+
+func TestRedactResponse(t *testing.T) {
+	bid := func(members string) string { return `{"seatbid":[{"bid":[{` + members + `}]}]}` }
+	byDefault, sharing := openrtb.DefaultRedactPolicy(), openrtb.SharingRedactPolicy()
+	for _, tc := range []struct {
+		policy               openrtb.RedactPolicy
+		text, want, withheld string
+	}{
+		{byDefault, `{"nbr":2,"request":{"device":{"ip":"192.0.2.77"},"user":{"id":"u"}}}`, `{"nbr":2,"request":{"device":{"ip":"192.0.2.0"},"user":{}}}`, ""},
+		{byDefault, `{"customdata":"u","ext":{"debug":{"httpcalls":{}},"ms":3}}`, `{"ext":{"ms":3}}`, "ext.debug: "},
+		{byDefault, `{"ext":"u","debug":"u"}`, `{}`, "ext and 1 more: "},
+		{byDefault, `{"ext":{"debug":1}}`, `{"ext":{"debug":1}}`, ""},
+		{byDefault, bid(`"nurl":"//a.example?p=${AUCTION_PRICE}","adm":"<p>"`), bid(`"nurl":"//a.example?p=${AUCTION_PRICE}","adm":"<p>"`), ""},
+		{byDefault, bid(`"adm":"<img src='//a.example?gaid=d'>"`), bid(``), "seatbid[0].bid[0].adm: "},
+		{byDefault, bid(`"adm":"{\"link\":{\"ext\":{\"ifa\":\"d\"}}}"`), bid(`"adm":"{\"link\":{\"ext\":{}}}"`), ""},
+		{sharing, bid(`"burl":"//a.example/b?ifa=d","lurl":"//u:p@a.example","adm":"<p>","ext":{"own":1,"dsa":{"paid":"A"}}`),
+			bid(`"burl":"//a.example/b","ext":{"dsa":{"paid":"A"}}`), ""},
+		{openrtb.RedactPolicy{}, `{"customdata":"u","ext":{"debug":{}}}`, `{"customdata":"u","ext":{"debug":{}}}`, ""},
+	} {
+		resp, err := openrtb.ParseResponse([]byte(tc.text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		err = openrtb.RedactResponse(resp, tc.policy)
+		if (err != nil) != (tc.withheld != "") || err != nil && !strings.HasPrefix(err.Error(), tc.withheld) {
+			t.Errorf("%s: got the error %v, want one at %q", tc.text, err, tc.withheld)
+		}
+		if got, _ := resp.AppendJSON(nil); string(got) != tc.want {
+			t.Errorf("%s:\ngot  %s\nwant %s", tc.text, got, tc.want)
+		}
+	}
+	if err := openrtb.RedactResponse(nil, byDefault); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestDebugOutputIsWithheld(t *testing.T) {
+	resp, err := openrtb.ParseResponse(corpustest.Lines(t, "cases/logs/pbs-debug.json")[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := openrtb.RedactResponse(resp, openrtb.DefaultRedactPolicy()); !errors.Is(err, openrtb.ErrWithheld) || resp.Ext != nil {
+		t.Errorf("got %v, and the ext %s", err, resp.Ext)
+	}
+}
+
+func TestHashedIDsStillJoin(t *testing.T) {
+	hash := func(id string) string {
+		mac := hmac.New(sha256.New, []byte("key"))
+		mac.Write([]byte(id))
+		return hex.EncodeToString(mac.Sum(nil))[:32]
+	}
+	const zeros = "00000000-0000-0000-0000-000000000000"
+	policy := openrtb.DefaultRedactPolicy()
+	policy.HashKey = "key"
+	const text = `{"device":{"ifa":"` + zeros + `","ext":{"imei":SEVEN}},"user":{"id":"ONE","buyeruid":"",` +
+		`"eids":[{"source":"a.example","uids":[{"id":"TWO","atype":1,"ext":{"own":"ONE","stype":"ppuid"}}]}],` +
+		`"ext":{"eids":[{"source":"a.example","uids":[{"id":"TWO","atype":1}]}],"prebid":{"buyeruids":{"a":"ONE"}},"own":"x"}}}`
+	req := parseForEdit(t, strings.Replace(text, "SEVEN", "7", 1))
+	openrtb.Redact(req, policy)
+	checkEdited(t, req, strings.NewReplacer("ONE", hash("ONE"), "TWO", hash("TWO"), "SEVEN", quoteJSON(hash("7"))).Replace(text))
+
+	const uuid = "6D92078A-8246-4BA4-AE5B-76104861E7DC"
+	hashed := func(key, ifa string) string {
+		policy.HashKey = key
+		req := openrtb.BidRequest{Device: &openrtb.Device{IFA: &ifa}}
+		openrtb.Redact(&req, policy)
+		return req.Device.GetIFA()
+	}
+	got := hashed("key", uuid)
+	if !regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`).MatchString(got) || strings.EqualFold(got, uuid) ||
+		got != hashed("key", strings.ToLower(uuid)) || got == hashed("other key", uuid) {
+		t.Errorf("a UUID became %s", got)
+	}
+}
+
+func TestSharedSamplesStayValid(t *testing.T) {
+	policy := openrtb.SharingRedactPolicy()
+	policy.HashKey = "key"
+	for _, text := range sample.Requests(2, 200) {
+		req := parseForEdit(t, string(text))
+		before := len(openrtb.Validate(req))
+		if err := openrtb.RedactRequest(req, policy); err != nil {
+			t.Fatal(err)
+		}
+		if after := openrtb.Validate(req); len(after) > before {
+			t.Fatalf("%s has the findings %v", encodeEdited(t, req), after)
+		}
+	}
+}
