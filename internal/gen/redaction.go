@@ -81,3 +81,10 @@ func personalClasses(f *field) string {
 	}
 	return f.tag.Get("personal")
 }
+
+func redactionFile(cfg Config) string {
+	if !cfg.Redaction {
+		return ""
+	}
+	return "redact_gen.go"
+}
