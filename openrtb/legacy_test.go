@@ -246,7 +246,9 @@ func TestLegacyReader(t *testing.T) {
 			t.Fatal("a value is wrong")
 		}
 	}
-	if allocs := testing.AllocsPerRun(10, read); allocs != 0 && corpustest.MemoryIsReused {
+	read()
+	corpustest.NeedsReuse(t)
+	if allocs := testing.AllocsPerRun(10, read); allocs != 0 {
 		t.Errorf("%v allocations, want 0", allocs)
 	}
 }

@@ -36,7 +36,7 @@ type movedType[T any] struct {
 
 var flagType = movedType[*int]{
 	presence: func(v *int) presence { return presenceIf(v != nil, true) },
-	decode:   func(a *arena, i int) (*int, int) { return a.IntPtr(i, 0) },
+	decode:   func(a *arena, i int) (*int, int) { return jsonrt.IntPtr[int](&a.Reader, i, 0) },
 	clone:    func(v *int) *int { return new(*v) },
 	encode:   func(dst []byte, v *int) ([]byte, error) { return jsonrt.AppendInt(dst, int64(*v)), nil },
 }
