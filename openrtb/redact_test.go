@@ -21,7 +21,7 @@ const plantedRequest = `{"id":"r","imp":[{"id":"1","ext":{"bidder":{"id":"keep1"
  "geo":{"lat":48.85999,"lon":2.29999,"zip":"PLACE","accuracy":999,"region":"keep3","city":"TOWN","metro":"TOWN","ext":{"latitude":"48.85999","accuracy":999}},
  "idfv":"DEVICE","ext":{"atts":3,"ifa_type":"keep4","IFV":"DEVICE","id":"DEVICE","ip":"192.0.2.177","X-Forwarded-For":"192.0.2.177, 10.0.0.1"}},
 "user":{"id":"USER","buyeruid":"USER","customdata":"USER","consent":"keep5",
- "yob":1888,"gender":"PROFILE","keywords":"PROFILE","kwarray":["PROFILE"],"data":[{"segment":[{"id":"PROFILE"}]}],
+ "yob":1888,"gender":"PROFILE","keywords":"PROFILE","kwarray":["PROFILE"],"data":[{"segment":[{"value":"PROFILE"}]}],
  "geo":{"lat":-48.85999,"lon":2.29999,"zip":"PLACE"},"eids":[{"uids":[{"id":"EXTENDED"}]}],"buyer_uid":"USER",
  "ext":{"eids":[{"uids":[{"id":"EXTENDED"}]}], "consent":"keep6", "eids":["EXTENDED"], "EIDS":"EXTENDED", "e\u0069ds":"EXTENDED", "eid\u017f":"EXTENDED",
   "ppid":"USER","device":{"keywords":"PROFILE","user":{"id":"USER"}},"prebid":{"buyeruids":{"a":"USER"}},"vendor":[{"id":"USER","gaid":"DEVICE"}],"data":{"interest":"PROFILE"}}},
