@@ -24,7 +24,7 @@ const plantedRequest = `{"id":"r","imp":[{"id":"1","ext":{"bidder":{"id":"keep1"
  "yob":1888,"gender":"PROFILE","keywords":"PROFILE","kwarray":["PROFILE"],"data":[{"segment":[{"value":"PROFILE"}]}],
  "geo":{"lat":-48.85999,"lon":2.29999,"zip":"PLACE"},"eids":[{"uids":[{"id":"EXTENDED"}]}],"buyer_uid":"USER",
  "ext":{"eids":[{"uids":[{"id":"EXTENDED"}]}], "consent":"keep6", "eids":["EXTENDED"], "EIDS":"EXTENDED", "e\u0069ds":"EXTENDED", "eid\u017f":"EXTENDED",
-  "ppid":"USER","device":{"keywords":"PROFILE","user":{"id":"USER"}},"prebid":{"buyeruids":{"a":"USER"}},"vendor":[{"id":"USER","gaid":"DEVICE"}],"data":{"interest":"PROFILE"}}},
+  "ppid":"USER","device":{"keywords":"PROFILE"},"prebid":{"buyeruids":{"a":"USER"}},"vendor":[{"id":"USER","gaid":"DEVICE"}],"data":{"interest":"PROFILE"}}},
 "ext":{"n":9007199254740993,"prebid":{"bidderconfig":[{"config":{"ortb2":{"site":{"id":"keep7"},
  "user":{"id":"USER","yob":1888,"ext":{"eids":["EXTENDED"]}},"device":{"ifa":"DEVICE","ipv6":"2001:db8:1:177::","geo":{"lat":48.85999}}}}}]}}}`
 

@@ -23,6 +23,7 @@ var backEnds = []backEnd{
 	{mainFile, emitCloner},
 	{mainFile, emitComparer},
 	{mainFileIf(func(cfg Config) bool { return cfg.Getters }), emitGetters},
+	{redactionFile, emitRedaction},
 }
 
 func mainFile(cfg Config) string {

@@ -30,6 +30,8 @@ type Config struct {
 	// Copies adds unexported functions that detach a value from its arena, and that
 	// copy one into reused memory.
 	Copies bool
+	// Redaction adds redact_gen.go, the walk that the fields' personal tags describe.
+	Redaction bool
 	// Warnings, if set, gets a line for each field that encoding/json would ignore too.
 	Warnings io.Writer
 }
