@@ -4,18 +4,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"log"
 	"log/slog"
+	"math"
 	"net"
 	"os"
 	"os/signal"
+	"slices"
+	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rtbench/rtbench/cmd/rtbench/internal/serve"
+	"github.com/rtbench/rtbench/rtbhttp"
 )
 
 type serveFlags struct {
@@ -23,6 +26,7 @@ type serveFlags struct {
 	rules       string
 	check       bool
 	drainNotice time.Duration
+	upstreams   []string // more than one is a mistake
 }
 
 func newServeCommand() *cobra.Command {
@@ -33,10 +37,12 @@ func newServeCommand() *cobra.Command {
 		Long: `Serve takes bid requests by POST on any path. It validates each one, applies the
 publisher's rules, attaches a fraud score as ext.rtbench.fraud_score, forwards it
 to the upstream with tmax reduced by the time spent, and relays the answer.
-With no upstream it answers with its findings.
+With no upstream it answers with its findings. With --shadow it forwards every
+body as it came, and only reports what it would have done.
 
 The admin address serves /healthz, /readyz and /metrics.
 
+On SIGHUP it reloads the rules, and keeps the old ones if the new are wrong.
 On SIGTERM it reports itself unready, serves on for --drain-notice, finishes the
 requests in flight and exits. Ctrl-C skips the notice. A second signal ends it
 at once.`,
@@ -44,6 +50,7 @@ at once.`,
   curl --data-binary @request.json http://127.0.0.1:8080/
 
   rtbench serve --rules rules.yaml --check
+  rtbench serve --rules rules.yaml --upstream http://127.0.0.1:9000/auction --shadow
   rtbench serve --rules rules.yaml --upstream http://127.0.0.1:9000/auction`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -54,12 +61,21 @@ at once.`,
 	flags.SortFlags = false
 	flags.StringVar(&c.Listen, "listen", "127.0.0.1:8080", "`address` for bid requests")
 	flags.StringVar(&c.Admin, "admin", "127.0.0.1:8081", "`address` for health and metrics; \"\" for none")
-	flags.StringVar(&c.Upstream, "upstream", "", "`URL` of the auction core; without a path, each request keeps its own")
+	flags.StringArrayVar(&f.upstreams, "upstream", nil, "`URL` of the auction core; without a path, each request keeps its own")
 	flags.StringVar(&f.rules, "rules", "", "YAML `file` of publishers' rules and fraud lists")
 	flags.BoolVar(&f.check, "check", false, "check the flags and the rules file, and exit")
+	flags.BoolVar(&c.Shadow, "shadow", false, "forward every body byte for byte, and only count and report")
+	flags.StringVar((*string)(&c.CheckBids), "check-bids", "", "check the upstream's bids against the request; the `action` for a bad one is count or drop")
+	flags.StringVar((*string)(&c.UpstreamFormat), "upstream-format", "", "convert requests to this `format`, json or protobuf, and the answers back")
+	flags.StringVar(&c.Samples, "samples", "", "append redacted samples of refused requests to this `file`")
+	flags.DurationVar(&c.SampleInterval, "sample-interval", time.Second, "least time between two samples")
 	flags.BoolVar(&c.Options.Decode.Strict, "strict", false, "refuse what would otherwise be repaired")
+	flags.TextVar(&c.Options.Decode.Refuse, "refuse", c.Options.Decode.Refuse, "refuse only these `kinds` of repair, separated by commas")
 	flags.IntVar(&c.Options.Decode.MaxBytes, "max-bytes", 1<<20, "largest request, before and after decompression")
 	flags.IntVar(&c.MaxInFlight, "max-in-flight", 1024, "requests served at once; more are answered with 503")
+	flags.IntVar(&c.MaxConnections, "max-connections", serve.DefaultMaxConnections, "open connections of clients; more are answered with 503")
+	c.MaxMemory = serve.DefaultMaxMemory
+	flags.Var((*byteSize)(&c.MaxMemory), "max-memory", "budget for all requests and connections; past it they are answered with 503")
 	flags.DurationVar(&c.Options.DefaultTMax, "default-tmax", time.Second, "time allowed for a request that has no tmax")
 	flags.DurationVar(&c.Options.MaxTMax, "max-tmax", 10*time.Second, "most time allowed for any request")
 	flags.DurationVar(&c.Options.Reserve, "reserve", 0, "time taken off tmax for the network between the client and here")
@@ -72,6 +88,7 @@ at once.`,
 }
 
 func (f *serveFlags) validate() error {
+	const minMemory = 16 << 20
 	c := &f.config
 	for _, rule := range []struct {
 		holds bool
@@ -82,6 +99,16 @@ func (f *serveFlags) validate() error {
 		{c.Admin != "" || !c.Pprof, "--pprof needs an --admin address"},
 		{c.Options.Decode.MaxBytes > 0, "--max-bytes must be above 0"},
 		{c.MaxInFlight > 0, "--max-in-flight must be above 0"},
+		{c.MaxConnections > 0, "--max-connections must be above 0"},
+		{c.MaxMemory >= minMemory, "--max-memory must be at least 16MiB"},
+		{len(f.upstreams) <= 1, "--upstream is given more than once; to reach several cores, name a load balancer"},
+		{c.Upstream != "" || !c.Shadow, "--shadow needs an --upstream"},
+		{c.Upstream != "" || c.CheckBids == "", "--check-bids needs an --upstream"},
+		{c.Upstream != "" || c.UpstreamFormat == "", "--upstream-format needs an --upstream"},
+		{!c.Shadow || c.UpstreamFormat == "", "--shadow changes no body, so it can't have an --upstream-format"},
+		{slices.Contains([]rtbhttp.BidCheck{"", rtbhttp.CountBadBids, rtbhttp.DropBadBids}, c.CheckBids), "--check-bids must be count or drop"},
+		{slices.Contains([]rtbhttp.Format{"", rtbhttp.FormatJSON, rtbhttp.FormatProtobuf}, c.UpstreamFormat), "--upstream-format must be json or protobuf"},
+		{c.SampleInterval > 0, "--sample-interval must be above 0"},
 		{c.Options.DefaultTMax > 0, "--default-tmax must be above 0"},
 		{c.Options.MaxTMax > 0, "--max-tmax must be above 0"},
 		{c.Options.Reserve >= 0, "--reserve can't be negative"},
@@ -107,6 +134,9 @@ func isAddress(address string) bool {
 }
 
 func (f *serveFlags) run(cmd *cobra.Command) error {
+	if len(f.upstreams) > 0 {
+		f.config.Upstream = f.upstreams[0]
+	}
 	if err := f.validate(); err != nil {
 		return err
 	}
@@ -120,6 +150,9 @@ func (f *serveFlags) run(cmd *cobra.Command) error {
 			return &exitError{status: exitTrouble}
 		}
 	}
+	for _, warning := range f.config.File.Warnings {
+		_, _ = fmt.Fprintln(cmd.ErrOrStderr(), warning)
+	}
 	server, err := serve.New(f.config, slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)))
 	if err != nil {
 		return err
@@ -129,26 +162,64 @@ func (f *serveFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 
-	// net/http's client quotes stray bytes from the upstream in the standard log.
-	defer log.SetOutput(log.Writer())
-	log.SetOutput(io.Discard)
+	defer serve.TuneCollector(f.config.MaxMemory)()
+	return f.serveUntilStopped(cmd.Context(), server)
+}
 
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	defer signal.Stop(signals)
+func (f *serveFlags) serveUntilStopped(ctx context.Context, server *serve.Server) (err error) {
+	stops, reloads := make(chan os.Signal, 1), make(chan os.Signal, 1)
+	signal.Notify(stops, os.Interrupt, syscall.SIGTERM)
+	defer signal.Stop(stops)
+	signal.Notify(reloads, syscall.SIGHUP)
+	defer signal.Stop(reloads)
 	if err := server.Start(); err != nil {
 		return err
 	}
 
 	var notice time.Duration
-	select {
-	case sig := <-signals:
-		if sig == syscall.SIGTERM {
-			notice = f.drainNotice
+	for {
+		select {
+		case <-reloads:
+			server.Reload(f.rules)
+			continue
+		case sig := <-stops:
+			if sig == syscall.SIGTERM {
+				notice = f.drainNotice
+			}
+		case <-ctx.Done():
+		case err = <-server.Failed():
 		}
-	case <-cmd.Context().Done():
-	case err = <-server.Failed():
+		signal.Stop(stops) // the next one ends the process
+		return errors.Join(err, server.Drain(context.WithoutCancel(ctx), notice))
 	}
-	signal.Stop(signals) // the next one ends the process
-	return errors.Join(err, server.Drain(context.WithoutCancel(cmd.Context()), notice))
+}
+
+// A byteSize is a flag's number of bytes, which may be given in KiB, MiB or GiB.
+type byteSize int
+
+var byteUnits = []struct {
+	suffix string
+	bytes  int
+}{{"GiB", 1 << 30}, {"MiB", 1 << 20}, {"KiB", 1 << 10}, {"", 1}}
+
+func (*byteSize) Type() string { return "size" }
+
+func (b *byteSize) String() string {
+	for _, unit := range byteUnits {
+		if *b > 0 && int(*b)%unit.bytes == 0 {
+			return strconv.Itoa(int(*b)/unit.bytes) + unit.suffix
+		}
+	}
+	return "0"
+}
+
+func (b *byteSize) Set(text string) error {
+	for _, unit := range byteUnits {
+		digits, ok := strings.CutSuffix(text, unit.suffix)
+		if n, err := strconv.Atoi(digits); ok && err == nil && n >= 0 && n <= math.MaxInt/unit.bytes {
+			*b = byteSize(n * unit.bytes)
+			return nil
+		}
+	}
+	return errors.New("want a size such as 256MiB or 1GiB")
 }

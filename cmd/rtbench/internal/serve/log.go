@@ -1,7 +1,6 @@
 package serve
 
 import (
-	"bytes"
 	"crypto/tls"
 	"errors"
 	"log/slog"
@@ -26,9 +25,9 @@ type failureLog struct {
 	last map[string]time.Time
 }
 
-func (f *failureLog) observe(res rtbhttp.Result) {
+func (f *failureLog) observe(res *rtbhttp.Result) {
 	switch res.Outcome {
-	case rtbhttp.OutcomeUpstreamDown, rtbhttp.OutcomeUpstreamError, rtbhttp.OutcomeUpstreamTimeout, rtbhttp.OutcomeInternalError:
+	case rtbhttp.OutcomeUpstreamDown, rtbhttp.OutcomeUpstreamError, rtbhttp.OutcomeUpstreamTimeout, rtbhttp.OutcomeInternalError, rtbhttp.OutcomeShed:
 	default:
 		return
 	}
@@ -36,12 +35,21 @@ func (f *failureLog) observe(res rtbhttp.Result) {
 		return
 	}
 	attrs := []any{"outcome", res.Outcome, "status", res.Status}
-	if network, ok := errors.AsType[*net.OpError](res.Err); ok {
+	if res.Outcome == rtbhttp.OutcomeShed {
+		attrs = append(attrs, "error", res.Err)
+	} else if network, ok := errors.AsType[*net.OpError](res.Err); ok && res.Upstream > 0 {
 		attrs = append(attrs, "error", network)
 	} else if certificate, ok := errors.AsType[*tls.CertificateVerificationError](res.Err); ok {
 		attrs = append(attrs, "error", certificate)
 	}
 	f.log.Warn("requests are failing", attrs...)
+}
+
+// report logs a failure of the server itself, unless one of its kind was logged lately.
+func (f *failureLog) report(kind, message string, attrs ...any) {
+	if f.isDue(kind) {
+		f.log.Error(message, attrs...)
+	}
 }
 
 func (f *failureLog) isDue(kind string) bool {
@@ -55,23 +63,6 @@ func (f *failureLog) isDue(kind string) bool {
 	}
 	f.last[kind] = time.Now()
 	return true
-}
-
-// serverErrors takes net/http's own log lines, most of which name the client.
-type serverErrors struct{ failures *failureLog }
-
-func (s serverErrors) Write(line []byte) (int, error) {
-	if !s.failures.isDue("server") {
-		return len(line), nil
-	}
-	var attrs []any
-	if bytes.HasPrefix(line, []byte("http: Accept error")) { // such as too many open files
-		attrs = []any{"error", string(bytes.TrimSpace(line))}
-	} else if _, stack, ok := bytes.Cut(line, []byte("\ngoroutine ")); ok {
-		attrs = []any{"panic", "goroutine " + string(stack)}
-	}
-	s.failures.log.Error("the HTTP server met an error", attrs...)
-	return len(line), nil
 }
 
 // describeUpstream leaves out the parts of the URL that may hold a secret.

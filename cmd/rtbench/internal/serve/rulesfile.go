@@ -9,6 +9,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -24,6 +25,25 @@ type RulesFile struct {
 	Rules      rtbhttp.Rules
 	Fraud      []rtbhttp.ScoreList
 	Severities map[string]openrtb.Severity
+	Samples    SampleRules
+
+	// Warnings name what is allowed but probably not meant, as "file:line: warning: text".
+	Warnings []string
+}
+
+// SampleRules say what a sample keeps that is otherwise redacted.
+type SampleRules struct {
+	KeepCity, KeepQueries, KeepExt, KeepUnknown bool
+
+	// HashKey, if set, turns IDs into keyed hashes in place of removing them.
+	HashKey string
+}
+
+func (s SampleRules) policy() openrtb.RedactPolicy {
+	policy := openrtb.SharingRedactPolicy()
+	policy.City, policy.Queries, policy.DropExt, policy.DropUnknown = !s.KeepCity, !s.KeepQueries, !s.KeepExt, !s.KeepUnknown
+	policy.HashKey = s.HashKey
+	return policy
 }
 
 // LoadRules reads a rules file. The error names every mistake by its line.
@@ -39,7 +59,7 @@ func LoadRules(path string) (RulesFile, error) {
 func (f RulesFile) Validator() (*openrtb.Validator, error) { return openrtb.NewValidator(f.Severities) }
 
 func parseRules(name string, data []byte) (RulesFile, error) {
-	r := rulesReader{yamlReader{file: name}}
+	r := rulesReader{yamlReader: yamlReader{file: name}}
 	var file RulesFile
 	if root := r.parse(data); root != nil && r.hasKnownVersion(root) {
 		file = r.rulesFile(root)
@@ -47,10 +67,14 @@ func parseRules(name string, data []byte) (RulesFile, error) {
 	if err := r.err(); err != nil {
 		return RulesFile{}, err
 	}
+	file.Warnings = r.describe(r.warnings)
 	return file, nil
 }
 
-type rulesReader struct{ yamlReader }
+type rulesReader struct {
+	yamlReader
+	rates map[string]float64
+}
 
 // hasKnownVersion comes first, as the keys of a later format are no mistakes.
 func (r *rulesReader) hasKnownVersion(root *yaml.Node) bool {
@@ -69,8 +93,12 @@ func (r *rulesReader) hasKnownVersion(root *yaml.Node) bool {
 }
 
 func (r *rulesReader) rulesFile(root *yaml.Node) (file RulesFile) {
-	f := r.fields(root, "version", "default", "publishers", "rates", "on_conflict", "fraud", "validation")
+	f := r.fields(root, "version", "default", "publishers", "rates", "on_conflict", "fraud", "validation", "samples")
 
+	if n := f["rates"]; n != nil { // first, as the floors are checked against them
+		r.rates = r.rateTable(n)
+		file.Rules.Rates = r.rates
+	}
 	currency := "USD" // a publisher inherits the default rule's
 	if n := f["default"]; n != nil {
 		file.Rules.Default, currency = r.rule(n, currency)
@@ -80,9 +108,6 @@ func (r *rulesReader) rulesFile(root *yaml.Node) (file RulesFile) {
 		for id, rule := range r.pairs(n) {
 			file.Rules.Publishers[id.Value], _ = r.rule(rule, currency)
 		}
-	}
-	if n := f["rates"]; n != nil {
-		file.Rules.Rates = r.rates(n)
 	}
 	if n := f["on_conflict"]; n != nil {
 		if n.Value != "forward" && n.Value != "block" {
@@ -96,7 +121,26 @@ func (r *rulesReader) rulesFile(root *yaml.Node) (file RulesFile) {
 	if n := f["validation"]; n != nil {
 		file.Severities = r.severities(n)
 	}
+	if n := f["samples"]; n != nil {
+		file.Samples = r.samples(n)
+	}
 	return file
+}
+
+func (r *rulesReader) samples(n *yaml.Node) (s SampleRules) {
+	f := r.fields(n, "keep", "hash_key")
+	parts := map[string]*bool{"city": &s.KeepCity, "queries": &s.KeepQueries, "ext": &s.KeepExt, "unknown_keys": &s.KeepUnknown}
+	for _, item := range r.items(f["keep"]) {
+		if keep := parts[item.Value]; keep != nil {
+			*keep = true
+		} else {
+			r.mismatch(item, "city, queries, ext or unknown_keys")
+		}
+	}
+	if n := f["hash_key"]; n != nil {
+		s.HashKey, _ = r.text(n, "a secret text")
+	}
+	return s
 }
 
 func (r *rulesReader) severities(n *yaml.Node) map[string]openrtb.Severity {
@@ -161,10 +205,14 @@ func (r *rulesReader) floor(n *yaml.Node, currency string) *rtbhttp.Floor {
 	if n == nil {
 		return nil
 	}
-	return &rtbhttp.Floor{CPM: r.number(n, 0, math.MaxFloat64, "a price of 0 or more"), Currency: currency}
+	cpm := r.number(n, 0, math.MaxFloat64, "a price of 0 or more")
+	if cpm > 0 && currency != "USD" && r.rates[currency] == 0 {
+		r.warnf(n, "this floor is in %s, which has no rate, so it can't be applied to a request that is priced in another currency", currency)
+	}
+	return &rtbhttp.Floor{CPM: cpm, Currency: currency}
 }
 
-func (r *rulesReader) rates(n *yaml.Node) map[string]float64 {
+func (r *rulesReader) rateTable(n *yaml.Node) map[string]float64 {
 	rates := make(map[string]float64)
 	for key, value := range r.pairs(n) {
 		if code := r.currency(key); code == "USD" {
@@ -204,7 +252,7 @@ func (r *rulesReader) categories(n *yaml.Node) map[openrtb.CategoryTaxonomy][]st
 }
 
 func (r *rulesReader) scoreList(n *yaml.Node) (list rtbhttp.ScoreList) {
-	f := r.fields(n, "score", "ip_ranges", "user_agents")
+	f := r.fields(n, "score", "ip_ranges", "user_agents", "literal_user_agents")
 	if score := f["score"]; score != nil {
 		list.Score = r.number(score, 0, 1, "a score from 0 to 1")
 	} else {
@@ -216,13 +264,28 @@ func (r *rulesReader) scoreList(n *yaml.Node) (list rtbhttp.ScoreList) {
 	for _, item := range r.items(f["user_agents"]) {
 		pattern, ok := r.text(item, "a regular expression")
 		if re, err := regexp.Compile(pattern); err != nil {
-			r.errorf(item, "%q is not a regular expression: %s", pattern, syntaxCode(err))
+			r.errorf(item, "%q is not a regular expression: %s; plain text belongs under literal_user_agents", pattern, syntaxCode(err))
 		} else if ok && re.MatchString("") && re.MatchString("\x00") {
 			r.errorf(item, "%q matches every user agent", pattern)
+		} else if looksPasted(pattern) && !re.MatchString(pattern) {
+			r.warnf(item, "this is read as a pattern, and does not match its own text; plain text belongs under literal_user_agents")
 		}
 		list.UserAgents = append(list.UserAgents, pattern)
 	}
+	for _, item := range r.items(f["literal_user_agents"]) {
+		text, _ := r.text(item, "a user agent, or part of one")
+		list.LiteralUserAgents = append(list.LiteralUserAgents, text)
+	}
 	return list
+}
+
+// pastedForm finds what user agents hold and patterns hardly do: a comment in
+// brackets after a space or with a semicolon, or a plus sign before a URL.
+var pastedForm = regexp.MustCompile(`\S [(\[][^)\]]+[)\]]|\([^)]*;[^)]*\)|\+https?:`)
+
+// looksPasted reports whether a pattern is more likely a real user agent.
+func looksPasted(pattern string) bool {
+	return pastedForm.MatchString(pattern) && !strings.ContainsAny(pattern, `\^$|*`)
 }
 
 // syntaxCode leaves out the pattern, which the library's message holds unquoted.

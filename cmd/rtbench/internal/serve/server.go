@@ -1,15 +1,17 @@
-// Package serve runs the validating proxy as a service: listeners, load
+// Package serve runs the validating proxy as a service: connections, load
 // shedding, draining, health, metrics and the rules file.
 package serve
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"log"
 	"log/slog"
 	"net"
 	"net/http"
 	"net/http/pprof"
+	"net/url"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -24,73 +26,81 @@ type Config struct {
 	Pprof    bool
 	Upstream string // empty to answer with findings
 	File     RulesFile
-	Options  rtbhttp.Options // but for Observe, which the server sets
+	Options  rtbhttp.Options // but for Budget and Observe, which the server sets
 
-	MaxInFlight int
-	ReadTimeout time.Duration // for a request's header and body
-	IdleTimeout time.Duration
+	UpstreamFormat rtbhttp.Format
+	CheckBids      rtbhttp.BidCheck
+	Shadow         bool
+
+	Samples        string // the path of the log of samples; empty for none
+	SampleInterval time.Duration
+
+	MaxInFlight    int
+	MaxConnections int           // zero means DefaultMaxConnections
+	MaxMemory      int           // zero means DefaultMaxMemory
+	ReadTimeout    time.Duration // for a request's header and body
+	IdleTimeout    time.Duration // zero means ReadTimeout
 }
 
+// The limits that apply unless a flag sets others.
 const (
-	outcomeShed = "shed"
-
-	maxHeaderBytes = 64 << 10
-	writeTimeout   = 5 * time.Second // what a client gets to take its answer
+	DefaultMaxConnections = 4096
+	DefaultMaxMemory      = 256 << 20
 )
 
 // A Server is one instance of the tier.
 type Server struct {
 	config   Config
 	log      *slog.Logger
-	proxy    http.Handler
+	started  time.Time
+	budget   *rtbhttp.Budget
+	upstream *upstream  // nil if there is none
+	samples  *sampleLog // nil if there is none
 	metrics  *metrics
 	failures failureLog
 
+	setup    atomic.Pointer[setup]
+	clients  clientSet
 	inFlight atomic.Int64
 	draining atomic.Bool
 
-	traffic, admin         *http.Server
+	traffic                net.Listener
+	admin                  *http.Server
 	trafficAddr, adminAddr net.Addr
+	accepting, background  sync.WaitGroup
+	stopBackground         context.CancelFunc
 	failed                 chan error
+}
+
+// A setup is all that the rules file decides. A request uses one from start to end.
+type setup struct {
+	tier   *rtbhttp.Tier
+	redact openrtb.RedactPolicy
 }
 
 // New checks the configuration and prepares a server, without listening yet.
 func New(config Config, logger *slog.Logger) (*Server, error) {
-	s := &Server{config: config, log: logger, failures: failureLog{log: logger}, failed: make(chan error, 2)}
-	s.metrics = newMetrics(func() float64 { return float64(s.inFlight.Load()) })
-
-	scorer, err := rtbhttp.NewListScorer(config.File.Fraud...)
-	if err != nil {
+	config.MaxConnections = cmp.Or(config.MaxConnections, DefaultMaxConnections)
+	config.MaxMemory = cmp.Or(config.MaxMemory, DefaultMaxMemory)
+	config.IdleTimeout = cmp.Or(config.IdleTimeout, config.ReadTimeout)
+	s := &Server{
+		config:   config,
+		log:      logger,
+		started:  time.Now(),
+		budget:   rtbhttp.NewBudget(config.MaxMemory),
+		failures: failureLog{log: logger},
+		clients:  clientSet{clients: make(map[*client]struct{})},
+		failed:   make(chan error, 1),
+	}
+	s.metrics = newMetrics(s)
+	if err := s.use(config.File); err != nil {
 		return nil, err
 	}
-	validator, err := openrtb.NewValidator(config.File.Severities)
-	if err != nil {
-		return nil, err
+	if u, err := url.Parse(config.Upstream); config.Upstream != "" && err == nil { // the tier has checked it
+		s.upstream = newUpstream(u, s.budget)
 	}
-	options := config.Options
-	options.Observe = func(_ *http.Request, res rtbhttp.Result) {
-		s.metrics.observe(res)
-		s.failures.observe(res)
-	}
-	s.proxy, err = rtbhttp.NewProxy(rtbhttp.ProxyConfig{
-		Options:   options,
-		Upstream:  config.Upstream,
-		Rules:     config.File.Rules,
-		Scorer:    scorer,
-		Validator: validator,
-	})
-	if err != nil {
-		return nil, err
-	}
-
-	errorLog := log.New(serverErrors{&s.failures}, "", 0)
-	s.traffic = &http.Server{
-		Handler:        http.HandlerFunc(s.serveTraffic),
-		ReadTimeout:    config.ReadTimeout,
-		WriteTimeout:   s.longestRequest(),
-		IdleTimeout:    config.IdleTimeout,
-		MaxHeaderBytes: maxHeaderBytes,
-		ErrorLog:       errorLog,
+	if config.Samples != "" {
+		s.samples = newSampleLog(config.Samples, config.SampleInterval, &s.failures)
 	}
 	s.admin = &http.Server{
 		Handler:        s.adminHandler(),
@@ -98,42 +108,129 @@ func New(config Config, logger *slog.Logger) (*Server, error) {
 		WriteTimeout:   time.Minute, // pprof adds the length of a profile
 		IdleTimeout:    config.IdleTimeout,
 		MaxHeaderBytes: maxHeaderBytes,
-		ErrorLog:       errorLog,
+		ErrorLog:       slog.NewLogLogger(slog.DiscardHandler, slog.LevelError), // its lines name clients
 	}
 	return s, nil
 }
 
-// longestRequest bounds the time from a request's header to the end of its answer.
-func (s *Server) longestRequest() time.Duration {
-	return max(s.config.ReadTimeout, s.config.Options.MaxTMax) + writeTimeout
+// use puts a rules file in force for the requests that arrive from now on.
+func (s *Server) use(file RulesFile) error {
+	scorer, err := rtbhttp.NewListScorer(file.Fraud...)
+	if err != nil {
+		return err
+	}
+	validator, err := file.Validator()
+	if err != nil {
+		return err
+	}
+	options := s.config.Options
+	options.Budget = s.budget
+	options.Observe = func(*http.Request, rtbhttp.Result) {} // or the tier would log errors, which may quote a request
+	tier, err := rtbhttp.NewTier(rtbhttp.ProxyConfig{
+		Options:        options,
+		Upstream:       s.config.Upstream,
+		Rules:          file.Rules,
+		Scorer:         scorer,
+		Validator:      validator,
+		UpstreamFormat: s.config.UpstreamFormat,
+		CheckBids:      s.config.CheckBids,
+		Shadow:         s.config.Shadow,
+	})
+	if err == nil {
+		s.setup.Store(&setup{tier, file.Samples.policy()})
+	}
+	return err
+}
+
+// Reload reads the rules file at path, if there is one, and opens the log of
+// samples anew. If the file is wrong, the old rules stay. It logs what happened.
+func (s *Server) Reload(path string) {
+	if s.samples != nil {
+		if err := s.samples.open(); err != nil {
+			s.log.Error("the samples stay in their old file", "error", err)
+		}
+	}
+	if path == "" {
+		s.log.Info("there is no rules file to reload")
+		return
+	}
+	file, err := LoadRules(path)
+	if err == nil {
+		err = s.use(file)
+	}
+	if err != nil {
+		s.metrics.reloads.WithLabelValues("failed").Inc()
+		s.metrics.rulesCurrent.Set(0)
+		s.log.Error("reload failed; the old rules stay", "error", err)
+		return
+	}
+	s.metrics.reloads.WithLabelValues("ok").Inc()
+	s.metrics.rulesCurrent.Set(1)
+	for _, warning := range file.Warnings {
+		s.log.Warn(warning)
+	}
+	s.log.Info("reloaded the rules", "file", path)
+}
+
+// observe counts a call whose answer is ready.
+func (s *Server) observe(setup *setup, call *rtbhttp.Call) {
+	res := &call.Result
+	s.metrics.observe(res)
+	s.failures.observe(res)
+	if s.samples != nil {
+		if outcome := refusalOf(res); outcome == rtbhttp.OutcomeInvalid || outcome == rtbhttp.OutcomeBlocked {
+			s.samples.offer(call, setup.redact)
+		}
+	}
 }
 
 // Start listens on both addresses, or neither, and serves in the background.
-func (s *Server) Start() error {
-	traffic, err := net.Listen("tcp", s.config.Listen)
-	if err != nil {
+func (s *Server) Start() (err error) {
+	if s.traffic, err = net.Listen("tcp", s.config.Listen); err != nil {
 		return fmt.Errorf("--listen: %w", err)
 	}
-	s.trafficAddr = traffic.Addr()
+	defer func() {
+		if err != nil {
+			_, _ = s.traffic.Close(), s.admin.Close()
+		}
+	}()
+	s.trafficAddr = s.traffic.Addr()
 	attrs := []any{"listen", s.trafficAddr.String()}
 
 	if s.config.Admin != "" {
 		admin, err := net.Listen("tcp", s.config.Admin)
 		if err != nil {
-			_ = traffic.Close()
 			return fmt.Errorf("--admin: %w", err)
 		}
 		s.adminAddr = admin.Addr()
 		attrs = append(attrs, "admin", s.adminAddr.String())
 		go func() { s.failed <- s.admin.Serve(admin) }()
 	}
-	go func() { s.failed <- s.traffic.Serve(traffic) }()
+	if s.samples != nil {
+		if err := s.samples.open(); err != nil {
+			return fmt.Errorf("--samples: %w", err)
+		}
+	}
 
-	s.log.Info("serving", append(attrs, "upstream", describeUpstream(s.config.Upstream))...)
+	var running context.Context
+	running, s.stopBackground = context.WithCancel(context.Background())
+	if s.samples != nil {
+		s.background.Go(func() { s.samples.run(running.Done()) })
+	}
+	if s.upstream != nil {
+		s.background.Go(func() { s.upstream.idle.tend(running.Done()) })
+	}
+	s.accepting.Go(func() { s.accept(s.traffic) })
+
+	attrs = append(attrs, "upstream", describeUpstream(s.config.Upstream))
+	if s.config.Shadow {
+		attrs = append(attrs, "shadow", true)
+	}
+	s.log.Info("serving", attrs...)
 	return nil
 }
 
-// Failed delivers the error of a listener that has stopped.
+// Failed delivers the error of an admin listener that has stopped.
 func (s *Server) Failed() <-chan error { return s.failed }
 
 // Drain stops the server without failing a request. For the length of notice it
@@ -142,7 +239,8 @@ func (s *Server) Failed() <-chan error { return s.failed }
 // ends, it drops them.
 func (s *Server) Drain(ctx context.Context, notice time.Duration) error {
 	defer s.admin.Close()
-	defer s.traffic.Close()
+	defer s.background.Wait()
+	defer s.stopBackground()
 
 	s.draining.Store(true)
 	s.log.Info("draining", "notice", notice)
@@ -151,30 +249,15 @@ func (s *Server) Drain(ctx context.Context, notice time.Duration) error {
 	case <-ctx.Done():
 	}
 
-	ctx, cancel := context.WithTimeout(ctx, s.config.ReadTimeout+s.longestRequest())
+	_ = s.traffic.Close()
+	s.accepting.Wait()
+	ctx, cancel := context.WithTimeout(ctx, s.config.ReadTimeout+s.config.Options.MaxTMax+writeTimeout)
 	defer cancel()
-	if err := s.traffic.Shutdown(ctx); err != nil {
+	if !s.closeClients(ctx) {
 		return fmt.Errorf("stopped with %d requests in flight", s.inFlight.Load())
 	}
 	s.log.Info("stopped")
 	return nil
-}
-
-func (s *Server) serveTraffic(w http.ResponseWriter, r *http.Request) {
-	if s.draining.Load() {
-		// Clients retire their connections one by one, after an answer. Closing
-		// an idle one from here would race with its next request.
-		w.Header().Set("Connection", "close")
-	}
-	if !s.enter() {
-		s.metrics.shed.Inc()
-		w.Header().Set("X-Openrtb-Version", "2.6")
-		w.Header().Set("X-Rtbench-Outcome", outcomeShed)
-		w.WriteHeader(http.StatusServiceUnavailable)
-		return
-	}
-	defer s.inFlight.Add(-1)
-	s.proxy.ServeHTTP(w, r)
 }
 
 // enter takes a place among the requests in flight, if one is free.

@@ -3,7 +3,6 @@ package serve
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -158,7 +157,6 @@ func TestRequestsReachNeitherLabelsNorLogs(t *testing.T) {
 		in.post(strings.Replace(request, `"pub-123"`, `"`+secret+`","`+secret+`":1`, 1))
 	}
 	in.post(`{"at":"` + secret + `"}`)
-	in.traffic.ErrorLog.Printf("http: panic serving %s:1: %[1]s\ngoroutine 1 [running]:", secret)
 	in.wantMetrics(`requests_total{outcome="upstream_down"} 3`, `requests_total{outcome="malformed"} 1`, `requests_in_flight 0`)
 
 	if all := in.logged() + in.get(in.adminAddr, "/metrics").body; strings.Contains(all, secret) {
@@ -237,9 +235,13 @@ func TestDrainFinishesRequestsInFlight(t *testing.T) {
 	go func() { held <- in.post(request) }()
 	in.wantMetrics(`requests_in_flight 1`)
 	go func() { drained <- in.Drain(context.Background(), 0) }()
-	if err := <-in.Failed(); !errors.Is(err, http.ErrServerClosed) {
-		t.Errorf("the listener ended with %v", err)
-	}
+	in.await("the listener to close", func() bool {
+		conn, err := net.Dial("tcp", in.trafficAddr.String())
+		if err == nil {
+			conn.Close()
+		}
+		return err != nil
+	})
 	release()
 	if got, err := <-held, <-drained; got.status != http.StatusNoContent || err != nil {
 		t.Errorf("got %+v, and Drain %v", got, err)

@@ -20,30 +20,42 @@ import (
 // Decoding into structs would lose the lines of values that are well typed but
 // wrong, and would turn a bundle ID such as 0123 into a number.
 type yamlReader struct {
-	file     string
-	mistakes []mistake
+	file               string
+	mistakes, warnings []remark
 }
 
-type mistake struct {
+type remark struct {
 	line int
 	text string
 }
 
 func (y *yamlReader) errorf(n *yaml.Node, format string, args ...any) {
-	m := mistake{n.Line, fmt.Sprintf(format, args...)}
-	if !slices.Contains(y.mistakes, m) { // an anchored value is read once for each alias
-		y.mistakes = append(y.mistakes, m)
-	}
+	y.mistakes = append(y.mistakes, remark{n.Line, fmt.Sprintf(format, args...)})
 }
 
-// err lists every mistake, one to a line, as "file:line: text".
-func (y *yamlReader) err() error {
-	slices.SortStableFunc(y.mistakes, func(a, b mistake) int { return cmp.Compare(a.line, b.line) })
-	var errs []error
-	for _, m := range y.mistakes {
-		errs = append(errs, fmt.Errorf("%s:%d: %s", y.file, m.line, m.text))
+func (y *yamlReader) warnf(n *yaml.Node, format string, args ...any) {
+	y.warnings = append(y.warnings, remark{n.Line, "warning: " + fmt.Sprintf(format, args...)})
+}
+
+// describe writes remarks as "file:line: text", in the order of their lines.
+func (y *yamlReader) describe(remarks []remark) (lines []string) {
+	slices.SortStableFunc(remarks, func(a, b remark) int { return cmp.Compare(a.line, b.line) })
+	seen := make(map[remark]bool) // an anchored value is read once for each alias
+	for _, r := range remarks {
+		if !seen[r] {
+			seen[r] = true
+			lines = append(lines, fmt.Sprintf("%s:%d: %s", y.file, r.line, r.text))
+		}
 	}
-	return errors.Join(errs...)
+	return lines
+}
+
+// err lists every mistake, one to a line.
+func (y *yamlReader) err() error {
+	if len(y.mistakes) == 0 {
+		return nil
+	}
+	return errors.New(strings.Join(y.describe(y.mistakes), "\n"))
 }
 
 func resolve(n *yaml.Node) *yaml.Node {

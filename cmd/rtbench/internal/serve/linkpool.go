@@ -1,0 +1,131 @@
+package serve
+
+import (
+	"slices"
+	"sync"
+	"time"
+)
+
+// maxIdleTime is how long a connection to the upstream stays unused at most.
+const maxIdleTime = 30 * time.Second
+
+// A linkPool keeps the idle connections to the upstream.
+//
+// A request that meets the upstream's closing of an idle connection is lost,
+// since nobody can tell whether it arrived. The pool avoids that in two ways.
+// It looks at a connection before lending it. And as a closing may still be on
+// its way, it learns how long the upstream lets a connection idle, and trusts
+// one for half of that.
+//
+// A restart of the upstream looks like a very short idle time. So the pool keeps
+// one connection that it no longer trusts as a witness, and trusts the others
+// for longer as the witness stays open.
+type linkPool struct {
+	mu      sync.Mutex
+	links   []*link // the longest idle first
+	trusted time.Duration
+	witness *link
+	closed  bool
+}
+
+// take returns the connection that was used last, or nil.
+func (p *linkPool) take(now time.Time) *link {
+	for {
+		l := p.pop(now)
+		if l == nil || l.isOpen() {
+			return l
+		}
+		l.close()
+		p.distrust(now.Sub(l.idleSince))
+	}
+}
+
+func (p *linkPool) pop(now time.Time) *link {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.retire(now)
+	if len(p.links) == 0 {
+		return nil
+	}
+	l := p.links[len(p.links)-1]
+	p.links = slices.Delete(p.links, len(p.links)-1, len(p.links))
+	return l
+}
+
+// isOpen takes bytes that nobody asked for as the start of a closing.
+func (l *link) isOpen() bool {
+	state := l.probe.state()
+	return state == socketQuiet || state == socketReadable && l.inHandshake
+}
+
+func (p *linkPool) put(l *link) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed {
+		l.close()
+		return
+	}
+	l.idleSince = time.Now()
+	p.links = append(p.links, l)
+}
+
+// distrust notes that the upstream has closed a connection within so much idle time.
+func (p *linkPool) distrust(idle time.Duration) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.trusted = min(p.trusted, max(idle, 0)/2)
+}
+
+// retire drops the connections that have idled past the pool's trust.
+func (p *linkPool) retire(now time.Time) {
+	if w := p.witness; w != nil {
+		if idle := now.Sub(w.idleSince); idle/3 > p.trusted {
+			open := w.isOpen()
+			if open {
+				p.trusted = min(idle/2, maxIdleTime)
+			}
+			if !open || p.trusted == maxIdleTime {
+				w.close()
+				p.witness = nil
+			}
+		}
+	}
+	stale := 0
+	for ; stale < len(p.links) && now.Sub(p.links[stale].idleSince) > p.trusted; stale++ {
+		if p.witness == nil && p.trusted < maxIdleTime {
+			p.witness = p.links[stale]
+		} else {
+			p.links[stale].close()
+		}
+	}
+	if stale > 0 {
+		p.links = slices.Delete(p.links, 0, stale)
+	}
+}
+
+// tend retires connections while no request does, and closes them all at the end.
+func (p *linkPool) tend(stop <-chan struct{}) {
+	defer p.close()
+	const interval = 5 * time.Second
+	for {
+		select {
+		case now := <-time.After(interval):
+			p.mu.Lock()
+			p.retire(now)
+			p.mu.Unlock()
+		case <-stop:
+			return
+		}
+	}
+}
+
+func (p *linkPool) close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, l := range append(p.links, p.witness) {
+		if l != nil {
+			l.close()
+		}
+	}
+	p.links, p.witness, p.closed = nil, nil, true
+}

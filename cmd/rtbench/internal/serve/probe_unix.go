@@ -1,0 +1,42 @@
+//go:build unix
+
+package serve
+
+import (
+	"errors"
+	"net"
+	"syscall"
+)
+
+// A probe looks at a socket without waiting and without taking any bytes.
+type probe struct {
+	raw   syscall.RawConn
+	peek  func(fd uintptr) // made once, so that a look allocates nothing
+	found socketState
+}
+
+func newProbe(conn net.Conn) *probe {
+	p := new(probe)
+	if socket, ok := conn.(syscall.Conn); ok {
+		p.raw, _ = socket.SyscallConn() // nil after an error
+	}
+	p.peek = func(fd uintptr) {
+		var one [1]byte
+		switch n, _, err := syscall.Recvfrom(int(fd), one[:], syscall.MSG_PEEK); { // Go's sockets never block
+		case errors.Is(err, syscall.EAGAIN), errors.Is(err, syscall.EINTR):
+			p.found = socketQuiet
+		case n > 0:
+			p.found = socketReadable
+		default:
+			p.found = socketClosed
+		}
+	}
+	return p
+}
+
+func (p *probe) state() socketState {
+	if p.raw != nil && p.raw.Control(p.peek) != nil {
+		return socketClosed
+	}
+	return p.found
+}

@@ -1,0 +1,169 @@
+package serve
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"iter"
+	"net"
+	"net/http/httputil"
+	"strconv"
+
+	"github.com/rtbench/rtbench/rtbhttp"
+)
+
+const (
+	// readBufferSize takes an ordinary request, header and body, in one read.
+	readBufferSize = 8 << 10
+	maxHeaderBytes = 64 << 10
+
+	// chunked is the length that fasthttp gives for a body in chunks.
+	chunked = -1
+)
+
+var (
+	errHeaderTooLarge = errors.New("the header is too large")
+	errHeaderName     = errors.New("a header field's name holds a space")
+)
+
+// A wire moves HTTP/1.1 messages over one connection, to a client or to the
+// upstream. fasthttp parses their headers and net/http their chunks. The loops
+// around those parsers are ours, because fasthttp's own keep a buffer of the
+// largest header's size on every connection, and hold memory that no budget sees.
+type wire struct {
+	conn   net.Conn
+	in     *bufio.Reader
+	probe  *probe
+	budget *rtbhttp.Budget
+	held   int // the bytes taken from the budget
+
+	head  []byte // the start line and header being written
+	parts [2][]byte
+	out   net.Buffers
+}
+
+// widened reports whether a large header has made the read buffer grow. Such a
+// connection is closed after its message, which frees the memory.
+func (w *wire) widened() bool { return w.in.Size() > readBufferSize }
+
+// awaitHeader reads until a whole header is in the buffer, so that parsing it
+// won't wait for the network while it holds a parser's memory.
+func (w *wire) awaitHeader() error {
+	const end = "\r\n\r\n"
+	for searched := 0; ; {
+		text, _ := w.in.Peek(w.in.Buffered())
+		if blank := len(text) - len(bytes.TrimLeft(text, "\r\n")); blank > 0 { // allowed before a message
+			_, _ = w.in.Discard(blank)
+			continue
+		}
+		if bytes.Contains(text[searched:], []byte(end)) {
+			return nil
+		}
+		searched = max(0, len(text)-len(end))
+		if len(text) == w.in.Size() {
+			if w.widened() {
+				return errHeaderTooLarge
+			}
+			if !w.budget.Take(maxHeaderBytes) {
+				return rtbhttp.ErrOverBudget
+			}
+			w.held += maxHeaderBytes
+			w.in = bufio.NewReaderSize(w.in, maxHeaderBytes)
+		}
+		if _, err := w.in.Peek(len(text) + 1); err != nil {
+			return err
+		}
+	}
+}
+
+// copyFields refuses the odd names that fasthttp lets through, as the next
+// server might read them differently.
+func copyFields(dst *rtbhttp.Header, fields iter.Seq2[[]byte, []byte]) (err error) {
+	for name, value := range fields {
+		if bytes.IndexByte(name, ' ') >= 0 {
+			err = errHeaderName
+		}
+		dst.Add(name, value)
+	}
+	return err
+}
+
+// body returns a reader for a body of the length that its header gave. Unless
+// the body is chunked, it is for the caller to stop at its end.
+func (w *wire) body(length int) io.Reader {
+	if length == chunked {
+		return &chunkedBody{w.in, httputil.NewChunkedReader(w.in)}
+	}
+	return w.in
+}
+
+// A chunkedBody drops the trailer that follows its last chunk.
+type chunkedBody struct {
+	in     *bufio.Reader
+	chunks io.Reader
+}
+
+func (b *chunkedBody) Read(p []byte) (int, error) {
+	const maxTrailerLines = 64
+	n, err := b.chunks.Read(p)
+	if err != io.EOF {
+		return n, err
+	}
+	for range maxTrailerLines {
+		switch line, err := b.in.ReadSlice('\n'); {
+		case err == io.EOF:
+			return n, io.ErrUnexpectedEOF
+		case err != nil:
+			return n, err
+		case string(line) == "\r\n":
+			return n, io.EOF
+		case !bytes.HasSuffix(line, []byte("\r\n")):
+			return n, errors.New("a line of the trailer does not end with CRLF")
+		}
+	}
+	return n, errHeaderTooLarge
+}
+
+func (w *wire) addField(name, value string) {
+	w.head = append(append(append(append(w.head, name...), ": "...), value...), "\r\n"...)
+}
+
+func (w *wire) addFields(h *rtbhttp.Header) {
+	for name, value := range h.All() {
+		w.head = append(append(append(append(w.head, name...), ": "...), value...), "\r\n"...)
+	}
+}
+
+func (w *wire) addLength(n int) {
+	w.head = append(strconv.AppendInt(append(w.head, "Content-Length: "...), int64(n), 10), "\r\n"...)
+}
+
+// write ends the header, and sends it with the body in one system call.
+func (w *wire) write(body []byte) (int64, error) {
+	const maxKeptHead = 2 << 10
+	w.head = append(w.head, "\r\n"...)
+	w.parts = [2][]byte{w.head, body}
+	w.out = w.parts[:]
+	n, err := w.out.WriteTo(w.conn)
+	w.parts, w.head = [2][]byte{}, w.head[:0]
+	if cap(w.head) > maxKeptHead {
+		w.head = nil
+	}
+	return n, err
+}
+
+func (w *wire) close() {
+	_ = w.conn.Close() // there is nothing left to lose
+	w.budget.Return(w.held)
+	w.held = 0
+}
+
+// A socketState is what a probe finds.
+type socketState int
+
+const (
+	socketQuiet socketState = iota
+	socketReadable
+	socketClosed
+)
