@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What test-haproxy.sh and measure-http.sh share beyond lib.sh.
+# What the scripts that run servers share beyond lib.sh.
 
 # shellcheck source=scripts/lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
@@ -32,4 +32,30 @@ start_serve() {
 # metric ADMIN SERIES: prints one value from an instance's metrics.
 metric() {
 	get "http://$1/metrics" | awk -v series="$2" '$1 == series { printf "%.0f\n", $2 }'
+}
+
+# free_address sets address, for a server that can't pick a port itself, to one
+# that an instance has just given up.
+free_address() {
+	local pid listen admin
+	start_serve spare --drain-notice 0
+	address=$listen
+	kill -TERM "$pid"
+	wait "$pid"
+}
+
+# listens PID ADDRESS: succeeds once that very process listens on the loopback address.
+listens() {
+	local inode
+	kill -0 "$1" || fail "the server for $2 did not start"
+	inode=$(awk -v address="0100007F:$(printf %04X "${2##*:}")" '$2 == address && $4 == "0A" { print $10 }' /proc/net/tcp)
+	[[ -n $inode && $(readlink "/proc/$1"/fd/*) == *"socket:[$inode]"* ]]
+}
+
+# start_haproxy CONFIG ADDRESS sets pid.
+start_haproxy() {
+	# Without -dR, HAProxy would share a port that another program has taken since.
+	haproxy -db -dR -n 256 -f "$1" >"$work/haproxy.log" 2>&1 &
+	pid=$!
+	await "HAProxy to listen" listens "$pid" "$2"
 }

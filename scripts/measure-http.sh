@@ -11,61 +11,8 @@
 # REQUESTS names a JSON Lines file to send in place of 1,000 generated requests.
 # CONNECTIONS is how many connections wrk keeps busy (32).
 set -euo pipefail
-# shellcheck source=scripts/http-lib.sh
-source "$(dirname "$0")/http-lib.sh"
-
-connections=${CONNECTIONS:-32}
-requests=${REQUESTS:-$work/requests.jsonl}
-
-usage() {
-	sed -n '2,/^set /s/^# \{0,1\}//p' "$0" >&2
-	exit 2
-}
-
-prepare() {
-	local number
-	for number in "$@" "$connections"; do
-		[[ $number =~ ^[1-9][0-9]*$ ]] || usage
-	done
-	need wrk curl
-	(cd "$root/bench" && go build -o "$work/httpcompare" ./httpcompare)
-	[[ -n ${REQUESTS:-} ]] || "$work/httpcompare" -requests 1000 >"$requests"
-	[[ -s $requests ]] || fail "$requests is missing or empty"
-	awk -v c="$connections" '{ n += length } END { printf "%d requests of %d bytes on average, %d connections\n", NR, n / NR, c }' "$requests"
-	echo "$(nproc) cores, shared with wrk:$(sed -n '/^model name/{s/.*://p;q}' /proc/cpuinfo), $(go env GOVERSION)"
-	echo
-}
-
-# start_bidder CODEC sets pid and url.
-start_bidder() {
-	local out=$work/${1//\//-}.log
-	"$work/httpcompare" -codec "$1" >"$out" 2>&1 &
-	pid=$!
-	await "the $1 bidder to start" grep -qs '^http' "$out"
-	url=$(head -n 1 "$out")
-}
-
-# start_load URL SECONDS sets load_pid.
-start_load() {
-	wrk --threads 1 --connections "$connections" --duration "$2s" --timeout 10s \
-		--script "$root/scripts/post.lua" "$1" -- "$requests" >"$work/wrk.log" 2>&1 &
-	load_pid=$!
-}
-
-# finish_load sets answers, elapsed, failures, p50 and p99.
-finish_load() {
-	wait "$load_pid" || fail "wrk failed"
-	read -r _ answers elapsed failures p50 p99 < <(grep '^result ' "$work/wrk.log") || fail "wrk gave no result"
-	((answers > 0)) || fail "no request was answered"
-}
-
-cpu_ticks() { awk '{ print $14 + $15 }' "/proc/$1/stat"; }
-
-# median CODEC COLUMN
-median() {
-	awk -v codec="$1" -v column="$2" '$1 == codec { print $column }' "$work/rounds" | sort -g |
-		awk '{ v[NR] = $1 } END { print (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2 }'
-}
+# shellcheck source=scripts/measure-lib.sh
+source "$(dirname "$0")/measure-lib.sh"
 
 compare() {
 	local rounds=${1:-5} seconds=${2:-3} codecs=(rtbench goccy encoding/json none)
@@ -104,7 +51,7 @@ soak() {
 	prepare "$seconds"
 	((seconds >= 3)) || usage
 	samples=$((seconds < 30 ? seconds : 30))
-	(cd "$root" && go build -o "$work/rtbench" ./cmd/rtbench)
+	build rtbench cmd/rtbench .
 	start_bidder rtbench
 	start_serve serve --upstream "$url" --rules "$root/deploy/rules.yaml"
 

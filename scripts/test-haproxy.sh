@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs deploy/haproxy.cfg over two instances of rtbench serve on loopback,
-# restarts one of them under load, and fails if any request does.
+# reloads one and restarts the other under load, and fails if any request does.
 set -euo pipefail
 # shellcheck source=scripts/http-lib.sh
 source "$(dirname "$0")/http-lib.sh"
@@ -17,25 +17,12 @@ flags=(--upstream "http://$listen" --rules "$root/deploy/rules.yaml" --read-time
 start_serve a "${flags[@]}"
 a_pid=$pid a_listen=$listen a_admin=$admin
 start_serve b "${flags[@]}"
-b_listen=$listen b_admin=$admin
+b_pid=$pid b_listen=$listen b_admin=$admin
 
-# HAProxy can't pick a port, so it takes one that an instance has just given up.
-start_serve spare --drain-notice 0
-front=$listen
-kill -TERM "$pid"
-wait "$pid"
-
-# Without -dR, HAProxy would share a port that another program has taken since.
+free_address
+front=$address
 RTB_FRONT=$front RTB_A=$a_listen RTB_A_ADMIN=${a_admin##*:} RTB_B=$b_listen RTB_B_ADMIN=${b_admin##*:} \
-	haproxy -db -dR -n 256 -f "$root/deploy/haproxy.cfg" >"$work/haproxy.log" 2>&1 &
-haproxy_pid=$!
-listening() {
-	local inode
-	kill -0 "$haproxy_pid" || fail "HAProxy did not start"
-	inode=$(awk -v address="0100007F:$(printf %04X "${front##*:}")" '$2 == address && $4 == "0A" { print $10 }' /proc/net/tcp)
-	[[ -n $inode && $(readlink "/proc/$haproxy_pid"/fd/*) == *"socket:[$inode]"* ]]
-}
-await "HAProxy to listen" listening
+	start_haproxy "$root/deploy/haproxy.cfg" "$front"
 
 # The load ends when it is told to, or by itself after a minute.
 wrk --threads 1 --connections 8 --duration 60s --timeout 15s --script "$root/scripts/post.lua" \
@@ -47,6 +34,9 @@ is_busy() { (($(answered "$1") + 0 >= 200)); }
 await "traffic on instance a" is_busy "$a_admin"
 await "traffic on instance b" is_busy "$b_admin"
 
+kill -HUP "$b_pid"
+await "instance b to reload" grep -q 'reloaded the rules' "$work/b.log"
+
 kill -TERM "$a_pid"
 wait "$a_pid" || fail "instance a did not drain cleanly"
 await "HAProxy to notice" grep -q 'rtbench/a is DOWN' "$work/haproxy.log"
@@ -57,4 +47,4 @@ kill -INT "$wrk_pid" || fail "the load ended before the restart did"
 wait "$wrk_pid"
 read -r _ answers seconds failures _ < <(grep '^result ' "$work/wrk.log") || fail "wrk gave no result"
 ((failures == 0)) || fail "$failures of $answers requests failed"
-echo "ok: $answers requests in $seconds s through HAProxy, one instance restarted, none failed"
+echo "ok: $answers requests in $seconds s through HAProxy, one instance reloaded and one restarted, none failed"

@@ -12,6 +12,7 @@ import (
 
 	goccy "github.com/goccy/go-json"
 	"github.com/prebid/openrtb/v20/openrtb2"
+	"github.com/valyala/fasthttp"
 
 	"github.com/rtbench/rtbench/openrtb"
 	"github.com/rtbench/rtbench/rtbhttp"
@@ -127,4 +128,20 @@ func write(w http.ResponseWriter, body []byte) {
 	h["Content-Type"] = []string{"application/json"}
 	h["Content-Length"] = []string{strconv.Itoa(len(body))}
 	_, _ = w.Write(body)
+}
+
+// largePath makes the core give an answer of 1 MiB.
+const largePath = "/large"
+
+func fastHandlers() map[string]fasthttp.RequestHandler {
+	largeAnswer := append(bytes.Repeat([]byte(" "), 1<<20), fixedAnswer...)
+	return map[string]fasthttp.RequestHandler{
+		"idle": func(*fasthttp.RequestCtx) {},
+		"core": func(ctx *fasthttp.RequestCtx) {
+			ctx.SetContentType("application/json")
+			if ctx.Response.SetBodyRaw(fixedAnswer); string(ctx.RequestURI()) == largePath {
+				ctx.Response.SetBodyRaw(largeAnswer)
+			}
+		},
+	}
 }

@@ -1,43 +1,74 @@
-// Httpcompare serves one bidder on a choice of JSON codecs, for
-// scripts/measure-http.sh to load. It listens on loopback and prints its URL.
+// Httpcompare holds the servers and the loads of scripts/measure-http.sh and
+// scripts/measure-tier.sh. It listens on loopback only and sends nowhere else.
 //
-//	httpcompare -codec rtbench|goccy|encoding/json|none
-//	httpcompare -requests N    print N sample bid requests instead, one to a line
+//	httpcompare -codec NAME                     serve, and print the URL
+//	httpcompare -requests N                     print N sample bid requests, one to a line
+//	httpcompare -to ADDRESS -rate N FILE        post the file's lines at a fixed rate
+//	httpcompare -to ADDRESS -flood KIND         misbehave on many connections
+//
+// The codecs on net/http are rtbench, goccy, encoding/json and none. On fasthttp,
+// idle does nothing at all, and core plays an auction core with a fixed answer.
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"log"
 	"net"
 	"net/http"
+	"net/netip"
 	"time"
+
+	"github.com/valyala/fasthttp"
 
 	"github.com/rtbench/rtbench/internal/sample"
 )
 
 func main() {
 	log.SetFlags(0)
-	codec := flag.String("codec", "rtbench", "rtbench, goccy, encoding/json, or none for the cost of HTTP alone")
+	codec := flag.String("codec", "rtbench", "rtbench, goccy, encoding/json, none, idle or core")
 	requests := flag.Int("requests", 0, "print this many sample bid requests and exit")
+	to := flag.String("to", "", "loopback `address` to send a load to")
+	rate := flag.Int("rate", 1000, "requests a second")
+	kind := flag.String("flood", "", "gzip, unread or headers")
+	connections := flag.Int("connections", 128, "connections of a load")
+	duration := flag.Duration("for", 5*time.Second, "how long a load lasts")
 	flag.Parse()
 
-	if *requests > 0 {
+	var err error
+	switch address, _ := netip.ParseAddrPort(*to); {
+	case *requests > 0:
 		for _, request := range sample.Requests(1, *requests) {
 			fmt.Printf("%s\n", request)
 		}
-		return
+	case *to == "":
+		err = serve(*codec)
+	case !address.Addr().IsLoopback():
+		err = errors.New("-to needs a loopback address, such as 127.0.0.1:8080")
+	case *kind != "":
+		err = flood(*to, *kind, *connections, *duration)
+	default:
+		err = pace(*to, flag.Arg(0), *rate, *connections, *duration)
 	}
-
-	handler, ok := handlers()[*codec]
-	if !ok {
-		log.Fatalf("unknown codec %q", *codec)
-	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		log.Fatal(err)
 	}
+}
+
+func serve(codec string) error {
+	handler, fastHandler := handlers()[codec], fastHandlers()[codec]
+	if handler == nil && fastHandler == nil {
+		return fmt.Errorf("unknown codec %q", codec)
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
 	fmt.Printf("http://%s/\n", listener.Addr())
+	if fastHandler != nil {
+		return fasthttp.Serve(listener, fastHandler)
+	}
 	server := &http.Server{Handler: handler, ReadTimeout: 5 * time.Second, WriteTimeout: 15 * time.Second}
-	log.Fatal(server.Serve(listener))
+	return server.Serve(listener)
 }
