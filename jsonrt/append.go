@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strconv"
 
+	"github.com/rtbench/rtbench/internal/jsonpath"
 	"github.com/rtbench/rtbench/internal/rawjson"
 )
 
@@ -88,14 +89,11 @@ func CheckDepth(depth int) error {
 func InMember(err error, key string) error { return within(err, appendKeyStep(nil, key)) }
 
 // InElement adds an index to the front of the path of an error from encoding.
-func InElement(err error, index int) error { return within(err, appendIndexStep(nil, index)) }
+func InElement(err error, index int) error { return within(err, jsonpath.AppendIndex(nil, index)) }
 
 func within(err error, step []byte) error {
 	if e, ok := errors.AsType[*Error](err); ok {
-		if e.Path != "" && e.Path[0] != '[' {
-			step = append(step, '.')
-		}
-		e.Path = finishPath(append(step, e.Path...))
+		e.Path = finishPath([]byte(jsonpath.Join(string(step), e.Path)))
 	}
 	return err
 }

@@ -2,9 +2,10 @@ package jsonrt
 
 import (
 	"bytes"
-	"encoding/json"
-	"strconv"
 	"strings"
+
+	"github.com/rtbench/rtbench/internal/jsonpath"
+	"github.com/rtbench/rtbench/internal/rawjson"
 )
 
 // A pathFinder turns offsets into paths by reading the input again, so that
@@ -12,29 +13,32 @@ import (
 // known to be well formed. Offsets must not decrease, which makes all the
 // paths of a document cost one pass.
 type pathFinder struct {
-	text  string
-	pos   int
-	steps []step
+	text      string
+	cursor    rawjson.Cursor
+	separated bool // the separator before the cursor has been counted
+	open      []container
 }
 
-// A step is an open object or array, and the child that is being read.
-type step struct {
+// A container is an open object or array, and the child that is being read.
+type container struct {
 	object  bool
 	wantKey bool
 	openAt  int
-	key     string // with its quotes; empty before the first
+	key     []byte // as written; nil before the first
 	keyAt   int
 	index   int
 	valueAt int // where the child starts
 }
 
-func newPathFinder(text string) *pathFinder { return &pathFinder{text: text} }
+func newPathFinder(text string) *pathFinder {
+	return &pathFinder{text: text, cursor: rawjson.NewCursor(asBytes(text))}
+}
 
 // inputPath returns the path that the input has for a fault at offset, and the
 // offset of the last key on that path.
 func (f *pathFinder) inputPath(offset int, notes []note) (path string, keyAt int) {
 	path = f.pathTo(offset, notes, false)
-	for _, s := range f.steps {
+	for _, s := range f.open {
 		keyAt = max(keyAt, s.keyAt)
 	}
 	return path, keyAt
@@ -45,21 +49,21 @@ func (f *pathFinder) inputPath(offset int, notes []note) (path string, keyAt int
 func (f *pathFinder) pathTo(offset int, notes []note, repaired bool) string {
 	f.advance(min(offset, len(f.text)))
 	var b []byte
-	for depth, s := range f.steps {
+	for depth, s := range f.open {
 		switch name, respelled := findNote(notes, RepairKeyCase, s.valueAt); {
 		case !s.object && f.hasElement(s, notes):
-			b = appendIndexStep(b, s.index)
-		case s.key != "" && respelled && repaired:
+			b = jsonpath.AppendIndex(b, s.index)
+		case s.key != nil && respelled && repaired:
 			b = appendKeyStep(b, name)
-		case s.key != "":
+		case s.key != nil:
 			b = appendKeyStep(b, s.keyName())
 		}
-		if !repaired || depth == len(f.steps)-1 && offset != s.valueAt {
+		if !repaired || depth == len(f.open)-1 && offset != s.valueAt {
 			continue // past the value, the repair is the member's and not its element's
 		}
 		for _, n := range notes {
 			if n.kind == RepairValueForArray && n.offset == s.valueAt {
-				b = appendIndexStep(b, 0)
+				b = jsonpath.AppendIndex(b, 0)
 			}
 		}
 	}
@@ -68,7 +72,7 @@ func (f *pathFinder) pathTo(offset int, notes []note, repaired bool) string {
 
 // hasElement reports whether an index belongs in a path through the array s. It
 // does not where the element is missing, or where the array stands for a scalar.
-func (f *pathFinder) hasElement(s step, notes []note) bool {
+func (f *pathFinder) hasElement(s container, notes []note) bool {
 	_, scalar := findNote(notes, RepairArrayForScalar, s.openAt)
 	return !scalar && s.valueAt < len(f.text) && !strings.Contains(",]}", f.text[s.valueAt:s.valueAt+1])
 }
@@ -82,81 +86,58 @@ func findNote(notes []note, kind RepairKind, offset int) (name string, found boo
 	return "", false
 }
 
-func (s step) keyName() string {
-	const longest = 6 * shortText // if every byte is escaped
-	if len(s.key) > longest {
-		return s.key[1:longest]
-	}
-	var name string
-	_ = json.Unmarshal([]byte(s.key), &name) // the decoder has accepted it
-	return name
+func (s container) keyName() string {
+	const longest = 6 * (shortText + 1) // enough to be shortened, even if every byte is escaped
+	return string(rawjson.Unescape(s.key[:min(len(s.key), longest)]))
 }
 
-// advance reads every token that starts before offset.
+// advance reads every token and separator that starts before offset.
 func (f *pathFinder) advance(offset int) {
-	for f.pos < offset {
-		start, c := f.pos, f.text[f.pos]
-		f.pos++
-		if c == '"' {
-			for f.pos < offset && f.text[f.pos] != '"' {
-				if f.text[f.pos] == '\\' {
-					f.pos++
-				}
-				f.pos++
+	for c := &f.cursor; ; {
+		if at := f.nextToken(c.End); at < c.Pos && at < offset && !f.separated && len(f.open) > 0 {
+			f.open[len(f.open)-1].separate(f.text[at], f.nextToken(at+1))
+			f.separated = true
+		}
+		if c.Pos >= offset {
+			return
+		}
+		f.separated = false
+		start := c.Pos
+		switch token, last := c.Token(), len(f.open)-1; {
+		case token[0] == '{' || token[0] == '[':
+			object := token[0] == '{'
+			f.open = append(f.open, container{object: object, wantKey: object, openAt: start, valueAt: f.nextToken(c.End)})
+		case last < 0:
+		case token[0] == '}' || token[0] == ']':
+			f.open = f.open[:last]
+		case f.open[last].wantKey && c.End <= offset:
+			s := &f.open[last]
+			if key, whole := rawjson.Inside(token); whole && rawjson.StringEnd(token, 0) > 0 {
+				s.wantKey, s.key, s.keyAt = false, key, start
 			}
-			f.pos++
-		}
-		if c == '{' || c == '[' {
-			f.steps = append(f.steps, step{object: c == '{', wantKey: c == '{', openAt: start, valueAt: f.nextToken()})
-			continue
-		}
-		if len(f.steps) == 0 {
-			continue
-		}
-		switch s := &f.steps[len(f.steps)-1]; {
-		case c == '}' || c == ']':
-			f.steps = f.steps[:len(f.steps)-1]
-		case c == ',' && s.object:
-			s.wantKey = true
-		case c == ',' || c == ':':
-			s.index++
-			s.valueAt = f.nextToken()
-		case c == '"' && s.wantKey && f.pos <= offset:
-			s.wantKey, s.key, s.keyAt = false, f.text[start:f.pos], start
 		}
 	}
 }
 
-func (f *pathFinder) nextToken() int {
-	i := f.pos
-	for i < len(f.text) && isSpace(f.text[i]) {
-		i++
+// separate moves past a comma or colon, to what starts at next.
+func (s *container) separate(separator byte, next int) {
+	if separator == ',' && s.object {
+		s.wantKey = true
+	} else {
+		s.index, s.valueAt = s.index+1, next
 	}
-	return i
 }
 
-// appendKeyStep appends .key, or ["key"] if the key is not a simple word.
-func appendKeyStep(path []byte, key string) []byte {
-	short := shorten(key)
-	if key == "" || strings.ContainsFunc(short, isOddInPath) {
-		return append(strconv.AppendQuote(append(path, '['), short), ']')
-	}
-	return append(append(path, '.'), key...)
-}
+func (f *pathFinder) nextToken(i int) int { return rawjson.SkipSpace(asBytes(f.text), i) }
 
-func isOddInPath(c rune) bool {
-	return c != '_' && c != '-' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z')
-}
+// appendKeyStep is [jsonpath.AppendKey] for a key from the input, which may be long.
+func appendKeyStep(path []byte, key string) []byte { return jsonpath.AppendKey(path, shorten(key)) }
 
-func appendIndexStep(path []byte, index int) []byte {
-	return append(strconv.AppendInt(append(path, '['), int64(index), 10), ']')
-}
-
-// finishPath turns steps into a path, cut short if the nesting is very deep.
+// finishPath turns containers into a path, cut short if the nesting is very deep.
 func finishPath(steps []byte) string {
 	const limit = 1024
 	if len(steps) > limit {
 		steps = append(bytes.ToValidUTF8(steps[:limit], nil), "..."...)
 	}
-	return strings.TrimPrefix(string(steps), ".")
+	return string(steps)
 }

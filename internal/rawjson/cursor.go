@@ -48,13 +48,13 @@ func (c *Cursor) Separator() byte {
 
 // Token reads the next token.
 func (c *Cursor) Token() []byte {
-	switch first := c.Peek(); {
-	case first == '"':
-		return c.readTo(StringEnd(c.text, c.Pos))
-	case first|0x20 == '{' || first|0x20 == '}': // or a square bracket
-		return c.readTo(c.Pos + 1)
+	end := c.Pos + 1 // of a bracket, or of a byte that starts no token
+	if first := c.Peek(); first == '"' {
+		end = StringEnd(c.text, c.Pos)
+	} else if isScalarByte(first) {
+		end = ValueEnd(c.text, c.Pos)
 	}
-	return c.Value()
+	return c.readTo(end)
 }
 
 // Key reads a key, and returns it as written, without its quotes. Compare it
