@@ -9,7 +9,7 @@ test:
 	go -C bench test ./...
 
 bench:
-	go -C bench run . decode --quick $(BENCH_FLAGS)
+	go -C bench run . decode --quick --format brief $(BENCH_FLAGS)
 
 build:
 	go build -o bin/ ./cmd/rtbench

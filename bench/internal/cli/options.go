@@ -30,6 +30,7 @@ type options struct {
 }
 
 const (
+	formatBrief    = "brief"
 	formatTable    = "table"
 	formatMarkdown = "markdown"
 	formatJSON     = "json"
@@ -44,14 +45,14 @@ func (o *options) register(cmd *cobra.Command, defaultCorpora []string) {
 	flags.BoolVar(&o.indent, "indent", false, "pretty-print the documents first")
 	flags.Uint64Var(&o.seed, "seed", 1, "seed of the built-in data")
 	flags.BoolVar(&o.quick, "quick", false, "take a rough measurement, in under 30 seconds")
-	flags.StringVar(&o.format, "format", formatTable, "table, markdown or json")
+	flags.StringVar(&o.format, "format", formatTable, "brief (one screen), table, markdown or json")
 	flags.StringVar(&o.outDir, "out", "out", "`directory` for charts and profiles")
 	flags.IntVar(&o.liveHeapMiB, "live-heap", 64, "`MiB` of live data to hold while measuring")
 }
 
 func (o *options) check() error {
-	if !slices.Contains([]string{formatTable, formatMarkdown, formatJSON}, o.format) {
-		return fmt.Errorf("no format %q: choose from table, markdown, json", o.format)
+	if !slices.Contains([]string{formatBrief, formatTable, formatMarkdown, formatJSON}, o.format) {
+		return fmt.Errorf("no format %q: choose from brief, table, markdown, json", o.format)
 	}
 	const maxMiB = 1<<11 - 1 // in bytes, it fits any int
 	return cmp.Or(inRange("max-input", o.maxInputMiB, 0, maxMiB), inRange("live-heap", o.liveHeapMiB, 0, maxMiB))

@@ -18,7 +18,7 @@ func publishCommand() *cobra.Command {
 		Short: "Run every suite, and rewrite the figures and charts of docs/benchmarks.md",
 		Long: "Run every suite on the built-in corpora and on each --input, decode under purego too\n" +
 			"and stdlib with and without GOEXPERIMENT=jsonv2. Then rewrite the charts and the\n" +
-			"marked blocks of docs/benchmarks.md. It takes seven minutes and the builds, and wants a quiet machine.",
+			"marked blocks of docs/benchmarks.md. It takes six minutes and the builds, and wants a quiet machine.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			// Find out now, not after the measurements, if an input or the page is unfit.
@@ -45,6 +45,7 @@ func publishCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&job.Inputs, "input", nil, "a JSON Lines `file` to measure on beside the built-in corpora; may be repeated")
 	flags.BoolVar(&job.Quick, "quick", false, "take rough measurements, in about half the time")
+	flags.DurationVar(&job.Time, "time", 0, "how long all the runs measure together, without the builds and the checks of output")
 	flags.StringSliceVar(&job.Only, "only", nil, "measure only these runs, by `name`, and keep the others' reports in --out")
 	flags.BoolVar(&redraw, "redraw", false, "measure nothing, and use the reports in --out")
 	flags.StringVar(&job.ReportDir, "out", "out", "`directory` for the JSON reports")

@@ -52,7 +52,7 @@ func suiteCommand(s *suite.Suite) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			r.Notes = append(r.Notes, in.Notes...)
+			r.Notes, r.LeftOut = append(r.Notes, in.Notes...), in.Notes
 			return opts.write(cmd, r)
 		},
 	}
@@ -74,6 +74,8 @@ func suiteCommand(s *suite.Suite) *cobra.Command {
 
 func (o *options) write(cmd *cobra.Command, r *report.Report) error {
 	switch o.format {
+	case formatBrief:
+		return r.WriteBrief(cmd.OutOrStdout(), "go -C bench run . "+r.Suite)
 	case formatJSON:
 		return r.WriteJSON(cmd.OutOrStdout())
 	case formatMarkdown:

@@ -34,17 +34,35 @@ func goccy() []*Contender {
 		Module:   module,
 		Settings: "UnmarshalOf with DecodeNoCopyString; OptimizeFieldOrder, UnorderedMap, no HTML escaping or UTF-8 repair; struct and output buffer reused",
 		Memory:   ZeroCopy,
-		Decoders: []Decoder{
-			goccyNoCopy[openrtb.BidRequest](schema.RtbenchRequest),
-			goccyNoCopy[openrtb.BidResponse](schema.RtbenchResponse),
-			goccyNoCopy[openrtb2.BidRequest](schema.PrebidRequest),
-			goccyNoCopy[openrtb2.BidResponse](schema.PrebidResponse),
-			goccyNoCopy[subset.Request](schema.SubsetRequest),
-			goccyNoCopy[records.Users](schema.UserRecords),
-			goccyNoCopy[records.LogEntry](schema.LogRecord),
-		},
+		Decoders: goccyDecoders(json.DecodeNoCopyString()),
 		Encoders: encoders(schema.Shared, goccyFastestEncoder),
+	}, {
+		Name:        "goccy-firstwin",
+		Module:      module,
+		Settings:    "as goccy-fastest, with DecodeFieldPriorityFirstWin: the first of two equal keys counts",
+		Memory:      ZeroCopy,
+		Decoders:    goccyDecoders(json.DecodeNoCopyString(), json.DecodeFieldPriorityFirstWin()),
+		EncodesWith: "goccy-fastest",
+	}, {
+		Name:        "goccy-copying",
+		Module:      module,
+		Settings:    "as goccy-firstwin, but its strings are copies",
+		Memory:      Copying,
+		Decoders:    goccyDecoders(json.DecodeFieldPriorityFirstWin()),
+		EncodesWith: "goccy-fastest",
 	}}
+}
+
+func goccyDecoders(options ...json.DecodeOptionFunc) []Decoder {
+	return []Decoder{
+		goccyDecoder[openrtb.BidRequest](schema.RtbenchRequest, options),
+		goccyDecoder[openrtb.BidResponse](schema.RtbenchResponse, options),
+		goccyDecoder[openrtb2.BidRequest](schema.PrebidRequest, options),
+		goccyDecoder[openrtb2.BidResponse](schema.PrebidResponse, options),
+		goccyDecoder[subset.Request](schema.SubsetRequest, options),
+		goccyDecoder[records.Users](schema.UserRecords, options),
+		goccyDecoder[records.LogEntry](schema.LogRecord, options),
+	}
 }
 
 func goccyPooled(t *schema.Target) DecodeFunc {
@@ -58,8 +76,7 @@ func goccyPooled(t *schema.Target) DecodeFunc {
 	}
 }
 
-func goccyNoCopy[T any](t *schema.Target) Decoder {
-	options := []json.DecodeOptionFunc{json.DecodeNoCopyString()}
+func goccyDecoder[T any](t *schema.Target, options []json.DecodeOptionFunc) Decoder {
 	return Decoder{t, func() DecodeFunc {
 		var v, zero T
 		return func(doc []byte) (any, error) {

@@ -11,37 +11,55 @@ import (
 	"github.com/rtbench/rtbench/bench/internal/report"
 )
 
-// blocks holds the Markdown of each marked part of the page.
-var blocks = map[string]func(results) string{
-	"machine": func(all results) string {
-		return "Measured on " + report.EscapeMarkdown(all["decode"].Environment.String()) + ".\n"
-	},
-	"decode": func(all results) string {
-		r := all["decode"]
-		table := tableOf(r, corpus.Requests)
-		return summary(r) + folded("All figures on "+table.Caption(), table.Grid().Markdown()) + everyTime(r)
-	},
-	"purego":    func(all results) string { return summary(all["purego"]) },
-	"published": publishedOrder,
-	"encode":    summaryAndTimes("encode"),
-	"subset":    summaryAndTimes("subset"),
-	"exchange":  summaryAndTimes("exchange"),
-	"parallel": func(all results) string {
-		return summary(all["scaling"]) + whole(&all["parallel"].Tables[0], "memory", "types")
-	},
-	"latency":     func(all results) string { return whole(&all["latency"].Tables[0], "memory", "types") },
-	"conformance": func(all results) string { return all["conformance"].Tables[0].Grid().Without("memory").Markdown() },
-	"stdlib":      standardLibrary,
-	"generated":   summaryAndTimes("stdlib"),
-	"corpora":     corpora,
-	"contenders":  contenders,
+// A block is a marked part of the page.
+type block struct {
+	render func(results) string // its Markdown
+	runs   []string             // without a report of each, it stays as it is
+}
+
+var blocks = map[string]block{
+	"overview":  {overview, []string{"decode"}},
+	"machine":   {machine, []string{"decode"}},
+	"decode":    {decoding, []string{"decode"}},
+	"purego":    ofRun("purego", summary),
+	"published": {publishedOrder, []string{"decode"}},
+	"encode":    ofRun("encode", summaryAndTimes),
+	"reencode":  ofRun("reencode", summaryAndTimes),
+	"subset":    ofRun("subset", summaryAndTimes),
+	"exchange":  ofRun("exchange", summaryAndTimes),
+	"parallel":  {scaling, []string{"scaling", "parallel"}},
+	"latency":   ofRun("latency", func(r *report.Report) string { return whole(&r.Tables[0], "memory", "types") }),
+	"conformance": ofRun("conformance", func(r *report.Report) string {
+		return r.Tables[0].Grid().Without("memory").Markdown()
+	}),
+	"stdlib":     {standardLibrary, []string{"stdlib", "stdlib-jsonv2"}},
+	"generated":  ofRun("stdlib", summaryAndTimes),
+	"corpora":    {corpora, []string{"decode"}},
+	"contenders": {contenders, []string{"decode", "encode"}},
+}
+
+// ofRun makes a block of one run's report.
+func ofRun(run string, render func(*report.Report) string) block {
+	return block{func(all results) string { return render(all[run]) }, []string{run}}
+}
+
+func machine(all results) string {
+	return "Measured on " + report.EscapeMarkdown(all["decode"].Environment.String()) + ".\n"
+}
+
+func decoding(all results) string {
+	r := all["decode"]
+	table := tableOf(r, corpus.Requests)
+	return summary(r) + folded("All figures on "+table.Caption(), table.Grid().Markdown()) + everyTime(r)
+}
+
+func scaling(all results) string {
+	return summary(all["scaling"]) + whole(&all["parallel"].Tables[0], "memory", "types")
 }
 
 func summary(r *report.Report) string { return report.Summary(r.Tables).Markdown() }
 
-func summaryAndTimes(run string) func(results) string {
-	return func(all results) string { return summary(all[run]) + everyTime(all[run]) }
-}
+func summaryAndTimes(r *report.Report) string { return summary(r) + everyTime(r) }
 
 func folded(title, content string) string {
 	return fmt.Sprintf("\n<details><summary>%s</summary>\n\n%s\n</details>\n", html.EscapeString(title), content)

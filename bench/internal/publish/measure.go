@@ -22,7 +22,8 @@ import (
 type Job struct {
 	Inputs    []string // files to measure on beside the built-in corpora
 	Quick     bool
-	Only      []string // the runs to measure; none means all
+	Time      time.Duration // for all the runs together; 0 means their own
+	Only      []string      // the runs to measure; none means all
 	ReportDir string
 	DocsDir   string
 	Log       io.Writer
@@ -50,19 +51,20 @@ type run struct {
 	flags   []string
 }
 
-// runs take seven minutes, which leaves three of ten for the builds.
+// runs take about six minutes. With a Job's Time, their seconds are only their shares of it.
 var runs = []run{
-	{name: "decode", suite: suite.Decode, build: plain, seconds: 90, inputs: true},
-	{name: "purego", suite: suite.Decode, build: pureGo, seconds: 35, corpora: []string{corpus.Banner, corpus.Requests}, inputs: true},
-	{name: "encode", suite: suite.Encode, build: plain, seconds: 40, inputs: true},
-	{name: "subset", suite: suite.Subset, build: plain, seconds: 15, inputs: true},
-	{name: "exchange", suite: suite.Exchange, build: plain, seconds: 35, inputs: true},
-	{name: "parallel", suite: suite.Parallel, build: plain, seconds: 30},
-	{name: "scaling", suite: suite.Parallel, build: plain, seconds: 25, inputs: true, flags: []string{"--impl=ParseFastArena,Decoder"}},
-	{name: "latency", suite: suite.Latency, build: plain, seconds: 85},
-	{name: "conformance", suite: suite.Conformance, build: plain, seconds: 5},
-	{name: "stdlib", suite: suite.Stdlib, build: onlyV1, seconds: 30},
-	{name: "stdlib-jsonv2", suite: suite.Stdlib, build: withV2, seconds: 25},
+	{name: "decode", suite: suite.Decode, build: plain, seconds: 80, inputs: true},
+	{name: "purego", suite: suite.Decode, build: pureGo, seconds: 20, corpora: []string{corpus.Banner, corpus.Requests}, inputs: true},
+	{name: "encode", suite: suite.Encode, build: plain, seconds: 30, inputs: true},
+	{name: "reencode", suite: suite.Reencode, build: plain, seconds: 15, inputs: true},
+	{name: "subset", suite: suite.Subset, build: plain, seconds: 12, inputs: true},
+	{name: "exchange", suite: suite.Exchange, build: plain, seconds: 25, inputs: true},
+	{name: "parallel", suite: suite.Parallel, build: plain, seconds: 18},
+	{name: "scaling", suite: suite.Parallel, build: plain, seconds: 12, inputs: true, flags: []string{"--impl=ParseFastArena,Decoder"}},
+	{name: "latency", suite: suite.Latency, build: plain, seconds: 50},
+	{name: "conformance", suite: suite.Conformance, build: plain, seconds: 3},
+	{name: "stdlib", suite: suite.Stdlib, build: onlyV1, seconds: 20},
+	{name: "stdlib-jsonv2", suite: suite.Stdlib, build: withV2, seconds: 6, flags: []string{"--impl=encoding/json,json/v2"}},
 }
 
 // Measure does the runs, and saves their reports.
@@ -130,8 +132,9 @@ func (j *Job) arguments(r run) []string {
 	args := append([]string{r.suite.Name, "--format", "json"}, r.flags...)
 	if j.Quick {
 		args = append(args, "--quick")
-	} else {
-		args = append(args, fmt.Sprintf("--time=%ds", r.seconds))
+	}
+	if !j.Quick || j.Time > 0 {
+		args = append(args, "--time="+j.share(r).String())
 	}
 	if !r.inputs {
 		return args
@@ -145,6 +148,18 @@ func (j *Job) arguments(r run) []string {
 		args = append(args, "--input", path)
 	}
 	return args
+}
+
+// share returns how long a run measures.
+func (j *Job) share(r run) time.Duration {
+	if j.Time <= 0 {
+		return time.Duration(r.seconds) * time.Second
+	}
+	total := 0
+	for _, other := range runs {
+		total += other.seconds
+	}
+	return max(j.Time/time.Duration(total)*time.Duration(r.seconds), time.Millisecond)
 }
 
 func (j *Job) reportPath(run string) string { return filepath.Join(j.ReportDir, run+".json") }

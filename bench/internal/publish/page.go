@@ -2,7 +2,9 @@ package publish
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -33,24 +35,44 @@ func (j *Job) pagePath() string { return filepath.Join(j.DocsDir, "benchmarks.md
 
 // CheckPage reports whether the page exists, and has a place for every block.
 func (j *Job) CheckPage() error {
-	_, err := j.fillPage(func(string) string { return "" })
+	_, err := j.fillPage(nil)
 	return err
+}
+
+// readReports returns the saved reports. Those of an earlier release lack the
+// newer runs, so only a folder without any is an error.
+func (j *Job) readReports() (results, error) {
+	all := results{}
+	for _, r := range runs {
+		text, err := os.ReadFile(j.reportPath(r.name))
+		if errors.Is(err, fs.ErrNotExist) {
+			fmt.Fprintf(j.Log, "%s is missing, so its figures stay as they are\n", j.reportPath(r.name))
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		saved := new(report.Report)
+		if err := json.Unmarshal(text, saved); err != nil {
+			return nil, fmt.Errorf("%s: %w", j.reportPath(r.name), err)
+		}
+		if len(saved.Tables) == 0 {
+			return nil, fmt.Errorf("%s is not a report of the lab: it has no tables", j.reportPath(r.name))
+		}
+		all[r.name] = saved
+	}
+	if len(all) == 0 {
+		return nil, fmt.Errorf("%s holds no reports", j.ReportDir)
+	}
+	return all, nil
 }
 
 // Write renews the charts and the page from the saved reports.
 func (j *Job) Write() error {
-	all := results{}
-	for _, r := range runs {
-		text, err := os.ReadFile(j.reportPath(r.name))
-		if err != nil {
-			return err
-		}
-		all[r.name] = new(report.Report)
-		if err := json.Unmarshal(text, all[r.name]); err != nil {
-			return fmt.Errorf("%s: %w", j.reportPath(r.name), err)
-		}
+	all, err := j.readReports()
+	if err != nil {
+		return err
 	}
-	page, err := j.fillPage(func(name string) string { return blocks[name](all) })
+	page, err := j.fillPage(all)
 	if err != nil {
 		return err
 	}
@@ -59,6 +81,9 @@ func (j *Job) Write() error {
 		return err
 	}
 	for _, image := range images {
+		if all[image.run] == nil {
+			continue
+		}
 		table := *tableOf(all[image.run], image.corpus)
 		table.Title = fmt.Sprintf("%s of %.1f KB", image.title, table.MeanBytes/1000)
 		svg, err := image.chart.SVG(&table)
@@ -83,27 +108,22 @@ func tableOf(r *report.Report, titles ...string) *report.Table {
 	return &r.Tables[0]
 }
 
-func (j *Job) fillPage(content func(block string) string) (string, error) {
+func (j *Job) fillPage(all results) (string, error) {
 	text, err := os.ReadFile(j.pagePath())
 	if err != nil {
 		return "", err
 	}
 	page := string(text)
 	for _, name := range slices.Sorted(maps.Keys(blocks)) {
-		if page, err = replaceBlock(page, name, content(name)); err != nil {
-			return "", fmt.Errorf("%s: %w", j.pagePath(), err)
+		begin, end := "<!-- generated: "+name+" -->", "<!-- end: "+name+" -->"
+		before, rest, hasBegin := strings.Cut(page, begin)
+		_, after, hasEnd := strings.Cut(rest, end)
+		if !hasBegin || !hasEnd {
+			return "", fmt.Errorf("%s: it lacks %s followed by %s", j.pagePath(), begin, end)
+		}
+		if b := blocks[name]; !slices.ContainsFunc(b.runs, func(run string) bool { return all[run] == nil }) {
+			page = before + begin + "\n\n" + b.render(all) + "\n" + end + after
 		}
 	}
 	return page, nil
-}
-
-// replaceBlock replaces what stands between a block's two markers.
-func replaceBlock(page, name, content string) (string, error) {
-	begin, end := "<!-- generated: "+name+" -->", "<!-- end: "+name+" -->"
-	before, rest, hasBegin := strings.Cut(page, begin)
-	_, after, hasEnd := strings.Cut(rest, end)
-	if !hasBegin || !hasEnd {
-		return "", fmt.Errorf("it lacks %s followed by %s", begin, end)
-	}
-	return before + begin + "\n\n" + content + "\n" + end + after, nil
 }

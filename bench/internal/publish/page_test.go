@@ -3,6 +3,7 @@ package publish
 import (
 	"bytes"
 	"encoding/xml"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -47,7 +48,7 @@ func saveBriefReports(t *testing.T, j *Job) {
 }
 
 func TestWriteRenewsTheBlocksAndKeepsTheProse(t *testing.T) {
-	j := &Job{ReportDir: t.TempDir(), DocsDir: t.TempDir()}
+	j := &Job{ReportDir: t.TempDir(), DocsDir: t.TempDir(), Log: io.Discard}
 	saveBriefReports(t, j)
 	page, err := os.ReadFile("../../../docs/benchmarks.md")
 	must(t, err)
@@ -68,12 +69,33 @@ func TestWriteRenewsTheBlocksAndKeepsTheProse(t *testing.T) {
 	if strings.Contains(text, "<b>") || !strings.Contains(text, `&lt;b&gt;a\|b`) {
 		t.Error("an input's name is not shown as text")
 	}
+	if !strings.Contains(text, "| Decode into reused memory | Decoder | fastest peer | ") {
+		t.Error("the overview lacks a headline")
+	}
 	for _, image := range images {
 		svg, err := os.ReadFile(filepath.Join(j.DocsDir, "img", image.file))
 		must(t, err)
 		must(t, xml.Unmarshal(svg, new(struct{})))
 		if !strings.Contains(text, "](img/"+image.file+")") {
 			t.Errorf("the page does not show %s", image.file)
+		}
+	}
+}
+
+// The file in testdata is a report of the first release, which had fewer runs.
+func TestReportsOfTheFirstReleaseStillOpen(t *testing.T) {
+	j := &Job{ReportDir: "testdata", DocsDir: t.TempDir(), Log: io.Discard}
+	var page string
+	for name := range blocks {
+		page += "<!-- generated: " + name + " -->KEPT<!-- end: " + name + " -->\n"
+	}
+	must(t, os.WriteFile(j.pagePath(), []byte(page), 0o644))
+	must(t, j.Write())
+	text, err := os.ReadFile(j.pagePath())
+	must(t, err)
+	for _, want := range []string{"| Decode a request to keep | Parse |", "| Decoder vs fastest peer |", "KEPT<!-- end: reencode -->"} {
+		if !bytes.Contains(text, []byte(want)) {
+			t.Errorf("no %q in\n%s", want, text)
 		}
 	}
 }

@@ -9,6 +9,9 @@ type Report struct {
 	Notes       []string    `json:"notes,omitempty"`
 	Tables      []Table     `json:"tables"`
 	Contenders  []Contender `json:"contenders"`
+
+	// LeftOut holds those of the Notes that say what part of the input was not timed.
+	LeftOut []string `json:"-"`
 }
 
 // A Contender says what stands behind a name in the tables.

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func example() *Report {
@@ -40,6 +42,41 @@ func TestTextAndMarkdown(t *testing.T) {
 	}
 	if out := markdown.String(); strings.Contains(out, "<b>") || strings.Contains(out, "a|b") {
 		t.Errorf("a file's name became markup in\n%s", out)
+	}
+}
+
+func TestBriefFitsAScreenAndOpensWithTheVerdict(t *testing.T) {
+	r := example()
+	for i := range 60 {
+		r.Tables[0].Rows = append(r.Tables[0].Rows, Row{Contender: "peer " + Whole(float64(i)), Status: OK, Timing: &Timing{NsPerOp: 1e7}})
+	}
+	r.Tables[0].Title += strings.Repeat("long", 50)
+	r.Tables, r.LeftOut = slices.Repeat(r.Tables, 12), []string{r.Tables[0].Title}
+	var out strings.Builder
+	if err := r.WriteBrief(&out, "the command"); err != nil {
+		t.Fatal(err)
+	}
+	lines := strings.Split(strings.TrimSuffix(out.String(), "\n"), "\n")
+	tooWide := slices.ContainsFunc(lines, func(line string) bool { return utf8.RuneCountInString(line) > 100 })
+	if len(lines) > 40 || tooWide || strings.Contains(out.String(), "\x1b") {
+		t.Errorf("this does not fit a terminal:\n%s", &out)
+	}
+	if !strings.Contains(lines[2], "4.00x") || !strings.HasSuffix(lines[len(lines)-1], "the command") || !strings.Contains(out.String(), "of the 12 inputs") {
+		t.Errorf("the verdict, the way to the rest or what is left out is missing from\n%s", &out)
+	}
+}
+
+func TestBriefShowsEachLibraryAtItsBest(t *testing.T) {
+	r := &Report{
+		Contenders: []Contender{{Name: "acme", Module: "m"}, {Name: "acme-fast", Module: "m"}, {Name: "acme-reckless", Module: "m"}},
+		Tables: []Table{{Title: "input", Rows: []Row{
+			{Contender: "acme-fast", Status: OK, Timing: &Timing{NsPerOp: 20}},
+			{Contender: "acme", Status: OK, Timing: &Timing{NsPerOp: 30}},
+			{Contender: "acme-reckless", Status: Wrong, Timing: &Timing{NsPerOp: 10}},
+		}}},
+	}
+	if g, _ := r.bestOfEach(); !reflect.DeepEqual(g.Rows, [][]string{{"acme", "20"}}) {
+		t.Errorf("got %q", g.Rows)
 	}
 }
 

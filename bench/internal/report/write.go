@@ -66,7 +66,7 @@ func (s style) list(items []string) string {
 	return text
 }
 
-// write puts the summary last, where it stays in view on a terminal.
+// write puts the summary last, where it stays in view after a long report.
 func (r *Report) write(w io.Writer, s style) error {
 	var out strings.Builder
 	out.WriteString(s.heading(1, "rtbench lab: "+r.Suite) + s.escape(r.Environment.String()) + "\n")

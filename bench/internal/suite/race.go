@@ -16,6 +16,7 @@ type Race struct {
 	MeanBytes  float64
 	Entrants   []*Entrant
 
+	setups     []*Entrant // work that some entrants do first, which is not theirs to answer for
 	corpus     *corpus.Corpus
 	references map[*schema.Target][]any
 	decodes    bool // so that it matters which contenders copy
@@ -30,6 +31,7 @@ type Entrant struct {
 	Problem   string
 	New       func() measure.Op // nil if it cannot be timed
 
+	setup  *Entrant // one of the race's setups, whose time is taken off
 	result measure.Result
 }
 

@@ -17,7 +17,7 @@ func (r *Race) rank(s stint) ([]*Entrant, report.Table) {
 	r.references = nil // or every collection would trace them
 	var timed []*Entrant
 	var tasks []measure.Task
-	for _, e := range r.Entrants {
+	for _, e := range slices.Concat(r.Entrants, r.setups) {
 		if e.New != nil {
 			timed, tasks = append(timed, e), append(tasks, measure.Task{New: e.New})
 		}
@@ -25,6 +25,11 @@ func (r *Race) rank(s stint) ([]*Entrant, report.Table) {
 	var table report.Table
 	for i, result := range measure.Interleave(tasks, s.plan(r.PassLength)) {
 		timed[i].result, table.Rounds = result, result.Rounds
+	}
+	for _, e := range timed {
+		if e.setup != nil {
+			e.result.NsPerOp = max(e.result.NsPerOp-e.setup.result.NsPerOp, 1)
+		}
 	}
 
 	var best []*Entrant

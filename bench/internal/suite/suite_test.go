@@ -47,7 +47,7 @@ func chosen(t *testing.T, names ...string) []*contender.Contender {
 }
 
 func TestEveryContenderIsRightOnTheBuiltInData(t *testing.T) {
-	for _, s := range []*Suite{Decode, Encode, Subset, Stdlib, Exchange} {
+	for _, s := range []*Suite{Decode, Encode, Reencode, Subset, Stdlib, Exchange} {
 		for _, heat := range s.Heats(brief(t, contender.All(), s.Corpora...)) {
 			if strings.Contains(heat.Title, "10,000") {
 				continue // slow, and like the heat of 100
