@@ -50,7 +50,7 @@ func (t *Tier) checkBids(c *Call, sent Format, resp *openrtb.BidResponse) (dropp
 		return false, err
 	}
 	if t.shadow { // judged by the terms that would have been sent
-		_ = t.rules.apply(t.rules.termsFor(req), req, new(edits), new(Result))
+		_ = t.rules.apply(t.rules.termsFor(req), req, &c.entries, new(edits), new(Result))
 	}
 
 	res := &c.Result

@@ -29,8 +29,9 @@ func (b blockList) has(entry string) bool {
 	return ok
 }
 
-// addTo appends the entries that list lacks, in linear time.
-func (b blockList) addTo(list []string) []string {
+// addTo returns list with the entries that it lacks, in linear time. The result
+// is made at the end of room.
+func (b blockList) addTo(list []string, room *[]string) []string {
 	if len(b.entries) == 0 {
 		return list
 	}
@@ -40,13 +41,14 @@ func (b blockList) addTo(list []string) []string {
 			present[i] = true
 		}
 	}
-	list = slices.Grow(list, len(b.entries))
+	start := len(*room)
+	*room = append(*room, list...)
 	for i, entry := range b.entries {
 		if !present[i] {
-			list = append(list, entry)
+			*room = append(*room, entry)
 		}
 	}
-	return list
+	return slices.Clip((*room)[start:])
 }
 
 // defaultTaxonomy is IAB Content 1.0, where "IAB7-3" is a child of "IAB7".
@@ -75,7 +77,7 @@ func categoryKey(category string) string { return strings.ToUpper(strings.TrimSp
 
 // blockCategories applies the list that suits req's taxonomy, and reports
 // whether there was one, or nothing to block.
-func blockCategories(req *openrtb.BidRequest, lists []categoryList) bool {
+func blockCategories(req *openrtb.BidRequest, lists []categoryList, room *[]string) bool {
 	if len(lists) == 0 {
 		return true
 	}
@@ -95,7 +97,7 @@ func blockCategories(req *openrtb.BidRequest, lists []categoryList) bool {
 			return true // a request should not have both lists where one will do
 		}
 	}
-	req.BCat = list.addTo(req.BCat)
+	req.BCat = list.addTo(req.BCat, room)
 	return true
 }
 

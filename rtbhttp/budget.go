@@ -79,9 +79,9 @@ func (b *Budget) grow(held, n int) bool {
 
 // size returns the bytes in the call's buffers.
 func (c *Call) size() int {
-	const fixedPart = 1 << 10
+	const fixedPart, stringSize = 1 << 10, 16
 	return fixedPart + c.Header.size() + c.Answer.Header.size() + c.hop.Header.size() + c.hop.AnswerHeader.size() +
-		c.request.size() + c.response.size() + cap(c.encoded) + cap(c.compressed)
+		c.request.size() + c.response.size() + cap(c.encoded) + cap(c.compressed) + stringSize*cap(c.entries)
 }
 
 // afford makes sure that the budget covers the call as it is, and more bytes.

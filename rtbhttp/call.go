@@ -35,8 +35,9 @@ type Call struct {
 	repairs []openrtb.Repair
 	hop     Hop
 
-	request, response   body   // from the client, and from the upstream
-	encoded, compressed []byte // room for what is sent
+	request, response   body     // from the client, and from the upstream
+	encoded, compressed []byte   // room for what is sent
+	entries             []string // room for the lists that the rules add to
 
 	decoders  [2]*openrtb.Decoder // of the request and the response
 	arenas    int                 // the bytes allowed for the decoders
@@ -84,6 +85,7 @@ func (c *Call) Release() {
 		response:   c.response.emptied(),
 		encoded:    c.encoded[:0],
 		compressed: c.compressed[:0],
+		entries:    c.entries,
 	}
 	calls.Put(c)
 }

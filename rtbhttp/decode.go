@@ -83,5 +83,8 @@ func (c *Call) releaseDecoders() {
 		}
 		c.decoders[i] = nil
 	}
-	c.arenas = 0
+	if c.arenas = 0; !c.abandoned {
+		clear(c.entries) // they point into the arena
+		c.entries = c.entries[:0]
+	}
 }

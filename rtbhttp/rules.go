@@ -157,11 +157,12 @@ func (b *ruleBook) termsFor(req *openrtb.BidRequest) *terms {
 }
 
 // apply writes the terms into req, and records what it changed in edits and any
-// conflicts in res. It returns an error if req must not be forwarded.
-func (b *ruleBook) apply(t *terms, req *openrtb.BidRequest, edits *edits, res *Result) error {
-	req.BAdv, req.BApp = b.fallback.domains.addTo(req.BAdv), b.fallback.bundles.addTo(req.BApp)
+// conflicts in res. It returns an error if req must not be forwarded. Lists that
+// grow are made in room.
+func (b *ruleBook) apply(t *terms, req *openrtb.BidRequest, room *[]string, edits *edits, res *Result) error {
+	req.BAdv, req.BApp = b.fallback.domains.addTo(req.BAdv, room), b.fallback.bundles.addTo(req.BApp, room)
 	if t != b.fallback {
-		req.BAdv, req.BApp = t.domains.addTo(req.BAdv), t.bundles.addTo(req.BApp)
+		req.BAdv, req.BApp = t.domains.addTo(req.BAdv, room), t.bundles.addTo(req.BApp, room)
 	}
 	floors := floorRaiser{rates: b.rates}
 	floors.raiseAll(req, t.minFloor, t.minDealFloor)
@@ -170,7 +171,7 @@ func (b *ruleBook) apply(t *terms, req *openrtb.BidRequest, edits *edits, res *R
 		res.Conflicts = append(res.Conflicts, ConflictCurrency)
 	}
 	hadAllowList := len(req.ACat) > 0
-	if !blockCategories(req, t.categories) {
+	if !blockCategories(req, t.categories, room) {
 		res.Conflicts = append(res.Conflicts, ConflictTaxonomy)
 	}
 

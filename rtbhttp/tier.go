@@ -185,7 +185,7 @@ func (t *Tier) prepare(ctx context.Context, c *Call) {
 		return
 	}
 	edits := editsTo(req)
-	if err := t.rules.apply(terms, req, &edits, res); err != nil {
+	if err := t.rules.apply(terms, req, &c.entries, &edits, res); err != nil {
 		res.end(OutcomeBlocked, err)
 		return
 	}

@@ -3,6 +3,8 @@ package rawjson
 import (
 	"encoding/binary"
 	"math/bits"
+
+	"github.com/rtbench/rtbench/internal/simd"
 )
 
 // The lowest and the highest bit of each byte of a word.
@@ -18,6 +20,9 @@ func ValueEnd(text []byte, i int) int {
 	case '"':
 		return StringEnd(text, i)
 	case '{', '[':
+		if end := simd.ContainerEnd(text, i); end > 0 {
+			return end
+		}
 		return containerEnd(text, i)
 	}
 	start := i

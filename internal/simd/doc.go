@@ -1,5 +1,6 @@
 // Package simd holds the vector kernels of the codec, each with a portable twin:
 // [Scan] in AVX2 and NEON, and [Escape] and [Unescape] in AVX2.
+// [ContainerEnd] is AVX2 too, and has its twin in package rawjson.
 //
 // A byte is plain if it stands for itself inside a JSON string: ASCII from the
 // space up, but for the quote and the backslash.
