@@ -10,18 +10,18 @@ import (
 	"github.com/rtbench/rtbench/jsonrt"
 )
 
-// The fields of 2.6 that used to live in an ext, with their older places in the
-// order in which they count. The accessors, conversion, redaction and validation
-// all read this table.
+// The fields of 2.6 that used to live in an ext, each with three letters of
+// its key and its older places, in the order in which they count. The accessors,
+// conversion, redaction and validation all read this table.
 var (
-	movedGDPR      = moved(flagType, "regs.ext.gdpr")
-	movedUSPrivacy = moved(stringType, "regs.ext.us_privacy")
-	movedGPP       = moved(stringType, "regs.ext.gpp")
-	movedGPPSID    = moved(sectionsType, "regs.ext.gpp_sid")
-	movedConsent   = moved(stringType, "user.ext.consent")
-	movedEIDs      = moved(eidsType, "user.ext.eids")
-	movedSChain    = moved(chainType, "source.ext.schain", "ext.schain")
-	movedRwdd      = moved(flagType, "ext.prebid.is_rewarded_inventory", "ext.is_rewarded_inventory", "video.ext.rewarded")
+	movedGDPR      = moved(flagType, "gdp", "regs.ext.gdpr")
+	movedUSPrivacy = moved(stringType, "riv", "regs.ext.us_privacy")
+	movedGPP       = moved(stringType, "gpp", "regs.ext.gpp")
+	movedGPPSID    = moved(sectionsType, "gpp", "regs.ext.gpp_sid")
+	movedConsent   = moved(stringType, "con", "user.ext.consent")
+	movedEIDs      = moved(eidsType, "eid", "user.ext.eids")
+	movedSChain    = moved(chainType, "hai", "source.ext.schain", "ext.schain")
+	movedRwdd      = moved(flagType, "rde", "ext.prebid.is_rewarded_inventory", "ext.is_rewarded_inventory", "video.ext.rewarded")
 )
 
 // A movedField is a row of the table. T is the field's type.
@@ -32,15 +32,16 @@ type movedField[T any] struct {
 
 // A legacyPlace is a path inside one ext.
 type legacyPlace struct {
-	ext   string // which ext, for errors
-	steps jsonpath.Path
-	arena int // which arena of a LegacyReader holds its value
+	ext     string // which ext, for errors
+	steps   jsonpath.Path
+	letters string // three from the last key, for mayMention
+	arena   int    // which arena of a LegacyReader holds its value
 }
 
 // legacyPlaces is the number of places in the table.
 var legacyPlaces int
 
-func moved[T any](t movedType[T], places ...string) *movedField[T] {
+func moved[T any](t movedType[T], letters string, places ...string) *movedField[T] {
 	f := &movedField[T]{movedType: t}
 	for _, place := range places {
 		owner, inside, _ := strings.Cut(place, "ext.")
@@ -48,7 +49,7 @@ func moved[T any](t movedType[T], places ...string) *movedField[T] {
 		for key := range strings.SplitSeq(inside, ".") {
 			steps = append(steps, jsonpath.Step{Key: key, AnyCase: true})
 		}
-		f.places = append(f.places, legacyPlace{ext: owner + "ext", steps: steps, arena: legacyPlaces})
+		f.places = append(f.places, legacyPlace{ext: owner + "ext", steps: steps, letters: letters, arena: legacyPlaces})
 		legacyPlaces++
 	}
 	return f
@@ -65,6 +66,11 @@ func (p *legacyPlace) check(ext []byte) error {
 		return fmt.Errorf("openrtb: %s: %w", p.ext, err)
 	}
 	return nil
+}
+
+// isIn reports whether ext is valid and has the key of this place.
+func (p *legacyPlace) isIn(ext []byte) bool {
+	return len(ext) > 0 && mayMention(ext, p.letters) && p.find(ext) != nil && p.check(ext) == nil
 }
 
 // find returns the text of the value in a valid ext, or nil. Of several members

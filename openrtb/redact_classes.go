@@ -96,7 +96,7 @@ func redactText(r *redactor, field **string, about subject) {
 		*field = nil
 		r.withheld.add()
 	}
-	r.withheld.locate(field)
+	r.withheld.locate(mem.Address(field))
 }
 
 // redactRequiredText is redactText for a field that is no pointer.
@@ -111,7 +111,7 @@ func redactRequiredText(r *redactor, field *string, about subject) {
 		*field = jsonrt.Missing()
 		r.withheld.add()
 	}
-	r.withheld.locate(field)
+	r.withheld.locate(mem.Address(field))
 }
 
 func redactExt(r *redactor, field *json.RawMessage, about subject) {
@@ -153,7 +153,7 @@ func redactJSON(r *redactor, field *json.RawMessage, about subject) {
 			*field = r.memory.raw(left)
 		}
 	}
-	r.withheld.locate(field)
+	r.withheld.locate(mem.Address(field))
 }
 
 func isContainer(text []byte) bool {

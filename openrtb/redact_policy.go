@@ -77,6 +77,12 @@ const (
 	chooseHashes
 	chooseScrubbing // some choice names data that raw JSON could hold
 	chooseAnything
+
+	// FanOut counts a variant's version among its choices.
+	chooseRaise
+	chooseLower
+
+	choicesWithSettings = chooseIPs | chooseGeo | chooseHashes
 )
 
 // A compiledPolicy is a RedactPolicy in the form that redaction reads.

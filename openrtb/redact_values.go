@@ -92,10 +92,24 @@ func isURL(text []byte) bool {
 
 // A hasher replaces IDs with keyed hashes.
 type hasher struct {
-	key    string
-	mac    hash.Hash // under key
+	macs   map[string]hash.Hash // by their keys, since each bidder may have its own
 	sum    [sha256.Size]byte
 	buffer [2 * sha256.Size]byte
+}
+
+// mac returns a fresh HMAC under key.
+func (h *hasher) mac(key string) hash.Hash {
+	if mac := h.macs[key]; mac != nil {
+		mac.Reset()
+		return mac
+	}
+	const maxKeys = 256
+	if h.macs == nil || len(h.macs) == maxKeys {
+		h.macs = map[string]hash.Hash{}
+	}
+	mac := hmac.New(sha256.New, []byte(key))
+	h.macs[strings.Clone(key)] = mac
+	return mac
 }
 
 // pseudonym returns the hash of id, which is valid until the next call. A UUID or
@@ -104,9 +118,6 @@ type hasher struct {
 func (h *hasher) pseudonym(key string, id []byte) []byte {
 	if len(bytes.Trim(id, "0-")) == 0 {
 		return id
-	}
-	if h.mac == nil || h.key != key {
-		h.key, h.mac = key, hmac.New(sha256.New, []byte(key))
 	}
 	const md5Digits = 32
 	hexadecimal := len(id) >= md5Digits && len(id) <= len(h.buffer) && len(bytes.Trim(id, "0123456789abcdefABCDEF-")) == 0
@@ -117,9 +128,9 @@ func (h *hasher) pseudonym(key string, id []byte) []byte {
 		id = h.buffer[:len(id)]
 	}
 	isUUID := hexadecimal && len(id) == 36 && id[8] == '-' && id[13] == '-' && id[18] == '-' && id[23] == '-'
-	h.mac.Reset()
-	h.mac.Write(id)
-	digits := hex.AppendEncode(h.buffer[:0], h.mac.Sum(h.sum[:0]))
+	mac := h.mac(key)
+	mac.Write(id)
+	digits := hex.AppendEncode(h.buffer[:0], mac.Sum(h.sum[:0]))
 	if !hexadecimal {
 		return digits[:md5Digits]
 	}

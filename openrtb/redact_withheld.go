@@ -17,15 +17,15 @@ var ErrWithheld = errors.New("withheld, since redaction can't vouch for it")
 // A withholding counts the values that were withheld, and knows where the first was.
 type withholding struct {
 	count int
-	field any           // a pointer to the field of the model that held it
+	field uintptr       // the address of the model's field that held it
 	steps jsonpath.Path // from the value up to that field, innermost first
 }
 
 func (w *withholding) add() { w.count++ }
 
 // locate is called with each field that was scanned, once that is done.
-func (w *withholding) locate(field any) {
-	if w.count > 0 && w.field == nil {
+func (w *withholding) locate(field uintptr) {
+	if w.count > 0 && w.field == 0 {
 		w.field = field
 	}
 }
@@ -49,7 +49,7 @@ func (w *withholding) report(root any) error {
 }
 
 // stepsUpFrom appends the steps between a field and v, innermost first, if v holds it.
-func stepsUpFrom(field any, v reflect.Value, steps jsonpath.Path) (_ jsonpath.Path, found bool) {
+func stepsUpFrom(field uintptr, v reflect.Value, steps jsonpath.Path) (_ jsonpath.Path, found bool) {
 	switch v = reflect.Indirect(v); {
 	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct:
 		for i := range v.Len() {
@@ -62,7 +62,7 @@ func stepsUpFrom(field any, v reflect.Value, steps jsonpath.Path) (_ jsonpath.Pa
 			if !member.IsExported() {
 				continue
 			}
-			if found = value.Addr().Interface() == field; !found {
+			if found = value.Addr().Pointer() == field; !found {
 				steps, found = stepsUpFrom(field, value, steps)
 			}
 			if !found {

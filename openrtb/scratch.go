@@ -27,6 +27,16 @@ func (s *scratch) raw(text []byte) []byte {
 	return s.text[start:len(s.text):len(s.text)]
 }
 
+// unescaped returns the characters that the inside of a JSON string spells.
+func (s *scratch) unescaped(inside []byte) []byte {
+	if bytes.IndexByte(inside, '\\') < 0 {
+		return inside
+	}
+	start := len(s.text)
+	s.text = appendUnescaped(s.text, inside)
+	return s.text[start:len(s.text):len(s.text)]
+}
+
 func (s *scratch) string(text []byte) *string {
 	if s == nil {
 		return new(string(text))

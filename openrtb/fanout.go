@@ -1,0 +1,102 @@
+package openrtb
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// A Variant says how one bidder's request differs from the original. The edits
+// are made first, so Policy applies to them too.
+type Variant struct {
+	// Imps lists the impressions that the bidder gets, in order. It has no default,
+	// so that a bidder for which none was chosen can't get them all by mistake.
+	Imps []ImpVariant
+	// TMax replaces tmax, unless it is 0.
+	TMax int
+	// BuyerUID is the bidder's own ID for the user, or "" if it has none. The
+	// original's user.buyeruid was meant for you, so no bidder gets it.
+	BuyerUID string
+	// KeepEID, if set, reports whether the bidder may have the EIDs from a source,
+	// in user.eids and user.ext.eids alike. The string lives as long as the call.
+	KeepEID func(source string) bool
+	// SChain, if set, becomes source.schain, and any chain in an ext is removed.
+	SChain *SupplyChain
+	// Ext, if not nil, replaces the request's ext. An empty one removes it.
+	Ext json.RawMessage
+
+	// Policy says what personal data the bidder may not have.
+	Policy RedactPolicy
+	// Version says where the bidder reads the values that moved in OpenRTB 2.6.
+	Version Version
+}
+
+// An ImpVariant says how a bidder's impression differs from the original.
+type ImpVariant struct {
+	// Index is the impression's place in the original's Imp.
+	Index int
+	// BidFloor replaces bidfloor, unless it is 0.
+	BidFloor float64
+	// BidFloorCur replaces bidfloorcur, unless it is "".
+	BidFloorCur string
+	// PMP, if set, replaces pmp.
+	PMP *PMP
+	// Ext, if not nil, replaces the impression's ext. An empty one removes it.
+	Ext json.RawMessage
+}
+
+// Version is the version of OpenRTB that a receiver reads.
+type Version uint8
+
+// The versions that [FanOut] writes.
+const (
+	VersionAsReceived Version = iota // every value stays where it is
+	Version25                        // as after [ConvertTo25]
+	Version26                        // as after [ConvertTo26]
+)
+
+// FanOut encodes req as JSON once for each variant, and returns the bodies in the
+// same order. Each is what cloning, editing, redacting, converting and encoding
+// would give, but what several bidders share is worked out only once.
+//
+// The results overwrite bodies, which may be nil. Pass the last call's results once
+// they have been sent, and FanOut does not allocate. They share no memory with req
+// or the variants, which are only read, so goroutines may fan out one request at once.
+//
+// A variant that fails gets an empty body, and the error names it; the other bodies
+// are good. It fails if an edit is invalid, or if a privacy signal can't be put
+// where its Version reads it. Any other value that can't be moved stays where it is.
+func FanOut(bodies [][]byte, req *BidRequest, variants []Variant) ([][]byte, error) {
+	if req == nil {
+		return bodies[:0], errors.New("openrtb: fan out: the request is nil")
+	}
+	bodies = slices.Grow(bodies[:0], len(variants))[:len(variants)]
+	f := takeFanOut(req)
+	var errs []error
+	for i := range variants {
+		body, err := f.appendVariant(bodies[i][:0], &variants[i])
+		if err != nil {
+			body, errs = body[:0], append(errs, fmt.Errorf("openrtb: variant %d: %w", i, err))
+		}
+		bodies[i] = body
+	}
+	f.release()
+	return bodies, errors.Join(errs...)
+}
+
+// check fails if v does not fit a request with so many impressions.
+func (v *Variant) check(imps int) error {
+	if v.Version > Version26 {
+		return fmt.Errorf("%w: there is no Version %d", ErrRange, v.Version)
+	}
+	if len(v.Imps) == 0 && imps > 0 {
+		return errors.New("its Imps lists no impression")
+	}
+	for i := range v.Imps {
+		if index := v.Imps[i].Index; index < 0 || index >= imps {
+			return fmt.Errorf("%w: Imps[%d].Index is %d, and the request has %d impressions", ErrRange, i, index, imps)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,209 @@
+package openrtb
+
+import (
+	"encoding/json"
+
+	"github.com/rtbench/rtbench/jsonrt"
+)
+
+// This file and its two siblings cut each object into runs, in the encoder's order
+// of members. A test with every field set fails if the model gains one that they miss.
+
+// appendVariant appends the body for v.
+func (f *fanOut) appendVariant(dst []byte, v *Variant) (_ []byte, err error) {
+	if err := v.check(len(f.req.Imp)); err != nil {
+		return dst, err
+	}
+	f.begin(v)
+	start := len(dst)
+	for _, step := range [...]func(*fanOut, []byte) ([]byte, error){
+		(*fanOut).id, (*fanOut).imps, (*fanOut).context, (*fanOut).device, (*fanOut).user, (*fanOut).auction,
+		(*fanOut).lists, (*fanOut).source, (*fanOut).regs, (*fanOut).ext, (*fanOut).unknown,
+	} {
+		if dst, err = step(f, dst); err != nil {
+			return dst, err
+		}
+	}
+	return jsonrt.CloseObject(dst, start), nil
+}
+
+// requestRun redacts and appends the members of part, all but its ID.
+func (f *fanOut) requestRun(dst []byte, part *BidRequest) ([]byte, error) {
+	f.redactRequest(part)
+	return appendRequestRun(dst, part)
+}
+
+func appendRequestRun(dst []byte, part *BidRequest) ([]byte, error) {
+	part.ID = jsonrt.Missing()
+	out, err := bidRequestEncoder{}.appendBidRequest(dst, part)
+	return asRun(out, len(dst), err)
+}
+
+func (f *fanOut) id(dst []byte) ([]byte, error) {
+	if jsonrt.IsMissing(f.req.ID) {
+		return dst, nil
+	}
+	return jsonrt.AppendString(append(dst, `,"id":`...), f.req.ID), nil
+}
+
+func (f *fanOut) context(dst []byte) ([]byte, error) {
+	return f.share(dst, runContext, 0, func(dst []byte) ([]byte, error) {
+		return f.requestRun(dst, &BidRequest{Site: f.req.Site, App: f.req.App, DOOH: f.req.DOOH})
+	})
+}
+
+func (f *fanOut) device(dst []byte) ([]byte, error) {
+	if f.req.Device == nil {
+		return dst, nil
+	}
+	return f.share(dst, runDevice, 0, func(dst []byte) ([]byte, error) {
+		return f.requestRun(dst, &BidRequest{Device: f.req.Device})
+	})
+}
+
+func (f *fanOut) auction(dst []byte) ([]byte, error) {
+	req := f.req
+	if req.Test != nil {
+		dst = jsonrt.AppendInt(append(dst, `,"test":`...), int64(*req.Test))
+	}
+	if req.AT != nil {
+		dst = jsonrt.AppendInt(append(dst, `,"at":`...), int64(*req.AT))
+	}
+	if tmax := f.variant.TMax; tmax != 0 {
+		dst = jsonrt.AppendInt(append(dst, `,"tmax":`...), int64(tmax))
+	} else if req.TMax != nil {
+		dst = jsonrt.AppendInt(append(dst, `,"tmax":`...), int64(*req.TMax))
+	}
+	return dst, nil
+}
+
+func (f *fanOut) lists(dst []byte) ([]byte, error) {
+	return f.share(dst, runLists, 0, func(dst []byte) ([]byte, error) {
+		req := f.req
+		return f.requestRun(dst, &BidRequest{
+			WSeat: req.WSeat, BSeat: req.BSeat, AllImps: req.AllImps, Cur: req.Cur, WLang: req.WLang, WLangB: req.WLangB,
+			ACat: req.ACat, BCat: req.BCat, CatTax: req.CatTax, BAdv: req.BAdv, BApp: req.BApp,
+		})
+	})
+}
+
+func (f *fanOut) regs(dst []byte) ([]byte, error) {
+	if f.req.Regs == nil {
+		return dst, nil
+	}
+	return f.share(dst, runRegs, 0, func(dst []byte) ([]byte, error) {
+		f.edited.regs = *f.req.Regs
+		part := BidRequest{Regs: &f.edited.regs}
+		if f.converts(raise) {
+			if err := f.converter.regs(part.Regs); err != nil {
+				return dst, err
+			}
+		}
+		if f.converts(rescue) {
+			_ = f.converter.regs(part.Regs) // as in Redact
+		}
+		if f.redactRequest(&part); f.converts(lower) {
+			if err := f.converter.regs(part.Regs); err != nil {
+				return dst, err
+			}
+		}
+		return appendRequestRun(dst, &part)
+	})
+}
+
+// chainPlaces is what is known of the supply chains in the original's ext.
+type chainPlaces struct {
+	searched     bool
+	inRequestExt bool            // as in OpenRTB 2.4
+	sourceExt    json.RawMessage // source.ext less its chain
+}
+
+// requestExt returns the variant's ext, and whether a supply chain lies in it.
+func (f *fanOut) requestExt() (ext json.RawMessage, hasChain bool) {
+	if !f.chain.searched {
+		f.chain = chainPlaces{true, movedSChain.places[1].isIn(f.req.Ext), f.withoutChain(0, f.req.Source.GetExt())}
+	}
+	if ext = f.variant.Ext; ext != nil {
+		return ext, movedSChain.places[1].isIn(ext)
+	}
+	return f.req.Ext, f.chain.inRequestExt
+}
+
+func (f *fanOut) withoutChain(place int, ext json.RawMessage) json.RawMessage {
+	if p := &movedSChain.places[place]; p.isIn(ext) {
+		return f.converter.without(ext, p)
+	}
+	return ext
+}
+
+func (f *fanOut) source(dst []byte) ([]byte, error) {
+	ext, hasChain := f.requestExt()
+	if !hasChain {
+		if ext = nil; f.req.Source == nil && f.variant.SChain == nil {
+			return dst, nil
+		}
+	}
+	write := func(dst []byte) ([]byte, error) { return f.sourceOrExt(dst, ext, runSource) }
+	if hasChain || f.variant.SChain != nil {
+		return write(dst)
+	}
+	return f.share(dst, runSource, 0, write)
+}
+
+func (f *fanOut) ext(dst []byte) ([]byte, error) {
+	switch ext, hasChain := f.requestExt(); {
+	case hasChain:
+		return f.sourceOrExt(dst, ext, runExt)
+	case len(ext) == 0:
+		return dst, nil
+	case f.variant.Ext != nil:
+		return f.appendExt(dst, ext, aboutOther)
+	}
+	return f.share(dst, runExt, 0, func(dst []byte) ([]byte, error) { return f.appendExt(dst, f.req.Ext, aboutOther) })
+}
+
+// sourceOrExt works out the source and the request's ext together, since a supply
+// chain may move between them, and appends the one that is wanted.
+func (f *fanOut) sourceOrExt(dst []byte, ext json.RawMessage, wanted run) ([]byte, error) {
+	source := &f.edited.source
+	*source = valueOrZero(f.req.Source)
+	part := BidRequest{Source: source, Ext: ext}
+	if chain := f.variant.SChain; chain != nil {
+		source.SChain, source.Ext, part.Ext = chain, f.chain.sourceExt, f.withoutChain(1, ext)
+	}
+	if f.converts(raise) {
+		_ = f.converter.supplyChain(part.Source, &part.Ext)
+	}
+	if f.req.Source == nil && source.SChain == nil {
+		part.Source = nil
+	}
+	if f.redactRequest(&part); part.Source != nil && f.converts(lower) {
+		_ = f.converter.supplyChain(part.Source, &part.Ext)
+	}
+	if wanted == runSource {
+		part.Ext = nil
+	} else {
+		part.Source = nil
+	}
+	return appendRequestRun(dst, &part)
+}
+
+// appendExt redacts and appends the ext of a request or impression.
+func (f *fanOut) appendExt(dst []byte, ext json.RawMessage, about subject) (_ []byte, err error) {
+	if redactExt(&f.redactor, &ext, about); len(ext) == 0 {
+		return dst, nil
+	}
+	if dst, err = jsonrt.AppendRaw(append(dst, `,"ext":`...), ext); err != nil {
+		return dst, jsonrt.InMember(err, "ext")
+	}
+	return dst, nil
+}
+
+func (f *fanOut) unknown(dst []byte) ([]byte, error) {
+	if len(f.req.Unknown) == 0 {
+		return dst, nil
+	}
+	return f.share(dst, runUnknown, 0, func(dst []byte) ([]byte, error) {
+		return f.requestRun(dst, &BidRequest{Unknown: f.req.Unknown})
+	})
+}

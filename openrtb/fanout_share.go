@@ -1,0 +1,184 @@
+package openrtb
+
+import (
+	"slices"
+
+	"github.com/rtbench/rtbench/internal/mem"
+)
+
+// A body is put together from runs: neighbouring members of one object, each after
+// a comma. While a run is made, the redactor notes which choices were consulted.
+// Any later variant that agrees on those would get the same text, and so copies it.
+// A site without ext is thus encoded once for all bidders, and a device once for
+// each way of treating it.
+
+// A run is numbered by its place in the request.
+type run int
+
+const (
+	runContext run = iota
+	runDevice
+	runUserProfile
+	runUserTail
+	runLists
+	runSource
+	runRegs
+	runExt
+	runUnknown
+	requestRuns // the runs of the impressions follow
+)
+
+// Each impression has these runs.
+const (
+	runImpHead run = iota
+	runImpTerms
+	runImpExt
+	impRuns
+)
+
+// A sharedRun is the text of a run under one policy and version.
+type sharedRun struct {
+	text   []byte // lies in an earlier body; lacks the first comma, which may since have become a brace
+	edit   uint64 // which edit was made, or 0
+	policy *compiledPolicy
+	asked  choices
+	next   int32 // the next text of the same run, counted from 1
+}
+
+// A fanOut is the state of one call of FanOut.
+type fanOut struct {
+	req     *BidRequest
+	variant *Variant
+
+	policies []compiledPolicy // of the variants so far; the last is the redactor's
+	first    []int32          // for each run, its first text in texts, counted from 1
+	texts    []sharedRun
+
+	redactor  redactor
+	converter converter
+	reader    LegacyReader
+	memory    scratch
+	cloner    bidRequestCloner
+	cloning   bool // the cloner was readied in this call
+	eids      eidFilter
+	chain     chainPlaces
+	edited    struct { // the shallow copies that conversion writes to
+		video  Video
+		source Source
+		regs   Regs
+	}
+}
+
+var fanOuts = mem.Pool[fanOut]{Retired: func(f *fanOut, _ int) bool {
+	const runSize = 64
+	return f.redactor.held()+cap(f.memory.text)+cap(f.converter.edited)+runSize*cap(f.texts) > mem.Kept
+}}
+
+func takeFanOut(req *BidRequest) *fanOut {
+	f := fanOuts.Take(0)
+	f.req, f.cloning = req, false
+	f.redactor.memory, f.converter.memory, f.converter.reader = &f.memory, &f.memory, &f.reader
+	f.memory.reset()
+	f.eids.listed, f.chain = false, chainPlaces{}
+
+	runs := int(requestRuns) + int(impRuns)*len(req.Imp)
+	f.first = slices.Grow(f.first[:0], runs)[:runs]
+	clear(f.first)
+	f.policies, f.texts = f.policies[:0], f.texts[:0]
+	return f
+}
+
+func (f *fanOut) release() {
+	f.req, f.variant, f.redactor.withheld = nil, nil, withholding{}
+	fanOuts.Put(f)
+}
+
+// begin makes v the variant that is being written.
+func (f *fanOut) begin(v *Variant) {
+	policy := v.Policy.compile()
+	// DropExt would take the values that have a 2.6 field, so they move there first.
+	policy.chosen |= chooseRaise.when(v.Version == Version26 || v.Version == Version25 && v.Policy.DropExt) |
+		chooseLower.when(v.Version == Version25)
+	f.variant, f.redactor.policy, f.policies = v, policy, append(f.policies, policy)
+}
+
+// share appends a run. It calls write only if no earlier variant has left the same text.
+func (f *fanOut) share(dst []byte, r run, edit uint64, write func([]byte) ([]byte, error)) ([]byte, error) {
+	policy := &f.redactor.policy
+	for i := f.first[r]; i != 0; {
+		s := &f.texts[i-1]
+		if (s.policy.chosen^policy.chosen)&s.asked == 0 && s.edit == edit &&
+			(policy.chosen&s.asked&choicesWithSettings == 0 || s.policy.policySettings == policy.policySettings) {
+			if len(s.text) == 0 {
+				return dst, nil
+			}
+			return append(append(dst, ','), s.text...), nil
+		}
+		i = s.next
+	}
+
+	start := len(dst)
+	f.redactor.asked = 0
+	dst, err := write(dst)
+	if err == nil {
+		text := dst[min(start+len(","), len(dst)):]
+		f.texts = append(f.texts, sharedRun{text, edit, &f.policies[len(f.policies)-1], f.redactor.asked, f.first[r]})
+		f.first[r] = int32(len(f.texts))
+	}
+	return dst, err
+}
+
+// affects reports whether the policy may change what walk visits. It finds out by a
+// walk under the policy that chooses nothing, which writes nothing.
+func (f *fanOut) affects(walk func()) bool {
+	r := &f.redactor
+	chosen, asked := r.policy.chosen, r.asked
+	r.policy.chosen, r.asked = 0, 0
+	walk()
+	affected := r.asked&chosen != 0
+	r.policy.chosen, r.asked = chosen, r.asked|asked
+	if affected && !f.cloning {
+		f.cloner.reuse()
+		f.cloning = true
+	}
+	return affected
+}
+
+// The next three take a shallow copy with some of an object's members. They redact
+// it, after giving it its own copies of what it points to if that is needed.
+
+func (f *fanOut) redactRequest(part *BidRequest) {
+	if walk := func() { f.redactor.walkBidRequest(part, aboutOther) }; f.affects(walk) {
+		f.cloner.deepenBidRequest(part)
+		walk()
+	}
+}
+
+func (f *fanOut) redactImp(part *Imp) {
+	if walk := func() { f.redactor.walkImp(part, aboutPlacement) }; f.affects(walk) {
+		f.cloner.deepenImp(part)
+		walk()
+	}
+}
+
+func (f *fanOut) redactUser(part *User) {
+	if walk := func() { f.redactor.walkUser(part, aboutUser) }; f.affects(walk) {
+		f.cloner.deepenUser(part)
+		walk()
+	}
+}
+
+// converts reports whether the variant converts in a direction, and readies the converter.
+func (f *fanOut) converts(d direction) bool {
+	f.converter.direction = d
+	return f.redactor.chose([...]choices{raise: chooseRaise, lower: chooseLower, rescue: chooseDropExt}[d])
+}
+
+// asRun turns the object that was appended from start on into a run of its members.
+func asRun(dst []byte, start int, err error) ([]byte, error) {
+	if err != nil || len(dst) == start+len("{}") {
+		return dst[:start], err
+	}
+	dst[start] = ','
+	return dst[:len(dst)-1], nil
+}

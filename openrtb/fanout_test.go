@@ -1,0 +1,294 @@
+package openrtb_test
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/rtbench/rtbench/internal/corpustest"
+	"github.com/rtbench/rtbench/internal/rawjson"
+	"github.com/rtbench/rtbench/internal/sample"
+	"github.com/rtbench/rtbench/openrtb"
+)
+
+// plainVariant is what FanOut must equal: clone, edit, redact, convert and encode.
+func plainVariant(original *openrtb.BidRequest, v openrtb.Variant) ([]byte, error) {
+	req := original.Clone()
+	editPlainly(req, v)
+	req = req.Clone() // redaction must not reach the variant's own objects
+	var err error
+	if v.Version == openrtb.Version26 || v.Version == openrtb.Version25 && v.Policy.DropExt {
+		err = openrtb.ConvertTo26(req)
+	}
+	openrtb.Redact(req, v.Policy)
+	if v.Version == openrtb.Version25 {
+		err = errors.Join(err, openrtb.ConvertTo25(req))
+	}
+	if text := fmt.Sprint(err); strings.Contains(text, "regs.ext") || strings.Contains(text, "user.ext.consent") {
+		return nil, err
+	}
+	return req.AppendJSON(nil)
+}
+
+func editPlainly(req *openrtb.BidRequest, v openrtb.Variant) {
+	all := req.Imp
+	req.Imp = all[:0:0]
+	for _, edit := range v.Imps {
+		imp := all[edit.Index]
+		if edit.BidFloor != 0 {
+			imp.BidFloor = &edit.BidFloor
+		}
+		if edit.BidFloorCur != "" {
+			imp.BidFloorCur = &edit.BidFloorCur
+		}
+		if imp.PMP = cmp.Or(edit.PMP, imp.PMP); edit.Ext != nil {
+			imp.Ext = edit.Ext
+		}
+		req.Imp = append(req.Imp, imp)
+	}
+	if v.TMax != 0 {
+		req.TMax = &v.TMax
+	}
+	if v.Ext != nil {
+		req.Ext = v.Ext
+	}
+	if v.BuyerUID != "" {
+		req.User = cmp.Or(req.User, new(openrtb.User))
+		req.User.BuyerUID = &v.BuyerUID
+	} else if req.User != nil {
+		req.User.BuyerUID = nil
+	}
+	if req.User != nil && v.KeepEID != nil {
+		filterEIDsPlainly(req.User, v.KeepEID)
+	}
+	if v.SChain != nil {
+		req.Source = cmp.Or(req.Source, new(openrtb.Source))
+		req.Source.SChain = v.SChain
+		req.Source.Ext = nilIfEmptied(req.Source.Ext, rawjson.Without(req.Source.Ext, "schain"))
+		req.Ext = nilIfEmptied(req.Ext, rawjson.Without(req.Ext, "schain"))
+	}
+}
+
+func filterEIDsPlainly(user *openrtb.User, keep func(string) bool) {
+	if n := len(user.EIDs); n > 0 {
+		if user.EIDs = slices.DeleteFunc(user.EIDs, func(e openrtb.EID) bool { return !keep(e.GetSource()) }); len(user.EIDs) == 0 {
+			user.EIDs = nil
+		}
+	}
+	filter := func(_ int, _, eid []byte) []byte {
+		var e struct{ Source string }
+		if _ = json.Unmarshal(eid, &e); keep(e.Source) {
+			return eid
+		}
+		return nil
+	}
+	user.Ext = nilIfEmptied(user.Ext, rawjson.Rewrite(user.Ext, func(_ int, key, value []byte) []byte {
+		switch {
+		case !rawjson.EqualFold(key, "eids") || string(value) == "null":
+			return value
+		case rawjson.KindOf(value) != rawjson.Array:
+			return filter(0, nil, value)
+		}
+		return nilIfEmptied(value, rawjson.Rewrite(value, filter))
+	}))
+}
+
+func nilIfEmptied(before, after []byte) []byte {
+	if len(after) < len(before) && rawjson.Empty(after) {
+		return nil
+	}
+	return after
+}
+
+func pick[T any](r *rand.Rand, values ...T) T { return values[r.IntN(len(values))] }
+
+func randomPolicy(r *rand.Rand) openrtb.RedactPolicy {
+	policy := pick(r, openrtb.RedactPolicy{}, openrtb.DefaultRedactPolicy(), openrtb.SharingRedactPolicy())
+	for range r.IntN(3) {
+		switch field := reflect.ValueOf(&policy).Elem().Field(r.IntN(reflect.TypeOf(policy).NumField())); field.Kind() {
+		case reflect.Bool:
+			field.SetBool(!field.Bool())
+		case reflect.Int:
+			field.SetInt(pick[int64](r, -1, 1, 16))
+		default:
+			field.SetString(pick(r, "one key", "another"))
+		}
+	}
+	return policy
+}
+
+func randomVariants(r *rand.Rand, req *openrtb.BidRequest) []openrtb.Variant {
+	const personal = `{"ifa":"d", "own":1}`
+	exts := []json.RawMessage{nil, nil, nil, {}, []byte(`{"bidder":{"ppid":7}}`), []byte(personal),
+		[]byte(`{"is_rewarded_inventory":1,"schain":` + movedChain + `}`)}
+	chain := &openrtb.SupplyChain{Ver: "1.0", Nodes: []openrtb.SupplyChainNode{{ASI: "x.example", SID: "1", Ext: []byte(personal)}}}
+	deals := &openrtb.PMP{Deals: []openrtb.Deal{{ID: "d", Ext: []byte(personal)}}}
+	variants := make([]openrtb.Variant, 12)
+	for i := range variants {
+		bit := r.IntN(3)
+		v := openrtb.Variant{
+			TMax: pick(r, 0, 90), BuyerUID: pick(r, "", `b"1`), SChain: pick(r, nil, nil, chain, &openrtb.SupplyChain{}), Ext: pick(r, exts...),
+			KeepEID: pick(r, nil, func(string) bool { return false }, func(source string) bool { return len(source)>>bit&1 == 1 }),
+			Policy:  randomPolicy(r), Version: openrtb.Version(r.IntN(3)),
+		}
+		for range min(len(req.Imp), 1+r.IntN(3)) {
+			v.Imps = append(v.Imps, openrtb.ImpVariant{
+				Index: r.IntN(len(req.Imp)), BidFloor: pick(r, 0, 1.25), BidFloorCur: pick(r, "", "EUR"),
+				PMP: pick(r, nil, nil, nil, deals), Ext: pick(r, exts...),
+			})
+		}
+		variants[i] = v
+	}
+	return variants
+}
+
+func checkFanOut(t *testing.T, r *rand.Rand, req *openrtb.BidRequest) {
+	t.Helper()
+	before, variants := req.Clone(), randomVariants(r, req)
+	bodies, err := openrtb.FanOut(nil, req, variants)
+	if !req.Equal(before) {
+		t.Fatalf("the original changed: %s", encodeEdited(t, before))
+	}
+	for i, v := range variants {
+		want, wantErr := plainVariant(req, v)
+		if failed := strings.Contains(fmt.Sprint(err), fmt.Sprintf("variant %d:", i)); failed != (wantErr != nil) || !bytes.Equal(bodies[i], want) {
+			t.Fatalf("%s\n%+v\ngot  %s, %v\nwant %s, %v", encodeEdited(t, req), v, bodies[i], err, want, wantErr)
+		}
+	}
+}
+
+var awkwardForFanOut = []string{
+	plantedRequest, requestIn25, requestIn26, emptyFields, `{}`, `{"imp":[],"user":{},"source":{},"regs":{}}`,
+	`{"ext":{"schain":` + movedChain + `}}`, `{"source":{"schain":{},"ext":{"a":1}},"ext":{"a":1,"Schain":` + movedChain + `}}`,
+	`{"regs":{"ext":{"gdpr":"yes","gpc":1}}}`, `{"regs":{"gdpr":1,"ext":"x"}}`, `{"user":{"consent":"C","ext":[1]}}`,
+	`{"user":{"ext":{"eids":[{"source":"a\u002eb","uids":[{"atype":"x"}]},{"source":"ab"},7]}}}`,
+	`{"user":{"ext":{"eids":{"source":"a"},"EIDs":[{"source":"ab"}],"eids":null}}}`,
+	`{"user":{"eids":[` + strings.Repeat(`{"source":"a"},`, 64) + `{"source":"ab"},{"source":"abcd"}]}}`,
+	`{"imp":[{"video":{"ext":{"rewarded":1}},"own":{"ifa":"d"}},{"rwdd":1,"ext":{"prebid":7}},{"rwdd":1,"video":{}}],"own":{"ip":"192.0.2.77"}}`,
+}
+
+func TestFanOutEqualsCloneEditRedactEncode(t *testing.T) {
+	check := func(t *testing.T, documents [][]byte) {
+		r := rand.New(rand.NewPCG(1, 2))
+		for _, text := range documents {
+			checkFanOut(t, r, parseForEdit(t, string(text)))
+		}
+	}
+	t.Run("sample", func(t *testing.T) { check(t, append(sample.Requests(3, 100), sample.PrettyRequests(4, 20)...)) })
+	t.Run("corpus", func(t *testing.T) { check(t, corpustest.Lines(t, "corpus/requests.jsonl")) })
+	t.Run("awkward", func(t *testing.T) {
+		for _, text := range awkwardForFanOut {
+			check(t, slices.Repeat([][]byte{[]byte(text)}, 20))
+		}
+	})
+	t.Run("every field", func(t *testing.T) {
+		var req openrtb.BidRequest
+		setEveryField(reflect.ValueOf(&req).Elem())
+		for seed := range uint64(10) {
+			checkFanOut(t, rand.New(rand.NewPCG(seed, 0)), &req)
+		}
+	})
+}
+
+func setEveryField(v reflect.Value) {
+	switch {
+	case v.Type() == reflect.TypeFor[json.RawMessage]():
+		v.SetBytes([]byte(`{"idfa":"d","id":"x","own":1}`))
+	case v.Kind() == reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		setEveryField(v.Elem())
+	case v.Kind() == reflect.Slice:
+		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+		setEveryField(v.Index(0))
+	case v.Kind() == reflect.Struct:
+		for field, value := range v.Fields() {
+			if field.IsExported() {
+				setEveryField(value)
+			}
+		}
+	case v.CanInt():
+		v.SetInt(1)
+	case v.CanFloat():
+		v.SetFloat(12.3456)
+	default:
+		v.SetString("192.0.2.77")
+	}
+}
+
+func FuzzFanOut(f *testing.F) {
+	for _, text := range awkwardForFanOut {
+		f.Add([]byte(text), uint64(1))
+	}
+	f.Fuzz(func(t *testing.T, text []byte, seed uint64) {
+		if req, err := openrtb.Parse(text); err == nil {
+			checkFanOut(t, rand.New(rand.NewPCG(seed, 0)), req)
+		}
+	})
+}
+
+func TestAFailedVariantSparesTheOthers(t *testing.T) {
+	req := parseForEdit(t, `{"imp":[{"id":"1"}],"regs":{"ext":{"gdpr":"yes"}}}`)
+	good := openrtb.Variant{Imps: []openrtb.ImpVariant{{}}}
+	for want, bad := range map[string]openrtb.Variant{
+		"lists no impression": {},
+		"Imps[0].Index is 1":  {Imps: []openrtb.ImpVariant{{Index: 1}}},
+		"imp[0].bidfloor":     {Imps: []openrtb.ImpVariant{{BidFloor: math.NaN()}}},
+		"imp[0].ext":          {Imps: []openrtb.ImpVariant{{Ext: []byte(`{"a"`)}}},
+		"regs.ext.gdpr":       {Imps: good.Imps, Version: openrtb.Version26},
+		"no Version 26":       {Imps: good.Imps, Version: 26},
+	} {
+		bodies, err := openrtb.FanOut(nil, req, []openrtb.Variant{bad, good})
+		if text := fmt.Sprint(err); !strings.Contains(text, "variant 0") || !strings.Contains(text, want) ||
+			len(bodies[0]) != 0 || string(bodies[1]) != encodeEdited(t, req) {
+			t.Errorf("%s: got %q, %v", want, bodies, err)
+		}
+	}
+	if bodies, err := openrtb.FanOut(nil, nil, []openrtb.Variant{good}); len(bodies) != 0 || err == nil {
+		t.Errorf("a nil request gave %q, %v", bodies, err)
+	}
+}
+
+func TestGoroutinesFanOutOneRequest(t *testing.T) {
+	req := parseForEdit(t, plantedRequest)
+	variants := randomVariants(rand.New(rand.NewPCG(5, 0)), req)
+	want, _ := openrtb.FanOut(nil, req, variants)
+	var group sync.WaitGroup
+	for range 4 {
+		group.Go(func() {
+			if got, _ := openrtb.FanOut(nil, req, variants); !reflect.DeepEqual(got, want) {
+				t.Error("the bodies differ")
+			}
+		})
+	}
+	group.Wait()
+}
+
+func TestWarmFanOutDoesNotAllocate(t *testing.T) {
+	corpustest.NeedsReuse(t)
+	r := rand.New(rand.NewPCG(6, 0))
+	var requests []*openrtb.BidRequest
+	var variants [][]openrtb.Variant
+	for _, text := range append(sample.Requests(5, 100), []byte(requestIn25), []byte(requestIn26)) {
+		req := parseForEdit(t, string(text))
+		requests, variants = append(requests, req), append(variants, randomVariants(r, req))
+	}
+	var bodies [][]byte
+	fanOutAll := func() {
+		for i, req := range requests {
+			bodies, _ = openrtb.FanOut(bodies, req, variants[i])
+		}
+	}
+	fanOutAll()
+	if allocs := testing.AllocsPerRun(3, fanOutAll); allocs != 0 {
+		t.Errorf("%v allocations, want 0", allocs)
+	}
+}

@@ -1,0 +1,190 @@
+package openrtb
+
+import (
+	"github.com/rtbench/rtbench/internal/mem"
+	"github.com/rtbench/rtbench/internal/rawjson"
+	"github.com/rtbench/rtbench/jsonrt"
+)
+
+// noUser stands in for the user of a request that has none. It is never written to.
+var noUser User
+
+func (f *fanOut) user(dst []byte) (_ []byte, err error) {
+	user := f.req.User
+	if user == nil {
+		if f.variant.BuyerUID == "" {
+			return dst, nil
+		}
+		user = &noUser
+	}
+	dst = append(dst, `,"user":`...)
+	start := len(dst)
+	dst = f.appendUserID(dst, `,"id":`, user.ID)
+	if f.variant.BuyerUID != "" {
+		dst = f.appendUserID(dst, `,"buyeruid":`, &f.variant.BuyerUID)
+	}
+	dst, err = f.share(dst, runUserProfile, 0, func(dst []byte) ([]byte, error) {
+		part := User{
+			Yob: user.Yob, Gender: user.Gender, Keywords: user.Keywords, KwArray: user.KwArray,
+			CustomData: user.CustomData, Geo: user.Geo, Data: user.Data,
+		}
+		f.redactUser(&part)
+		return appendUserRun(dst, &part)
+	})
+	if err != nil {
+		return dst, err
+	}
+
+	write := func(dst []byte) ([]byte, error) { return f.userTail(dst, user) }
+	if dropped, ok := f.eids.choose(user, f.variant.KeepEID, &f.memory); ok {
+		dst, err = f.share(dst, runUserTail, dropped, write)
+	} else {
+		dst, err = write(dst)
+	}
+	return jsonrt.CloseObject(dst, start), err
+}
+
+func (f *fanOut) appendUserID(dst []byte, key string, id *string) []byte {
+	if id != nil {
+		redactUserID(&f.redactor, &id, aboutUser)
+	}
+	if id == nil {
+		return dst
+	}
+	return jsonrt.AppendString(append(dst, key...), *id)
+}
+
+func appendUserRun(dst []byte, part *User) ([]byte, error) {
+	out, err := bidRequestEncoder{}.appendUser(dst, part)
+	if err != nil {
+		err = jsonrt.InMember(err, "user")
+	}
+	return asRun(out, len(dst), err)
+}
+
+// userTail appends the members between which values move: consent, EIDs and ext.
+func (f *fanOut) userTail(dst []byte, user *User) ([]byte, error) {
+	part := User{Consent: user.Consent, EIDs: user.EIDs, Ext: user.Ext, Unknown: user.Unknown}
+	f.eids.apply(&part, &f.memory)
+	convert := func(d direction) error {
+		if !f.converts(d) {
+			return nil
+		}
+		err := f.converter.consent(&part)
+		_ = f.converter.eids(&part)
+		return err
+	}
+	if err := convert(raise); err != nil {
+		return dst, err
+	}
+	if f.converts(rescue) {
+		_ = f.converter.consent(&part) // as in Redact
+	}
+	f.redactUser(&part)
+	if err := convert(lower); err != nil {
+		return dst, err
+	}
+	return appendUserRun(dst, &part)
+}
+
+// An eidFilter takes out the EIDs that one variant after another may not have.
+type eidFilter struct {
+	listed  bool
+	sources []string // of user.eids, and then of user.ext.eids
+	drop    []bool   // for each of those; empty if the variant keeps all
+	kept    []EID
+	text    []byte
+}
+
+// choose asks keep about each EID. It returns a bit for each that is dropped, and
+// false if there are too many for that.
+func (e *eidFilter) choose(user *User, keep func(string) bool, memory *scratch) (dropped uint64, ok bool) {
+	if e.drop = e.drop[:0]; keep == nil {
+		return 0, true
+	}
+	if !e.listed {
+		e.list(user, memory)
+	}
+	for i, source := range e.sources {
+		if e.drop = append(e.drop, !keep(source)); e.drop[i] {
+			dropped |= 1 << (i % 64)
+		}
+	}
+	if dropped == 0 {
+		e.drop = e.drop[:0]
+	}
+	return dropped, dropped == 0 || len(e.sources) <= 64
+}
+
+func (e *eidFilter) list(user *User, memory *scratch) {
+	e.listed, e.sources = true, e.sources[:0]
+	for i := range user.EIDs {
+		e.sources = append(e.sources, user.EIDs[i].GetSource())
+	}
+	if movedEIDs.places[0].isIn(user.Ext) {
+		e.text = appendFilteredExt(e.text[:0], user.Ext, func(eid []byte) bool {
+			source, _ := rawjson.Inside(rawjson.LookupFold(eid, "source"))
+			e.sources = append(e.sources, mem.AsString(memory.unescaped(source)))
+			return false
+		})
+	}
+}
+
+// apply makes the last choice in a shallow copy of the user.
+func (e *eidFilter) apply(user *User, memory *scratch) {
+	if len(e.drop) == 0 {
+		return
+	}
+	e.kept = e.kept[:0]
+	for i := range user.EIDs {
+		if !e.drop[i] {
+			e.kept = append(e.kept, user.EIDs[i])
+		}
+	}
+	next := len(user.EIDs)
+	if len(e.kept) < next {
+		if user.EIDs = nil; len(e.kept) > 0 {
+			user.EIDs = e.kept
+		}
+	}
+	if next < len(e.drop) {
+		e.text = appendFilteredExt(e.text[:0], user.Ext, func([]byte) bool {
+			next++
+			return !e.drop[next-1]
+		})
+		user.Ext = memory.raw(e.text)
+	}
+}
+
+// appendFilteredExt appends a user's valid ext with only the EIDs that keep accepts.
+// It leaves out a list that this empties, and appends nothing for an ext that it empties.
+func appendFilteredExt(dst, ext []byte, keep func(eid []byte) bool) []byte {
+	start := len(dst)
+	for it := rawjson.Members(ext); it.Next(); {
+		member, value := len(dst), it.Value()
+		switch {
+		case !rawjson.EqualFold(it.Key(), "eids") || isBlank(value):
+		case rawjson.KindOf(value) == rawjson.Array:
+			dst = append(append(dst, ','), ext[it.Start:it.ValueStart]...)
+			list := len(dst)
+			for eid := rawjson.Elements(value); eid.Next(); {
+				if keep(eid.Value()) {
+					dst = append(append(dst, ','), eid.Value()...)
+				}
+			}
+			if len(dst) == list {
+				dst = dst[:member]
+			} else {
+				dst = jsonrt.CloseArray(dst, list)
+			}
+			continue
+		case !keep(value): // one value stands for a list of it, as in the decoder
+			continue
+		}
+		dst = append(append(dst, ','), ext[it.Start:it.End]...)
+	}
+	if len(dst) == start {
+		return dst
+	}
+	return jsonrt.CloseObject(dst, start)
+}
