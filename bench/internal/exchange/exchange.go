@@ -1,12 +1,15 @@
-// Package exchange does an exchange's work on one decoded request: for each
-// bidder it makes a deep copy, sets the floors and removes personal data.
+// Package exchange does an exchange's work on one decoded request: it gives each
+// bidder a body with its own floors, impression ext, tmax, buyeruid, EIDs and
+// supply chain, and without the personal data that it may not have.
 //
 // rtbench's types have that built in. prebid's have not, so the package holds
-// what a team would write for them.
+// what a good team would write for them.
 package exchange
 
 import (
-	"github.com/prebid/openrtb/v20/openrtb2"
+	"bytes"
+	"encoding/json"
+	"fmt"
 
 	"github.com/rtbench/rtbench/bench/internal/schema"
 	"github.com/rtbench/rtbench/openrtb"
@@ -15,43 +18,58 @@ import (
 // Bidders is how many versions of each request are made.
 const Bidders = 10
 
-// A Tailor returns a bidder's own version of a request, which it leaves as it
-// was. The result is valid until the next call. It serves one goroutine.
-type Tailor func(req any, bidder int) any
+// A FanOut sends each bidder its version of a request, which it leaves as it was.
+// A body is valid until send returns. It serves one goroutine.
+type FanOut func(req any, send func(bidder int, body []byte)) error
 
-// Tailors holds the maker of a Tailor for each type that has one.
-var Tailors = map[*schema.Target]func() Tailor{
-	schema.RtbenchRequest: newRtbenchTailor,
-	schema.PrebidRequest:  newPrebidTailor,
+// An EncodeFunc takes a pointer and returns JSON text, valid until its next call.
+type EncodeFunc = func(v any) ([]byte, error)
+
+// FanOuts holds the maker of a FanOut for each type that has one.
+var FanOuts = map[*schema.Target]func(EncodeFunc) FanOut{
+	schema.RtbenchRequest: newRtbenchFanOut,
+	schema.PrebidRequest:  newPrebidFanOut,
 }
 
-var policy = openrtb.DefaultRedactPolicy()
-
-func floor(bidder int) float64 { return 0.25 * float64(bidder+1) }
-
-func newRtbenchTailor() Tailor {
-	var c openrtb.Copier
-	return func(req any, bidder int) any {
-		out := c.Request(req.(*openrtb.BidRequest))
-		price := floor(bidder)
-		for i := range out.Imp {
-			out.Imp[i].BidFloor = &price
-		}
-		openrtb.Redact(out, policy)
-		return out
-	}
+// A bidder holds what the exchange has agreed with one buyer.
+type bidder struct {
+	floor      float64
+	params     json.RawMessage // the ext of each impression
+	tmax       int
+	buyerUID   string
+	sellerID   string // in the exchange's node of the supply chain
+	restricted bool   // it gets the default redaction
+	someEIDs   bool   // it may have only the EIDs that allowedEID accepts
 }
 
-func newPrebidTailor() Tailor {
-	c := copier{newScrubber()}
-	return func(req any, bidder int) any {
-		out := req.(*openrtb2.BidRequest)
-		object(&out, c.request)
-		for i := range out.Imp {
-			out.Imp[i].BidFloor = floor(bidder)
+const exchangeDomain = "exchange.example"
+
+var (
+	policy  = openrtb.DefaultRedactPolicy()
+	bidders = newBidders()
+)
+
+func newBidders() (list [Bidders]bidder) {
+	for i := range list {
+		list[i] = bidder{
+			floor:      0.25 * float64(i+1),
+			params:     fmt.Appendf(nil, `{"bidder":{"placement":%d,"account":"account-%d"}}`, 1000+i, i),
+			tmax:       100 + 10*i,
+			buyerUID:   fmt.Sprintf("buyer-%d-5f0c2a9e41d7", i),
+			sellerID:   fmt.Sprintf("seller-%d", i),
+			restricted: i%2 == 1 && i > 1,
+			someEIDs:   i%4 == 0,
 		}
-		redactUser(out.User)
-		redactDevice(out.Device)
-		return out
 	}
+	return list
+}
+
+// allowedEID stands for a list of permitted sources that holds about half of them.
+func allowedEID(source string) bool { return source < "n" }
+
+// chainIsInExt reports whether a request may carry its supply chain as OpenRTB 2.5
+// did. Both sides pass such a chain on as it is, since the peers would have to decode it.
+func chainIsInExt(sourceExt, requestExt []byte) bool {
+	key := []byte(`"schain"`)
+	return bytes.Contains(sourceExt, key) || bytes.Contains(requestExt, key)
 }

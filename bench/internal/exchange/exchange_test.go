@@ -2,6 +2,7 @@ package exchange
 
 import (
 	"encoding/json"
+	"errors"
 	"reflect"
 	"strings"
 	"testing"
@@ -39,39 +40,25 @@ func fill(v reflect.Value) {
 	}
 }
 
-// shared lists the paths at which a and b point to the same memory.
-func shared(a, b reflect.Value, path string) (paths []string) {
-	switch a.Kind() {
-	case reflect.Pointer, reflect.Slice:
-		switch {
-		case a.IsNil() || b.IsNil():
-		case a.Pointer() == b.Pointer():
-			return []string{path}
-		case a.Kind() == reflect.Pointer:
-			return shared(a.Elem(), b.Elem(), path)
-		default:
-			return shared(a.Index(0), b.Index(0), path)
-		}
-	case reflect.Struct:
-		for field, value := range a.Fields() {
-			paths = append(paths, shared(value, b.FieldByIndex(field.Index), path+"."+field.Name)...)
-		}
-	}
-	return paths
-}
-
 func fullRequest() *openrtb2.BidRequest {
 	req := new(openrtb2.BidRequest)
 	fill(reflect.ValueOf(req).Elem())
+	req.User.EIDs = append(req.User.EIDs, openrtb2.EID{Source: "withheld.example"})
+	req.User.Ext = []byte(`{"eids":[{"source":"allowed.example"},{"source":"withheld.example"}],"id":"x","kept":1}`)
 	return req
 }
 
-func TestPrebidCopyIsDeep(t *testing.T) {
-	req := fullRequest()
-	out := newPrebidTailor()(req, 0)
-	if paths := shared(reflect.ValueOf(req), reflect.ValueOf(out), "req"); paths != nil {
-		t.Errorf("the copy shares %v", paths)
+func bodiesOf(t *testing.T, fanOut FanOut, req any) (bodies []string) {
+	t.Helper()
+	if err := fanOut(req, func(_ int, body []byte) { bodies = append(bodies, string(body)) }); err != nil {
+		t.Fatal(err)
 	}
+	return bodies
+}
+
+func TestPrebidFanOutLeavesTheOriginalAlone(t *testing.T) {
+	req := fullRequest()
+	bodiesOf(t, newPrebidFanOut(json.Marshal), req)
 	if err := verify.Diff(req, fullRequest()); err != nil {
 		t.Errorf("the original changed: %v", err)
 	}
@@ -86,18 +73,18 @@ func TestBothTypesGiveTheSameOutput(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	body, err := newRtbenchTailor()(req, 3).(*openrtb.BidRequest).AppendJSON(nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if text := string(body); strings.Contains(text, secret) || !strings.Contains(text, `"bidfloor":1,`) || !strings.Contains(text, `"ip":"192.0.2.0"`) {
-		t.Errorf("the floor or the redaction is missing from %s", body)
-	}
-	got, err := schema.PrebidRequest.Reference(body)
-	if err == nil {
-		err = verify.Diff(got, newPrebidTailor()(fullRequest(), 3))
-	}
-	if err != nil {
-		t.Error(err)
+	theirs := bodiesOf(t, newPrebidFanOut(json.Marshal), fullRequest())
+	for i, body := range bodiesOf(t, newRtbenchFanOut(nil), req) {
+		b := bidders[i]
+		if strings.Contains(body, secret) == b.restricted || strings.Contains(body, b.buyerUID) == b.restricted ||
+			strings.Contains(body, "withheld.example") == (b.restricted || b.someEIDs) ||
+			!strings.Contains(body, string(b.params)) || !strings.Contains(body, b.sellerID) {
+			t.Errorf("bidder %d got %s", i, body)
+		}
+		got, gotErr := schema.PrebidRequest.Reference([]byte(body))
+		want, wantErr := schema.PrebidRequest.Reference([]byte(theirs[i]))
+		if err := errors.Join(gotErr, wantErr, verify.Diff(got, want)); err != nil {
+			t.Errorf("bidder %d: %v", i, err)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"bytes"
 	"encoding/json"
 	"math"
 	"net/netip"
@@ -13,36 +14,24 @@ import (
 // These functions apply rtbench's default policy to prebid's types.
 
 func redactUser(u *openrtb2.User) {
-	if u == nil {
-		return
-	}
 	u.ID, u.BuyerUID, u.CustomData, u.EIDs = "", "", "", nil
 	u.Yob, u.Gender, u.Keywords, u.KwArray, u.Data = 0, "", "", nil, nil
-	redactGeo(u.Geo)
 }
 
 func redactDevice(d *openrtb2.Device) {
-	if d == nil {
-		return
-	}
 	d.IFA, d.IP, d.IPv6 = "", truncateIP(d.IP), truncateIP(d.IPv6)
 	d.DIDSHA1, d.DIDMD5, d.DPIDSHA1, d.DPIDMD5, d.MACSHA1, d.MACMD5 = "", "", "", "", "", ""
-	redactGeo(d.Geo)
 }
 
 func redactGeo(g *openrtb2.Geo) {
-	if g != nil {
-		g.Lat, g.Lon, g.ZIP, g.Accuracy = coarsen(g.Lat), coarsen(g.Lon), "", 0
-	}
+	g.Lat, g.Lon, g.ZIP, g.Accuracy = coarsen(g.Lat), coarsen(g.Lon), "", 0
 }
 
-// coarsen rounds in place, since the copy owns its numbers.
 func coarsen(degrees *float64) *float64 {
 	if degrees == nil || math.Abs(*degrees) > 360 {
 		return nil
 	}
-	*degrees = math.Round(*degrees*100) / 100
-	return degrees
+	return new(math.Round(*degrees*100) / 100)
 }
 
 var sixToFour = netip.MustParsePrefix("2002::/16")
@@ -72,7 +61,11 @@ func truncateIP(ip string) string {
 // sides give the same output and pay the same for it. The alternative, a round
 // trip through a map, would be far slower.
 type scrubber struct {
-	other, user, userGeo, device, deviceGeo extSlot
+	inOther, inImp, inUser, inUserGeo, inDevice, inDeviceGeo extSlot
+	native                                                   *openrtb.BidRequest // holds one native request
+
+	copying bool // the walk owns what it visits, and so may write to it
+	changed bool // it has met something that redaction changes
 }
 
 // An extSlot is the place of one ext in an otherwise empty request. What a name
@@ -84,28 +77,41 @@ type extSlot struct {
 
 func newScrubber() *scrubber {
 	other := new(openrtb.BidRequest)
+	imp := &openrtb.BidRequest{Imp: make([]openrtb.Imp, 1)}
 	user := &openrtb.BidRequest{User: new(openrtb.User)}
 	userGeo := &openrtb.BidRequest{User: &openrtb.User{Geo: new(openrtb.Geo)}}
 	device := &openrtb.BidRequest{Device: new(openrtb.Device)}
 	deviceGeo := &openrtb.BidRequest{Device: &openrtb.Device{Geo: new(openrtb.Geo)}}
 	return &scrubber{
-		other:     extSlot{other, &other.Ext},
-		user:      extSlot{user, &user.User.Ext},
-		userGeo:   extSlot{userGeo, &userGeo.User.Geo.Ext},
-		device:    extSlot{device, &device.Device.Ext},
-		deviceGeo: extSlot{deviceGeo, &deviceGeo.Device.Geo.Ext},
+		inOther:     extSlot{other, &other.Ext},
+		inImp:       extSlot{imp, &imp.Imp[0].Ext},
+		inUser:      extSlot{user, &user.User.Ext},
+		inUserGeo:   extSlot{userGeo, &userGeo.User.Geo.Ext},
+		inDevice:    extSlot{device, &device.Device.Ext},
+		inDeviceGeo: extSlot{deviceGeo, &deviceGeo.Device.Geo.Ext},
+		native:      &openrtb.BidRequest{Imp: []openrtb.Imp{{Native: new(openrtb.Native)}}},
 	}
 }
 
-// scrub replaces an ext with a redacted copy.
-func (s extSlot) scrub(ext *json.RawMessage) {
+func (s *scrubber) ext(ext *json.RawMessage)    { s.scrub(s.inOther, ext) }
+func (s *scrubber) impExt(ext *json.RawMessage) { s.scrub(s.inImp, ext) }
+
+func (s *scrubber) scrub(slot extSlot, ext *json.RawMessage) {
 	if len(*ext) == 0 {
 		return
 	}
-	*s.ext = *ext
-	openrtb.Redact(s.shell, policy)
-	if len(*s.ext) > 0 && &(*s.ext)[0] == &(*ext)[0] {
-		list(s.ext) // redaction found nothing, and so made no copy
+	*slot.ext = *ext
+	openrtb.Redact(slot.shell, policy)
+	if s.changed = s.changed || !bytes.Equal(*slot.ext, *ext); s.copying {
+		*ext = *slot.ext
 	}
-	*ext = *s.ext
+}
+
+func (s *scrubber) nativeRequest(request *string) {
+	native := s.native.Imp[0].Native
+	native.Request = *request
+	openrtb.Redact(s.native, policy)
+	if s.changed = s.changed || native.Request != *request; s.copying {
+		*request = native.Request
+	}
 }

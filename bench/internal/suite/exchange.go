@@ -1,7 +1,9 @@
 package suite
 
 import (
+	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/rtbench/rtbench/bench/internal/contender"
@@ -14,15 +16,15 @@ import (
 // Exchange times the whole of what an exchange does with a request.
 var Exchange = &Suite{
 	Name:         "exchange",
-	About:        "Time one decode, then a clone, new floor, redaction and encode for each of 10 bidders",
+	About:        "Time one decode, then an edited, redacted and encoded request for each of 10 bidders",
 	Corpora:      []string{corpus.Banner, corpus.Requests},
 	requestsOnly: true,
 	time:         20 * time.Second,
 	quickTime:    8 * time.Second,
 	notes: fixedNotes(
-		fmt.Sprintf("One operation decodes a request and, for each of %d bidders, makes a deep copy, sets its floors, redacts it and encodes it.", exchange.Bidders),
-		"On rtbench's types that is a Copier, Redact with the default policy, and AppendJSON. On prebid's it is code written for the lab, which borrows rtbench's redaction of ext.",
-		"The first and last bidder's output is read back into prebid's types, and must equal that of encoding/json.",
+		fmt.Sprintf("One operation decodes a request and encodes it for %d bidders, each with its own floors, impression ext, tmax, buyeruid and supply chain. Four get the default redaction, and three others only some EIDs.", exchange.Bidders),
+		"On rtbench's types that is FanOut. On prebid's it is code written for the lab, which redacts once for each request, copies only what it changes, and borrows rtbench's editing of ext.",
+		"The output for one bidder of each kind is read back into prebid's types, and must equal that of encoding/json.",
 		"A large input is thinned to evenly spaced documents: 512 KiB of them, or 200 KiB in a quick run.",
 		columnsNote,
 	),
@@ -48,20 +50,13 @@ func exchangeHeats(cfg *Config) []Heat {
 type auction func(doc []byte, send func(bidder int, body []byte)) error
 
 func newAuction(d contender.Decoder, e contender.Encoder) auction {
-	decode, tailor, encode := d.New(), exchange.Tailors[d.Target](), e.New()
+	decode, fanOut := d.New(), exchange.FanOuts[d.Target](e.New())
 	return func(doc []byte, send func(int, []byte)) error {
 		req, err := decode(doc)
 		if err != nil {
 			return err
 		}
-		for bidder := range exchange.Bidders {
-			body, err := encode(tailor(req, bidder))
-			if err != nil {
-				return err
-			}
-			send(bidder, body)
-		}
-		return nil
+		return fanOut(req, send)
 	}
 }
 
@@ -73,8 +68,8 @@ func exchangeRace(cfg *Config, c *corpus.Corpus) *Race {
 			switch {
 			case !con.Ours && d.Target.Types != schema.PrebidTypes:
 				// The rival is what a team runs without rtbench.
-			case exchange.Tailors[d.Target] == nil:
-				race.skip(con, "it works on its own copy of prebid's types, for which the lab has no clone or redaction")
+			case exchange.FanOuts[d.Target] == nil:
+				race.skip(con, "it works on its own copy of prebid's types, for which the lab has no fan-out")
 			default:
 				race.enterAuction(con, d, want)
 			}
@@ -83,13 +78,22 @@ func exchangeRace(cfg *Config, c *corpus.Corpus) *Race {
 	return race
 }
 
-// expectedVersions returns, for each request, what the first and the last bidder
-// must read. To check the others too would take longer than the measurement.
+// checkedBidders has one bidder that gets some EIDs, one that gets all, and one that
+// gets the redaction. To check the others too would take longer than the measurement.
+var checkedBidders = []int{0, 1, exchange.Bidders - 1}
+
+// expectedVersions returns, for each request, what the checked bidders must read.
 func expectedVersions(requests []any) []map[int]any {
-	tailor := exchange.Tailors[schema.PrebidRequest]()
+	fanOut := exchange.FanOuts[schema.PrebidRequest](json.Marshal)
 	versions := make([]map[int]any, len(requests))
 	for i, req := range requests {
-		versions[i] = map[int]any{0: tailor(req, 0), exchange.Bidders - 1: tailor(req, exchange.Bidders-1)}
+		versions[i] = map[int]any{}
+		// encoding/json has decoded the request, so it can encode it and read that back.
+		_ = fanOut(req, func(bidder int, body []byte) {
+			if slices.Contains(checkedBidders, bidder) {
+				versions[i][bidder], _ = schema.PrebidRequest.Reference(body)
+			}
+		})
 	}
 	return versions
 }

@@ -1,0 +1,59 @@
+package exchange
+
+import "github.com/rtbench/rtbench/openrtb"
+
+// rtbenchFanOut keeps the variants and bodies from one request to the next.
+type rtbenchFanOut struct {
+	variants [Bidders]openrtb.Variant
+	chains   [Bidders]openrtb.SupplyChain
+	bodies   [][]byte
+}
+
+// newRtbenchFanOut needs no encoder, since openrtb.FanOut is one.
+func newRtbenchFanOut(EncodeFunc) FanOut {
+	f := new(rtbenchFanOut)
+	for i, b := range bidders {
+		v := &f.variants[i]
+		v.TMax, v.BuyerUID = b.tmax, b.buyerUID
+		if b.restricted {
+			v.Policy = policy
+		}
+		if b.someEIDs {
+			v.KeepEID = allowedEID
+		}
+	}
+	return f.run
+}
+
+var (
+	zero, one = 0, 1
+	newChain  = openrtb.SupplyChain{Complete: &zero, Ver: "1.0"}
+)
+
+func (f *rtbenchFanOut) run(decoded any, send func(int, []byte)) (err error) {
+	req := decoded.(*openrtb.BidRequest)
+	upstream, extend := req.Source.GetSChain(), !chainIsInExt(req.Source.GetExt(), req.Ext)
+	if upstream == nil {
+		upstream = &newChain
+	}
+	for i := range bidders {
+		b, v := &bidders[i], &f.variants[i]
+		v.Imps, v.SChain = v.Imps[:0], nil
+		for index := range req.Imp {
+			v.Imps = append(v.Imps, openrtb.ImpVariant{Index: index, BidFloor: b.floor, Ext: b.params})
+		}
+		if extend {
+			v.SChain = &f.chains[i]
+			nodes := append(v.SChain.Nodes[:0], upstream.Nodes...)
+			*v.SChain = *upstream
+			v.SChain.Nodes = append(nodes, openrtb.SupplyChainNode{ASI: exchangeDomain, SID: b.sellerID, HP: &one})
+		}
+	}
+	if f.bodies, err = openrtb.FanOut(f.bodies, req, f.variants[:]); err != nil {
+		return err
+	}
+	for i, body := range f.bodies {
+		send(i, body)
+	}
+	return nil
+}
