@@ -49,8 +49,7 @@ func (r *Reader) Begin(data []byte, opts *Options, opener byte) int {
 
 	half := len(r.buffer) / 2
 	if len(data)+padding > half {
-		half = (max(len(data), min(2*half, opts.maxBytes())) + padding + 63) &^ 63
-		r.buffer = make([]byte, 2*half)
+		half = r.growBuffer(len(data))
 	} else if offsetIn(r.buffer, asString(data)) < uintptr(half) {
 		data = bytes.Clone(data) // part of the last result, such as its ext
 	}

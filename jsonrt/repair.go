@@ -58,6 +58,9 @@ func (r *Reader) Repairs() []Repair {
 	if len(r.notes) == 0 {
 		return nil
 	}
+	if r.notes[0].offset == located {
+		return r.locatedRepairs()
+	}
 	finder := newPathFinder(asString(r.spare()))
 	repairs := make([]Repair, len(r.notes))
 	for i, n := range r.notes {

@@ -5,7 +5,7 @@ import (
 	"github.com/rtbench/rtbench/jsonrt"
 )
 
-//go:generate go tool rtbgen --type BidRequest,BidResponse --getters --arena-only --copies --redaction --output model_gen.go
+//go:generate go tool rtbgen --type BidRequest,BidResponse --getters --arena-only --copies --redaction --proto --output model_gen.go
 
 // An arena holds the memory of one decoded document. Every way to parse decodes
 // into one; they differ in who has it afterwards.
@@ -87,7 +87,7 @@ func ReleaseArena(br *BidRequest) {
 // allocating once it is warm. The zero value is ready. It serves one goroutine
 // at a time.
 //
-// A result is valid until the next call of Request or Response, under the rules
+// A result is valid until the next call that decodes, under the rules
 // of [ParseFastArena]; the input is free at once.
 type Decoder struct {
 	Options Options

@@ -3,7 +3,6 @@ package gen
 import (
 	"fmt"
 	"go/token"
-	"go/types"
 	"slices"
 	"strings"
 )
@@ -24,6 +23,7 @@ var backEnds = []backEnd{
 	{mainFile, emitComparer},
 	{mainFileIf(func(cfg Config) bool { return cfg.Getters }), emitGetters},
 	{redactionFile, emitRedaction},
+	{protoFile, emitProto}, // last, since it adds types to the schema
 }
 
 func mainFile(cfg Config) string {
@@ -57,8 +57,8 @@ func outputFiles(cfg Config) (names []string) {
 type job struct {
 	*schema
 	cfg      Config
-	prefix   string // starts the unexported names, so that a package can have several outputs
-	position func(types.Object) token.Position
+	prefix   string   // starts the unexported names, so that a package can have several outputs
+	builder  *builder // of the schema
 	declared []string // the names that the output needs at the top of the package
 	decoder  *decoder // set once the JSON decoder is written, for code that shares its arena
 }
@@ -104,7 +104,7 @@ func (j *job) declare(name string) string {
 
 // refusal returns an error that blames a field.
 func (j *job) refusal(f *field, reason string) error {
-	return fmt.Errorf("%s: %s: %s", j.position(f.variable), f.variable.Name(), reason)
+	return fmt.Errorf("%s: %s: %s", j.builder.position(f.variable), f.variable.Name(), reason)
 }
 
 func emitRuntimeCheck(w *writer) error {

@@ -36,7 +36,7 @@ func newJob(pkg *packages.Package, roots []*types.TypeName, cfg Config) (*job, e
 		return nil, err
 	}
 	b.constraint = constraintOf(pkg, roots)
-	return &job{schema: &b.schema, cfg: cfg, prefix: lowerFirst(b.roots[0].name), position: b.position}, nil
+	return &job{schema: &b.schema, cfg: cfg, prefix: lowerFirst(b.roots[0].name), builder: b}, nil
 }
 
 func (b *builder) addRoot(obj *types.TypeName) {

@@ -32,6 +32,8 @@ type Config struct {
 	Copies bool
 	// Redaction adds redact_gen.go, the walk that the fields' personal tags describe.
 	Redaction bool
+	// Proto adds proto_gen.go, the protobuf codec that the fields' proto tags describe.
+	Proto bool
 	// Warnings, if set, gets a line for each field that encoding/json would ignore too.
 	Warnings io.Writer
 }

@@ -1,0 +1,114 @@
+package gen
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+)
+
+const protoRuntimePath = "github.com/rtbench/rtbench/internal/protort"
+
+func protoFile(cfg Config) string {
+	if !cfg.Proto {
+		return ""
+	}
+	return "proto_gen.go"
+}
+
+// emitProto writes a description of each message, then the protobuf decoder, which
+// fills the JSON decoder's arena, and the encoder.
+func emitProto(w *writer) error {
+	view := &protoView{writer: w}
+	var roots []*protoMessage
+	for _, r := range w.roots {
+		roots = append(roots, view.messageOf(r.node))
+	}
+	if err := errors.Join(view.errs...); err != nil {
+		return err
+	}
+	w.use(protoRuntimePath, "protort")
+	for _, m := range view.messages {
+		emitProtoDescription(w, m)
+	}
+	decoder, encoder := &protoDecoder{writer: w}, &protoEncoder{writer: w}
+	for _, m := range roots {
+		decoder.root(m)
+	}
+	w.flush()
+	for _, m := range roots {
+		encoder.function(m)
+	}
+	w.flush()
+	return errors.Join(decoder.errs...)
+}
+
+// description names the variable that describes m.
+func (m *protoMessage) description() string { return "proto" + m.title }
+
+func emitProtoDescription(w *writer, m *protoMessage) {
+	w.line("\nvar %s = protort.Message{Name: %q, Fields: []protort.Field{", w.declare(m.description()), m.title)
+	for _, f := range m.fields {
+		var more string
+		if len(f.traits) != 0 {
+			more = ", Traits: protort." + strings.Join(f.traits, " | protort.")
+		}
+		if f.message != nil {
+			more += ", Message: &" + f.message.description()
+		} else if f.table != "" {
+			more += ", Message: &" + f.table
+		}
+		w.line("{Number: %d, Name: %q, Kind: protort.%s%s},", f.number, f.key, f.kind, more)
+	}
+	w.line("}}")
+}
+
+// typed returns the fields of m that the struct holds as typed values.
+func (m *protoMessage) typed() (fields []*protoField) {
+	for _, f := range m.fields {
+		if f.field != nil {
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
+// rivals returns the conditions that each typed member of the oneof with a number below limit is set.
+func (m *protoMessage) rivals(limit int) (conditions []string) {
+	for _, f := range m.typed() {
+		if f.is("Oneof") && f.number < limit {
+			conditions = append(conditions, f.present())
+		}
+	}
+	return conditions
+}
+
+// present returns the condition that a typed field of v is set.
+func (f *protoField) present() string {
+	switch x := "v." + f.selector; f.typ.kind {
+	case kindString:
+		return "!jsonrt.IsMissing(" + x + ")"
+	case kindSlice:
+		return "len(" + x + ") != 0"
+	default:
+		return x + " != nil"
+	}
+}
+
+// restFields pairs the fields of protort.Rest with those of v that they stand for.
+func (m *protoMessage) restFields() (rest, own []string) {
+	add := func(name string, p *place) { rest, own = append(rest, name), append(own, "v."+p.selector) }
+	add("Ext", &m.ext.place)
+	add("Unknown", m.json.unknown)
+	if m.markup != nil {
+		add("Markup", &m.markup.place)
+	}
+	add("UnknownFields", &m.unknownFields.place)
+	return rest, own
+}
+
+// complete reports whether the struct has a place for all that a message can bring.
+func (m *protoMessage) complete() bool {
+	return m.ext != nil && m.json.unknown != nil && m.unknownFields != nil
+}
+
+func anyOf(conditions []string) string { return cmp.Or(strings.Join(conditions, " || "), "false") }

@@ -1,0 +1,124 @@
+package gen
+
+import (
+	"fmt"
+	"go/types"
+	"strings"
+)
+
+// A protoEncoder writes the functions that append protobuf. In that code w is the
+// protort.Writer, and misfits says that some typed field belongs in the overflow.
+type protoEncoder struct{ *writer }
+
+// function returns the function that appends the fields of m.
+func (e *protoEncoder) function(m *protoMessage) string {
+	return e.want("appendProto"+m.name, func(name string) {
+		if !m.complete() {
+			return // the decoder has refused it
+		}
+		e.line("func %s(dst []byte, v *%s, w protort.Writer) (_ []byte, err error) {", e.declare(name), e.spell(m.goType))
+		var others []string
+		for _, f := range m.typed() {
+			if m.misfit(f) != "" && others == nil {
+				e.line("misfits := false")
+				others = []string{"misfits"}
+			}
+		}
+		for _, f := range m.typed() {
+			e.field(m, f)
+		}
+
+		rest, own := m.restFields()
+		for i, x := range own {
+			others, rest[i] = append(others, x+" != nil"), rest[i]+": "+x
+		}
+		e.line("if %s {\nstart := len(dst)", anyOf(others))
+		if others[0] == "misfits" {
+			e.line("if misfits {\nif dst, err = %s(dst, v, w); err != nil {\nreturn dst, err\n}\n}", e.misfits(m))
+		}
+		e.line("return w.AppendRest(dst, start, &%s, &protort.Rest{%s})\n}", m.description(), strings.Join(rest, ", "))
+		e.line("return dst, nil\n}")
+	})
+}
+
+// misfit returns the condition that the schema has no place for the value of f, or "" if it always has.
+func (m *protoMessage) misfit(f *protoField) string {
+	switch x := "v." + f.selector; {
+	case f.is("OverflowOnly"):
+		return "true"
+	case f.is("Oneof") && m.markup != nil:
+		return "protort.TakesOneof(v." + m.markup.selector + ")"
+	case f.is("Oneof"):
+		return strings.Join(m.rivals(f.number), " || ")
+	case f.kind == "Bool":
+		return "!protort.IsFlag(*" + x + ")"
+	case f.is("Packed"):
+		return "!protort.AreInt32(" + x + ")"
+	case f.kind == "Int32":
+		return "!protort.IsInt32(*" + x + ")"
+	}
+	return ""
+}
+
+func (e *protoEncoder) field(m *protoMessage, f *protoField) {
+	e.line("if %s {", f.present())
+	switch misfit := m.misfit(f); misfit {
+	case "":
+		e.value(f)
+	case "true":
+		e.line("misfits = true")
+	default:
+		e.line("if %s {\nmisfits = true\n} else {", misfit)
+		e.value(f)
+		e.line("}")
+	}
+	e.line("}")
+}
+
+// misfits returns the function that appends the typed fields of m that belong in the overflow.
+func (e *protoEncoder) misfits(m *protoMessage) string {
+	return e.want("appendMisfitsOf"+m.name, func(name string) {
+		e.line("func %s(dst []byte, v *%s, w protort.Writer) (_ []byte, err error) {", e.declare(name), e.spell(m.goType))
+		for _, f := range m.typed() {
+			switch misfit := m.misfit(f); {
+			case misfit == "true":
+				e.when(func() { e.value(f) }, f.present())
+			case strings.Contains(misfit, "||"):
+				e.when(func() { e.value(f) }, f.present(), "("+misfit+")")
+			case misfit != "":
+				e.when(func() { e.value(f) }, f.present(), misfit)
+			}
+		}
+		e.line("return dst, nil\n}")
+	})
+}
+
+// value writes statements that append a field which is present.
+func (e *protoEncoder) value(f *protoField) {
+	x, inField := "v."+f.selector, fmt.Sprintf("jsonrt.InMember(%%s, %q)", f.key)
+	message := func(p, cause string) {
+		e.line("dst = protort.Open(dst, %d)\nstart := len(dst)", f.number)
+		e.line("if dst, err = %s(dst, %s, w); err != nil {\nreturn dst, %s\n}", e.function(f.message), p, fmt.Sprintf(inField, cause))
+		e.line("dst = protort.Close(dst, start)")
+	}
+	switch op := f.op(); {
+	case op == "OpMessage" && f.is("Repeated"):
+		e.line("for i := range %s {", x)
+		message("&"+x+"[i]", "jsonrt.InElement(err, i)")
+		e.line("}")
+	case op == "OpMessage":
+		message(x, "err")
+	case op == "OpString":
+		e.line("dst = protort.AppendString(dst, %d, %s)", f.number, x)
+	case op == "OpStringPtr":
+		e.line("dst = protort.AppendString(dst, %d, *%s)", f.number, x)
+	case op == "OpStrings":
+		e.line("dst = protort.AppendStrings(dst, %d, %s)", f.number, x)
+	case op == "OpInts":
+		e.line("dst = protort.AppendInts(dst, %d, %s)", f.number, x)
+	case op == "OpFloatPtr":
+		e.line("if dst, err = protort.AppendDouble(dst, %d, *%s); err != nil {\nreturn dst, %s\n}", f.number, x, fmt.Sprintf(inField, "err"))
+	case op == "OpIntPtr", op == "OpFlagPtr":
+		e.line("dst = protort.AppendInt(dst, %d, %s)", f.number, e.convert("*"+x, f.typ.elem.goType, types.Typ[types.Int]))
+	}
+}

@@ -1,0 +1,179 @@
+package protort
+
+// This file translates messages to JSON text. As in the JSON encoder, each member
+// follows a comma, and the first comma becomes the opening brace.
+
+import (
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/rtbench/rtbench/internal/mem"
+	"github.com/rtbench/rtbench/internal/rawjson"
+	"github.com/rtbench/rtbench/jsonrt"
+)
+
+// appendObject appends the message in it as a JSON object. It adds to unread the
+// fields inside which it has passed over unknown ones.
+func (r *Reader) appendObject(dst []byte, m *Message, it Item, depth int, unread *fieldSet) []byte {
+	r.Enter(it, depth)
+	var overflow Item
+	for i := it.Start; i < it.End; {
+		field := r.cut(i, it.End, depth)
+		if i = field.End; field.Number() == OverflowNumber {
+			if r.expect(&overflowField, field); overflow.Present() {
+				r.Occupied(m)
+			}
+			overflow = field
+		}
+	}
+	start := len(dst)
+	if !overflow.Present() {
+		return jsonrt.CloseObject(r.appendFields(dst, m, it, 0, depth, unread), start)
+	}
+	var items overflowItems
+	r.findOverflow(&items, overflow, depth)
+	if items[overflowFields].Present() || items[overflowMarkup].Present() {
+		panic(r.fail(overflow.At, malformed("only JSON text in the overflow of ext or markup", "typed fields or markup")))
+	}
+	dst = r.appendMembers(dst, m, it, 0, &items, depth, unread)
+	if ext := items[overflowExt]; ext.Present() {
+		if text := r.json(ext, depth); text != nil {
+			dst = append(append(dst, `,"ext":`...), text...)
+		}
+	}
+	return jsonrt.CloseObject(dst, start)
+}
+
+// appendMembers is like appendFields, and adds the members from the message's overflow.
+func (r *Reader) appendMembers(dst []byte, m *Message, message Item, skip fieldSet, overflow *overflowItems, depth int, unread *fieldSet) []byte {
+	spellings := []byte("{}")
+	if it := overflow[overflowSpellings]; it.Present() {
+		spellings = r.object(it, depth)
+		for members := rawjson.Members(spellings); members.Next(); {
+			if k := m.named(members.Key(), 0); k >= 0 {
+				skip.add(k)
+			}
+		}
+	}
+	dst = appendInside(r.appendFields(dst, m, message, skip, depth, unread), spellings)
+	if it := overflow[overflowMembers]; it.Present() {
+		dst = appendInside(dst, r.object(it, depth))
+	}
+	return dst
+}
+
+// appendFields appends a member for each field of a message that m has, but for those in skip.
+func (r *Reader) appendFields(dst []byte, m *Message, message Item, skip fieldSet, depth int, unread *fieldSet) []byte {
+	var seen fieldSet
+	var oneofTaken bool
+	for i := message.Start; i < message.End; {
+		it := r.cut(i, message.End, depth)
+		k := m.index(it.Number())
+		if k < 0 || skip.has(k) {
+			if i = it.End; k < 0 && it.Number() != OverflowNumber {
+				r.unknowns++
+			}
+			continue
+		}
+		f := &m.Fields[k]
+		if seen.has(k) || oneofTaken && f.is(Oneof) {
+			r.Occupied(m)
+		}
+		seen.add(k)
+		oneofTaken = oneofTaken || f.is(Oneof)
+
+		unknowns, mark := r.unknowns, len(dst)
+		dst = append(append(append(dst, ',', '"'), f.Name...), '"', ':')
+		if f.is(Repeated) {
+			start := len(dst)
+			if dst, i = r.appendList(dst, f, it, message.End, depth); len(dst) == start {
+				dst = dst[:mark]
+			}
+		} else {
+			r.expect(f, it)
+			dst, _ = r.appendValue(dst, f, it, it.Start, depth)
+			i = it.End
+		}
+		if r.unknowns != unknowns {
+			unread.add(k)
+		}
+	}
+	return dst
+}
+
+// appendList appends the run of fields f that starts with it as an array or, for a
+// map, an object. It appends nothing for no elements. It returns the offset after the run.
+func (r *Reader) appendList(dst []byte, f *Field, it Item, end, depth int) (_ []byte, next int) {
+	start := len(dst)
+	for {
+		if r.expect(f, it); f.Kind >= String {
+			dst, _ = r.appendValue(r.comma(dst, it), f, it, it.Start, depth)
+		}
+		for i := it.Start; f.Kind < String && i < it.End; {
+			dst, i = r.appendValue(r.comma(dst, it), f, it, i, depth)
+		}
+		if next = it.End; next == end {
+			break
+		}
+		if it = r.cut(next, end, depth); it.Number() != f.Number {
+			break
+		}
+	}
+	switch {
+	case len(dst) == start:
+		return dst, next
+	case f.is(Map):
+		return jsonrt.CloseObject(dst, start), next
+	default:
+		return jsonrt.CloseArray(dst, start), next
+	}
+}
+
+// comma starts an element. Only lists make the text grow without bound, so the memory
+// limit is checked here, and the text doubles here rather than in append's smaller steps.
+func (r *Reader) comma(dst []byte, it Item) []byte {
+	if room := slack(dst); room != 0 {
+		if len(dst) > r.opts.MaxMemory {
+			panic(r.overBudget(it.At))
+		}
+		if cap(dst)-len(dst) < room {
+			dst = slices.Grow(dst, len(dst))
+		}
+	}
+	return append(dst, ',')
+}
+
+// appendValue appends the value of f that starts at i, within it, and returns the offset after it.
+func (r *Reader) appendValue(dst []byte, f *Field, it Item, i, depth int) (_ []byte, next int) {
+	switch {
+	case f.Kind == String:
+		text := r.bytes(it)
+		if !utf8.Valid(text) {
+			r.repairUnicode(it)
+		}
+		return jsonrt.AppendString(dst, mem.AsString(text)), it.End
+	case f.is(Map):
+		return r.appendEntry(dst, f.Message, it, depth+1), it.End
+	case f.Message == &Value:
+		return r.appendDynamic(dst, it, depth+1), it.End
+	case f.Kind == Nested:
+		return r.appendObject(dst, f.Message, it, depth+1, new(fieldSet)), it.End
+	}
+	bits, next := r.number(f.Kind, it, i)
+	switch f.Kind {
+	case Bool:
+		dst = append(dst, '0'+byte(min(bits, 1)))
+	case Int32:
+		dst = jsonrt.AppendInt(dst, int64(int32(bits)))
+	case Int64:
+		dst = jsonrt.AppendInt(dst, int64(bits))
+	case Fixed64:
+		dst = jsonrt.AppendUint(dst, bits)
+	case Double:
+		dst, _ = jsonrt.AppendFloat(dst, r.finite(it, math.Float64frombits(bits)), 64)
+	case Float:
+		dst, _ = jsonrt.AppendFloat(dst, r.finite(it, float64(math.Float32frombits(uint32(bits)))), 32)
+	}
+	return dst, next
+}

@@ -1,0 +1,165 @@
+package protort
+
+// This file translates google.protobuf.Value and maps, which JSON spells in a way of their own.
+
+import (
+	"github.com/rtbench/rtbench/internal/rawjson"
+	"github.com/rtbench/rtbench/jsonrt"
+)
+
+// Value describes google.protobuf.Value, which holds any JSON value.
+var Value = Message{Name: "Value"}
+
+// The fields of Value.
+const (
+	valueNull = 1 + iota
+	valueNumber
+	valueString
+	valueBool
+	valueStruct
+	valueList
+)
+
+// Value refers to itself, which the declaration of a variable cannot say.
+func init() {
+	entry := &Message{Name: "StructEntry", Fields: []Field{
+		{Number: 1, Name: "key", Kind: String},
+		{Number: 2, Name: "value", Kind: Nested, Message: &Value},
+	}}
+	structure := &Message{Name: "Struct", Fields: []Field{{1, "fields", Nested, Repeated | Map, entry}}}
+	list := &Message{Name: "ListValue", Fields: []Field{{1, "values", Nested, Repeated, &Value}}}
+	Value.Fields = []Field{
+		{valueNull, "null_value", Int32, Oneof, nil},
+		{valueNumber, "number_value", Double, Oneof, nil},
+		{valueString, "string_value", String, Oneof, nil},
+		{valueBool, "bool_value", Bool, Oneof, nil},
+		{valueStruct, "struct_value", Nested, Oneof, structure},
+		{valueList, "list_value", Nested, Oneof, list},
+	}
+}
+
+// appendDynamic appends the Value in it. One that is not set is null.
+func (r *Reader) appendDynamic(dst []byte, it Item, depth int) []byte {
+	var chosen Item
+	r.Enter(it, depth)
+	for i := it.Start; i < it.End; {
+		field := r.cut(i, it.End, depth)
+		if i = field.End; field.Number() > valueList {
+			r.unknowns++
+			continue
+		}
+		if r.expect(&Value.Fields[field.Number()-1], field); chosen.Present() {
+			r.Occupied(&Value)
+		}
+		chosen = field
+	}
+	switch chosen.Number() {
+	case valueNumber, valueString:
+		dst, _ = r.appendValue(dst, &Value.Fields[chosen.Number()-1], chosen, chosen.Start, depth)
+		return dst
+	case valueBool:
+		if bits, _ := r.number(Bool, chosen, chosen.Start); bits != 0 {
+			return append(dst, "true"...)
+		}
+		return append(dst, "false"...)
+	case valueStruct, valueList:
+		return r.appendContainer(dst, chosen, depth+1)
+	}
+	return append(dst, "null"...)
+}
+
+// appendContainer appends the Struct or ListValue in it.
+func (r *Reader) appendContainer(dst []byte, it Item, depth int) []byte {
+	r.Enter(it, depth)
+	f, start := &Value.Fields[it.Number()-1].Message.Fields[0], len(dst)
+	for i := it.Start; i < it.End; {
+		element := r.cut(i, it.End, depth)
+		if i = element.End; element.Number() != f.Number {
+			r.unknowns++
+			continue
+		}
+		r.expect(f, element)
+		dst, _ = r.appendValue(r.comma(dst, element), f, element, element.Start, depth)
+	}
+	if f.is(Map) {
+		return jsonrt.CloseObject(dst, start)
+	}
+	return jsonrt.CloseArray(dst, start)
+}
+
+// appendEntry appends the map entry in it as a member. A key or value that is absent is zero.
+func (r *Reader) appendEntry(dst []byte, entry *Message, it Item, depth int) []byte {
+	var parts [2]Item
+	r.Enter(it, depth)
+	for i := it.Start; i < it.End; {
+		field := r.cut(i, it.End, depth)
+		k := field.Number() - 1
+		if i = field.End; k >= len(parts) {
+			r.unknowns++
+			continue
+		}
+		if r.expect(&entry.Fields[k], field); parts[k].Present() {
+			r.Occupied(entry)
+		}
+		parts[k] = field
+	}
+	dst, _ = r.appendValue(dst, &entry.Fields[0], parts[0], parts[0].Start, depth)
+	value := &entry.Fields[1]
+	if dst = append(dst, ':'); !parts[1].Present() && value.Kind < String {
+		return append(dst, '0')
+	}
+	dst, _ = r.appendValue(dst, value, parts[1], parts[1].Start, depth)
+	return dst
+}
+
+// maxValueDepth bounds the messages of a Value, which are two or three for each level of JSON.
+// With the levels above it, that stays below the 100 at which most libraries stop.
+const maxValueDepth = 64
+
+// appendDynamic appends the fields of the Value for JSON text.
+func (w Writer) appendDynamic(dst, text []byte, depth int) ([]byte, fit) {
+	switch kind := rawjson.KindOf(text); kind {
+	case rawjson.Null:
+		return AppendInt(dst, valueNull, 0), exact
+	case rawjson.Bool:
+		if text[0] == 't' {
+			return AppendInt(dst, valueBool, 1), exact
+		}
+		return AppendInt(dst, valueBool, 0), exact
+	case rawjson.Number:
+		return w.appendField(dst, &Value.Fields[valueNumber-1], text, depth)
+	case rawjson.String:
+		return w.appendField(dst, &Value.Fields[valueString-1], text, depth)
+	default:
+		f := &Value.Fields[valueStruct-1]
+		if kind == rawjson.Array {
+			f = &Value.Fields[valueList-1]
+		}
+		if depth > maxValueDepth {
+			return dst, misfit
+		}
+		dst = Open(dst, f.Number)
+		start, result := len(dst), exact
+		if !rawjson.Empty(text) {
+			dst, result = w.appendField(dst, &f.Message.Fields[0], text, depth+1)
+		}
+		return Close(dst, start), result
+	}
+}
+
+// appendEntries appends the map f for a JSON object.
+func (w Writer) appendEntries(dst []byte, f *Field, object []byte, depth int) ([]byte, fit) {
+	if object[0] != '{' || rawjson.Empty(object) {
+		return dst, misfit
+	}
+	result := exact
+	for it := rawjson.Members(object); result != misfit && it.Next(); {
+		var key, value fit
+		dst = Open(dst, f.Number)
+		start := len(dst)
+		dst, key = appendUnescaped(dst, 1, it.Key())
+		dst, value = w.appendField(dst, &f.Message.Fields[1], it.Value(), depth+1)
+		dst, result = Close(dst, start), min(result, key, value)
+	}
+	return dst, result
+}
