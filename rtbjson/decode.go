@@ -1,0 +1,173 @@
+package rtbjson
+
+import (
+	"encoding/json"
+	"errors"
+	"reflect"
+	"slices"
+
+	"github.com/rtbench/rtbench/jsonrt"
+)
+
+// Unmarshal decodes data into the value that v points to. Members that data lacks
+// keep their values, and malformed data changes nothing.
+func (c *Codec) Unmarshal(data []byte, v any) error {
+	return c.unmarshal(data, v, &c.config, nil)
+}
+
+// UnmarshalRepairs is [Codec.Unmarshal], and also lists the first [jsonrt.MaxRepairs]
+// repairs that it made. The list is nil after clean input and after an error.
+func (c *Codec) UnmarshalRepairs(data []byte, v any) (repairs []jsonrt.Repair, err error) {
+	err = c.unmarshal(data, v, &c.config, &repairs)
+	return repairs, err
+}
+
+// A decoder holds the state of one call. Its methods take the offset of a value's
+// first byte and return the offset after its last, as the lexer's do, and like the
+// lexer they panic to abandon a document.
+//
+// encoding/json checks all of the grammar before it touches the target. To spare that
+// pass, a decoder starts on a zero target at once, and zeroes it again if the input
+// proves malformed. It makes the check only before a step that it could not undo.
+type decoder struct {
+	jsonrt.Lexer
+	codec  *Codec
+	config *Config
+	data   []byte // the caller's
+
+	checked bool      // the whole input is known to be well formed
+	trail   []*member // the fields that lead to the cursor, but for the simplest
+	saved   error     // the first fault after which decoding went on
+	fatal   error     // the fault that ended it
+	hops    int       // open interfaces that hold pointers
+
+	budget     int
+	window     window
+	usedChunks uint64
+	chunks     [chunkSlots]chunk
+	fresh      sliceHeader         // where package reflect allocates a chunk
+	words      jsonrt.Slab[string] // the items of lists in strings
+	numbers    jsonrt.Slab[int64]
+	elements   []any // of the open arrays in an interface
+}
+
+// unmarshal takes the config apart from c, since a stream can change its own.
+func (c *Codec) unmarshal(data []byte, v any, config *Config, repairs *[]jsonrt.Repair) error {
+	_, p := unbox(v)
+	if p == nil {
+		return refuseTarget(data, &InvalidUnmarshalError{Type: reflect.TypeOf(v)}, config)
+	}
+	plan := c.decodePlans.planFor(v)
+	if plan.err != nil {
+		return refuseTarget(data, plan.err, config)
+	}
+
+	// If a type's own method panics, the decoder is left to the collector.
+	d := c.decoders.Take(len(data))
+	d.codec, d.config, d.data, d.budget, d.checked = c, config, data, config.MaxMemory, false
+	blank := isZeroMemory(p, plan.size)
+	err := d.run(plan, p, blank)
+	if err != nil {
+		if blank && !d.checked {
+			valueAt(plan.typ, p).SetZero()
+		}
+		err = d.verdict(err)
+	} else if repairs != nil {
+		*repairs = d.chosenRepairs()
+	}
+	d.data = nil
+	d.forgetChunks()
+	c.decoders.Put(d)
+	return err
+}
+
+// refuseTarget returns err, unless encoding/json would report malformed data first.
+func refuseTarget(data []byte, err error, config *Config) error {
+	if !config.PathErrors && !Valid(data) {
+		return syntaxError(data)
+	}
+	return err
+}
+
+// syntaxError returns encoding/json's error for malformed data.
+func syntaxError(data []byte) error { return json.Unmarshal(data, new(RawMessage)) }
+
+// run decodes the document. After a fault, d.checked says whether the target may keep
+// what was stored in it.
+func (d *decoder) run(plan *decodePlan, p address, blank bool) (err error) {
+	defer d.Recover(&err)
+	defer func() {
+		if d.fatal != nil {
+			_ = recover() // the panic of stop
+			err = d.fatal
+		}
+	}()
+	d.Start(d.data, &d.codec.options)
+	if !blank {
+		d.check()
+	}
+	i := d.value(plan, p, d.space(0))
+	if i != len(d.data) || d.config.Repairs != 0 {
+		d.End(i)
+	}
+	d.checked = true
+	return d.saved
+}
+
+// check makes sure that the input is well formed, before a step that cannot be undone.
+func (d *decoder) check() {
+	if !d.checked {
+		d.CheckAll()
+		d.checked = true
+	}
+}
+
+// verdict returns the error for the caller, and readies d for another document.
+func (d *decoder) verdict(err error) error {
+	fromLexer := d.fatal == nil && err != d.saved //nolint:errorlint // its identity is the point
+	clear(d.elements)
+	d.saved, d.fatal, d.trail, d.elements, d.hops = nil, nil, d.trail[:0], d.elements[:0], 0
+	e, _ := errors.AsType[*jsonrt.Error](err)
+	switch {
+	case !fromLexer:
+	case errors.Is(err, jsonrt.ErrStrict):
+		e.Err = jsonrt.ErrType // the repair was not refused: nobody asked for it
+	case d.config.PathErrors:
+	case errors.Is(err, jsonrt.ErrSyntax), errors.Is(err, jsonrt.ErrTooDeep) && d.config.MaxDepth <= 0:
+		if theirs := syntaxError(d.data); theirs != nil {
+			return theirs
+		}
+	}
+	return err
+}
+
+func (d *decoder) chosenRepairs() []jsonrt.Repair {
+	if d.config.Repairs == 0 {
+		return nil
+	}
+	repairs := slices.DeleteFunc(d.Repairs(), func(r jsonrt.Repair) bool { return !d.config.Repairs.Has(r.Kind) })
+	if len(repairs) == 0 {
+		return nil
+	}
+	return repairs
+}
+
+func (d *decoder) space(i int) int {
+	if d.Input.At(i) > ' ' {
+		return i
+	}
+	return d.Input.Space(i)
+}
+
+var zeros [1024]byte
+
+func isZeroMemory(p address, size uintptr) bool {
+	memory := stringAt(p, int(size))
+	for len(memory) > len(zeros) {
+		if memory[:len(zeros)] != asString(zeros[:]) {
+			return false
+		}
+		memory = memory[len(zeros):]
+	}
+	return memory == asString(zeros[:len(memory)])
+}

@@ -1,0 +1,249 @@
+package rtbjson
+
+import (
+	"encoding"
+	"fmt"
+	"math"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/rtbench/rtbench/jsonrt"
+)
+
+// A decodeOp says how a value is read.
+type decodeOp uint8
+
+const (
+	decodeNothing decodeOp = iota // only null fits, as for a channel
+	decodeString
+	decodeInt8 // signed or not, as are the next three
+	decodeInt16
+	decodeInt32
+	decodeInt64
+	decodeFloat32
+	decodeFloat64
+	decodeBool
+	decodeNumber
+	decodeRaw
+	decodeTime
+	decodePointer
+	decodeStruct
+	decodeSlice
+	decodeArray
+	decodeMap
+	decodeInterface
+	decodeJSONHook // the type's own UnmarshalJSON
+	decodeTextHook // the type's own UnmarshalText
+	decodeQuoted   // the tag option "string"
+)
+
+func (op decodeOp) isNumeric() bool {
+	return decodeInt8 <= op && op <= decodeFloat64 || op == decodeNumber
+}
+
+// A decodePlan says how to read one type.
+type decodePlan struct {
+	op      decodeOp
+	size    uintptr
+	max     uint64      // of an integer
+	elem    *decodePlan // of a pointer, slice, array or map, or what is inside the quotes
+	stock   *stock      // where a pointer or slice gets its elements
+	members memberTable // of a struct
+	key     *decodePlan // of a map
+
+	typ     reflect.Type
+	pointer typeWord     // of *typ, for hooks and slices
+	shown   reflect.Type // what an error calls a type with UnmarshalText
+	carrier reflect.Type // see [decoder.delegate]
+	err     error        // of a root: why the type cannot be decoded
+}
+
+var (
+	rawType    = reflect.TypeFor[RawMessage]()
+	numberType = reflect.TypeFor[Number]()
+	timeType   = reflect.TypeFor[time.Time]()
+	stringType = reflect.TypeFor[string]()
+	anyType    = reflect.TypeFor[any]()
+
+	unmarshalerType     = reflect.TypeFor[Unmarshaler]()
+	textUnmarshalerType = reflect.TypeFor[encoding.TextUnmarshaler]()
+)
+
+// A decodePlanner makes the plans of one Codec.
+type decodePlanner struct {
+	config *Config
+	known  map[decodeTarget]*decodePlan
+	stocks map[reflect.Type]*stock
+	err    error
+}
+
+// A decodeTarget is a type in a place. encoding/json finds methods only on a pointer
+// that it follows or can take, so the place decides whether they are called.
+type decodeTarget struct {
+	typ reflect.Type
+	via reflect.Type // the pointer type that has the methods, or nil
+}
+
+// root returns the plan for what the pointer type t points to.
+func (m *decodePlanner) root(t reflect.Type) *decodePlan {
+	if t.Kind() != reflect.Pointer {
+		return &decodePlan{err: &InvalidUnmarshalError{Type: t}}
+	}
+	known := m.known
+	m.known = nil // so that a failure, or a panic in Config.Tags, leaves no half-made plan
+	if known == nil {
+		known, m.stocks = map[decodeTarget]*decodePlan{}, map[reflect.Type]*stock{}
+	}
+	batch := decodePlanner{config: m.config, known: known, stocks: m.stocks}
+	plan := batch.behind(t)
+	if batch.err != nil {
+		return &decodePlan{err: batch.err}
+	}
+	m.known = known
+	return plan
+}
+
+// behind returns the plan for what a pointer of type t points to.
+func (m *decodePlanner) behind(t reflect.Type) *decodePlan {
+	if t.NumMethod() == 0 {
+		return m.plan(decodeTarget{t.Elem(), nil})
+	}
+	return m.plan(decodeTarget{t.Elem(), t})
+}
+
+// inPlace returns the plan for a field or an element of type t.
+func (m *decodePlanner) inPlace(t reflect.Type) *decodePlan {
+	if t.PkgPath() == "" { // it is predeclared, or has no name
+		return m.plan(decodeTarget{t, nil})
+	}
+	plan := m.behind(reflect.PointerTo(t))
+	if plan.op == decodeTextHook {
+		direct := *plan
+		direct.shown = t
+		return &direct
+	}
+	return plan
+}
+
+func (m *decodePlanner) plan(target decodeTarget) *decodePlan {
+	if plan := m.known[target]; plan != nil {
+		return plan
+	}
+	t, via := target.typ, target.via
+	plan := &decodePlan{typ: t, size: t.Size(), shown: via}
+	m.known[target] = plan
+	if via != nil {
+		plan.pointer = typeWordOf(via)
+	}
+	switch {
+	case via != nil && t == rawType:
+		plan.op = decodeRaw
+	case via != nil && t == timeType:
+		plan.op = decodeTime
+	case via != nil && via.Implements(unmarshalerType):
+		plan.op = decodeJSONHook
+	case via != nil && via.Implements(textUnmarshalerType):
+		plan.op = decodeTextHook
+	default:
+		m.planKind(plan, t)
+	}
+	return plan
+}
+
+var integerOps = [...]decodeOp{1: decodeInt8, 2: decodeInt16, 4: decodeInt32, 8: decodeInt64}
+
+func (m *decodePlanner) planKind(plan *decodePlan, t reflect.Type) {
+	switch kind := t.Kind(); {
+	case t == numberType:
+		plan.op, plan.carrier = decodeNumber, carrierOf(t, "")
+	case kind == reflect.String:
+		plan.op = decodeString
+	case kind == reflect.Bool:
+		plan.op = decodeBool
+	case isInteger(kind):
+		if plan.op, plan.max = integerOps[t.Size()], math.MaxUint64>>(64-t.Bits()); isSigned(kind) {
+			plan.max >>= 1
+		}
+	case kind == reflect.Float32:
+		plan.op = decodeFloat32
+	case kind == reflect.Float64:
+		plan.op = decodeFloat64
+	case kind == reflect.Interface:
+		plan.op = decodeInterface
+	case kind == reflect.Pointer:
+		plan.op, plan.stock = decodePointer, m.stockOf(t.Elem())
+		plan.elem = m.behind(t)
+	case kind == reflect.Slice:
+		plan.op, plan.stock, plan.pointer = decodeSlice, m.stockOf(t.Elem()), typeWordOf(reflect.PointerTo(t))
+		plan.elem = m.inPlace(t.Elem())
+	case kind == reflect.Array:
+		plan.op = decodeArray
+		plan.elem = m.inPlace(t.Elem())
+	case kind == reflect.Map:
+		m.planMap(plan, t)
+	case kind == reflect.Struct:
+		plan.op = decodeStruct
+		plan.members = newMemberTable(m.members(t))
+	}
+}
+
+func (m *decodePlanner) planMap(plan *decodePlan, t reflect.Type) {
+	switch key := t.Key(); {
+	case reflect.PointerTo(key).Implements(textUnmarshalerType):
+		plan.key = m.behind(reflect.PointerTo(key))
+	case key.Kind() == reflect.String:
+		plan.key = &decodePlan{op: decodeString, typ: key}
+	case isInteger(key.Kind()):
+		plan.key = m.plan(decodeTarget{key, nil})
+	default:
+		return
+	}
+	plan.op = decodeMap
+	plan.elem = m.inPlace(t.Elem())
+}
+
+func (m *decodePlanner) members(t reflect.Type) []member {
+	fields := fieldsOf(t)
+	members := make([]member, len(fields))
+	tracksKeys := m.config.Repairs.Has(jsonrt.RepairDuplicateKey) || m.config.Repairs.Has(jsonrt.RepairKeyCase)
+	for i, f := range fields {
+		plan := m.fieldPlan(f)
+		members[i] = member{field: f, parent: t, plan: plan, op: plan.op, offset: f.offset, flags: m.flagsOf(f)}
+		if tracksKeys {
+			members[i].bit = 1 << i
+		}
+		members[i].roundabout = len(f.hops) > 0 || tracksKeys && i >= 64
+	}
+	return members
+}
+
+func (m *decodePlanner) fieldPlan(f *field) *decodePlan {
+	switch {
+	case f.quoted:
+		return &decodePlan{op: decodeQuoted, typ: f.Type, elem: m.inPlace(f.Type), carrier: carrierOf(f.Type, ",string")}
+	case !f.IsExported() && f.Type.Kind() == reflect.Struct: // encoding/json cannot call its methods
+		return m.plan(decodeTarget{f.Type, nil})
+	}
+	return m.inPlace(f.Type)
+}
+
+var tagFlags = map[string]jsonrt.Flags{
+	"measure": jsonrt.Measure, "csv": jsonrt.CSV, "whole": jsonrt.Whole, "underscore": jsonrt.Underscore, "jsontext": jsonrt.JSONText,
+}
+
+// flagsOf reads the rtb tag of f. A field's own tag may have options for the
+// generator too, but one from Config.Tags is only for repairs.
+func (m *decodePlanner) flagsOf(f *field) (flags jsonrt.Flags) {
+	tag, own := f.Tag.Lookup("rtb")
+	if !own && m.config.Tags != nil {
+		tag = m.config.Tags(f.owner, f.StructField)
+	}
+	for option := range strings.SplitSeq(tag, ",") {
+		flag, known := tagFlags[option]
+		if flags |= flag; !known && !own && option != "" {
+			m.err = fmt.Errorf("rtbjson: Config.Tags gives %v.%s the unknown option %q", f.owner, f.Name, option)
+		}
+	}
+	return flags
+}

@@ -1,0 +1,17 @@
+// Package rtbjson is a faster encoding/json for any type, with no code to generate.
+// Change the import, and the rest of the program stays as it is:
+//
+//	import json "github.com/rtbench/rtbench/rtbjson"
+//
+// The functions of the package give the values, the output and the errors that
+// encoding/json gives. Its types, such as [RawMessage] and [SyntaxError], are the
+// same types. A [Codec] adds what encoding/json lacks: repairs, errors with paths,
+// limits, and appending to a buffer.
+//
+// A decoded value is the caller's: it shares nothing with the input, or with the
+// result of another call. The parts of one result do share allocations, so a string
+// that is kept alone may keep up to 4 KiB of its neighbours alive.
+//
+// The first use of a type makes a plan for it by reflection, and later calls follow
+// that plan. Everything but a [Decoder] and an [Encoder] is safe for concurrent use.
+package rtbjson

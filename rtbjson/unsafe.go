@@ -1,0 +1,95 @@
+package rtbjson
+
+// This file holds all the unsafe code of the package. It rests on four facts.
+//
+//  1. A plan is made from a reflect.Type, and is only given the address of a value of
+//     that type. The offsets and sizes in it come from package reflect.
+//  2. Memory that holds pointers is allocated with its true type, and pointers are
+//     stored in it as pointers, so the collector sees them all.
+//  3. No address is made that lies past the end of its allocation.
+//  4. An empty interface is a type word and a data word, and a slice is laid out as
+//     sliceHeader is. The tests of the package fail at once if Go changes either.
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+const wordSize = unsafe.Sizeof(uintptr(0))
+
+// An address is where a value lies. The plan that goes with it knows the type.
+type address unsafe.Pointer
+
+func as[T any](p address) *T { return (*T)(p) }
+
+func addressOf[T any](p *T) address { return address(p) }
+
+func add(p address, offset uintptr) address { return address(unsafe.Add(unsafe.Pointer(p), offset)) }
+
+// valueAt returns the value at p, which can be set.
+func valueAt(t reflect.Type, p address) reflect.Value {
+	return reflect.NewAt(t, unsafe.Pointer(p)).Elem()
+}
+
+func addressOfValue(v reflect.Value) address { return address(v.Addr().UnsafePointer()) }
+
+func newValue(t reflect.Type) address { return address(reflect.New(t).UnsafePointer()) }
+
+// wordAt reads the aligned word at p. The caller masks off the bytes that belong to
+// other fields, so it is no race if another goroutine is writing those.
+//
+//go:norace
+func wordAt(p address) uintptr { return *(*uintptr)(p) }
+
+// bytesAt views n bytes of memory.
+func bytesAt(p address, n int) []byte { return unsafe.Slice((*byte)(p), n) }
+
+// stringAt views n bytes of memory, which must not change afterwards.
+func stringAt(p address, n int) string {
+	header := struct {
+		data address
+		len  int
+	}{p, n}
+	return *(*string)(unsafe.Pointer(&header))
+}
+
+func asString(b []byte) string { return stringAt(address(unsafe.SliceData(b)), len(b)) }
+
+type sliceHeader struct {
+	data     address
+	len, cap int
+}
+
+// A typeWord is the first word of an empty interface.
+type typeWord struct{ p unsafe.Pointer }
+
+func (t typeWord) hash() uint64 { return uint64(uintptr(t.p)) * 0x9e3779b97f4a7c15 }
+
+type interfaceWords struct {
+	typ  typeWord
+	data address
+}
+
+// unbox returns the words of v. The data is the value itself if that is shaped like
+// a pointer, and otherwise its address.
+func unbox(v any) (typeWord, address) {
+	words := (*interfaceWords)(unsafe.Pointer(&v))
+	return words.typ, words.data
+}
+
+// box is the reverse of unbox. It does not allocate.
+func box(typ typeWord, data address) any {
+	return *(*any)(unsafe.Pointer(&interfaceWords{typ, data}))
+}
+
+// typeWordOf returns the type word of t, which must not be an interface type.
+func typeWordOf(t reflect.Type) typeWord {
+	typ, _ := unbox(reflect.Zero(t).Interface())
+	return typ
+}
+
+// isPointerShaped reports whether an interface holds values of t in its data word.
+func isPointerShaped(t reflect.Type) bool {
+	_, data := unbox(reflect.Zero(t).Interface())
+	return data == nil
+}
