@@ -1,10 +1,11 @@
-// Package simd holds the vector kernels of the codec, each with a portable twin:
-// [Scan] in AVX2 and NEON, and [Escape] and [Unescape] in AVX2.
+// Package simd holds the vector kernels of the codec, each with a portable twin.
+// [Scan] and [Unescape] are in AVX2 and NEON, and [Escape] in those and AVX-512.
+// [Quote] and [QuoteEach] are AVX2 shortcuts for strings that need no escapes.
 // [ContainerEnd] is AVX2 too, and has its twin in package rawjson.
 //
 // A byte is plain if it stands for itself inside a JSON string: ASCII from the
 // space up, but for the quote and the backslash.
 //
-// The AVX2 kernels may load up to 31 bytes past a slice, never across a page
+// The kernels may load up to 31 bytes past a slice, never across a page
 // boundary, as the standard library's do. Those bytes do not affect the result.
 package simd

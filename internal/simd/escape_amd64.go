@@ -15,14 +15,6 @@ func Quote(dst []byte, s string) bool
 //go:noescape
 func QuoteEach(dst []byte, values []string) (end int)
 
-// Escape writes src to dst as the content of a JSON string. It stops at the first
-// byte that is neither plain nor one of " \ \b \n \r \t, and may stop once dst has
-// less than EscapeRoom left. Where EscapesUnicode holds, it also goes on through
-// valid UTF-8 other than U+2028 and U+2029. The rest of dst serves as scratch.
-//
-//go:noescape
-func Escape(dst []byte, src string) (read, written int)
-
 //go:noescape
 //nolint:unused // called by the assembly
 func escapeWide(dst []byte, src string) (read, written int)

@@ -1,9 +1,9 @@
-//go:build purego || !amd64
+//go:build purego || !(amd64 || arm64)
 
 package simd
 
-// Escape has the contract that escape_amd64.go states.
+// Escape has the contract that escape_vector.go states.
 func Escape(dst []byte, src string) (read, written int) { return escapePortable(dst, src) }
 
-// Unescape has the contract that kernels_amd64.go states.
+// Unescape has the contract that escape_vector.go states.
 func Unescape(dst, src []byte) (read, written int) { return unescapePortable(dst, src) }
