@@ -27,6 +27,11 @@ type Record struct {
 	Line int // where it starts, from 1
 	Flaw *Flaw
 
+	// AtMargin marks an object that starts its line, with nothing seen right after
+	// it, and InArray an element of a top-level array. What is neither may be a
+	// part of a document whose start is missing.
+	AtMargin, InArray bool
+
 	// wholeLine marks a line that was not looked into, and so may hold more
 	// than one record. See Decode.
 	wholeLine bool
@@ -82,6 +87,8 @@ type Reader struct {
 	skipper  skipper
 	skipping bool // the rest of a damaged record is still to be dropped
 
+	oneArray bool // the stream ends with its first top-level array
+
 	margin    int  // the indent of the line on which the last object began
 	multiline bool // that object spanned lines
 }
@@ -90,6 +97,17 @@ type Reader struct {
 func NewReader(src io.Reader, limits Limits) *Reader {
 	return &Reader{limits: limits, input: newInput(src, limits.MaxBytes)}
 }
+
+// NewArrayReader returns a Reader of the elements of the array that src starts
+// with, on the given line. It ends at the closing bracket.
+func NewArrayReader(src io.Reader, limits Limits, line int) *Reader {
+	r := NewReader(src, limits)
+	r.line, r.oneArray = line, true
+	return r
+}
+
+// Unread returns the input that was read from the source, but not yet cut.
+func (r *Reader) Unread() []byte { return r.unread() }
 
 // Line returns the number of the line that the Reader has reached.
 func (r *Reader) Line() int { return r.line }
@@ -113,6 +131,8 @@ func (r *Reader) Next() (Record, error) {
 		switch {
 		case flaw.Flaw != nil:
 			return flaw, nil
+		case consumed && r.oneArray && r.array.state == outside:
+			return Record{}, io.EOF
 		case consumed:
 		case r.unread()[0] != '{':
 			return r.nonObject(), nil
@@ -134,8 +154,10 @@ func (r *Reader) object() (Record, error) {
 		tooLarge := len(text) > r.limits.MaxBytes
 		switch r.scanner.scan(text[:min(len(text), r.limits.MaxBytes)], r.limits.MaxDepth) {
 		case closed:
-			rec := Record{Text: text[:r.scanner.pos:r.scanner.pos], Line: r.line}
-			r.advance(r.scanner.pos)
+			end := r.scanner.pos
+			rec := Record{Text: text[:end:end], Line: r.line, InArray: r.array.inside()}
+			rec.AtMargin = r.atMargin() && (end == len(text) || isSpace(text[end]))
+			r.advance(end)
 			r.multiline = r.line > rec.Line
 			return rec, nil
 		case faulty:
@@ -173,7 +195,7 @@ func (r *Reader) wholeLine() (Record, bool) {
 		r.lineless = end
 		return Record{}, false
 	}
-	rec := Record{Text: line, Line: r.line, wholeLine: true}
+	rec := Record{Text: line, Line: r.line, AtMargin: r.atMargin(), wholeLine: true}
 	r.advanceLine(end + 1)
 	return rec, true
 }

@@ -115,20 +115,6 @@ func (c *console) showProgress(terminal io.Writer, total int64) (stop func()) {
 	}
 }
 
-// counted adds what is read from src to the progress.
-func (c *console) counted(src io.Reader) io.Reader { return &countingReader{src, &c.bytesRead} }
-
-type countingReader struct {
-	src   io.Reader
-	count *atomic.Int64
-}
-
-func (r *countingReader) Read(p []byte) (int, error) {
-	n, err := r.src.Read(p)
-	r.count.Add(int64(n))
-	return n, err
-}
-
 // diagnose prints one line on standard error, which has nowhere to report a failure.
 func (c *console) diagnose(format string, args ...any) {
 	_, _ = c.diagnostics.Write(diagnostic(format, args...))

@@ -187,27 +187,33 @@ func TestHelpCompletionAndVersion(t *testing.T) {
 }
 
 func TestKindsAreToldApart(t *testing.T) {
+	const request, response = "(1 request, 0 responses)", "(0 requests, 1 response)"
 	for text, want := range map[string]string{
-		goodRequest:                    kindRequest,
-		goodResponse:                   kindResponse,
-		`{"id":"a"}`:                   kindRequest,
-		`{"id":"a","nbr":2}`:           kindResponse,
-		`{"SeatBid":[]}`:               kindResponse,
-		`{"cur":"USD"}`:                kindResponse,
-		`{"cur":"USD","site":{}}`:      kindRequest,
-		`{"seatbid":[],"imp":[]}`:      kindRequest,
-		`{"seatbid":[],"imp":null}`:    kindResponse,
-		`{"ext":{"seatbid":[]}}`:       kindRequest,
-		`{"seatbid":[],"tmax":"soon"}`: kindResponse,
+		goodRequest:                    request,
+		goodResponse:                   response,
+		`{}`:                           response,
+		`{"id":"a"}`:                   response,
+		`{"id":"a","ext":{"imp":[]}}`:  response,
+		`{"id":"a","nbr":2}`:           response,
+		`{"id":"a","imps":[]}`:         request,
+		`{"id":"a","bcat":["IAB1"]}`:   request,
+		`{"SeatBid":[]}`:               response,
+		`{"cur":"USD"}`:                response,
+		`{"cur":"USD","site":{}}`:      request,
+		`{"seatbid":[],"imp":[]}`:      request,
+		`{"seatbid":[],"imp":null}`:    response,
+		`{"seatbid":[],"tmax":"soon"}`: response,
 	} {
-		for _, last := range []string{kindRequest, kindResponse} {
-			d := documents{kind: kindAuto, unclear: kindRequest, last: last}
-			if doc, err := d.decode([]byte(text)); err != nil || (doc.request != nil) != (want == kindRequest) {
-				t.Errorf("%s after a %s: not a %s (%v)", text, last, want, err)
-			}
+		if got := runOn(t, text, "validate", "--summary").stdout; !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+		alone := runOn(t, text, "fmt", "-c").stdout
+		for _, before := range []string{goodRequest, goodResponse, goodResponse + "\n" + goodRequest} {
+			runOn(t, before+"\n"+text, "fmt", "-c").expect(t, exitOK, "}\n"+alone, "")
 		}
 	}
-	runOn(t, `{"id":"a"}`, "validate", "--kind", "response").expect(t, exitOK, "1 response", "")
+	runOn(t, `{"id":"a"}`, "validate", "--kind", "request").expect(t, exitBadInput, request, "")
+	runOn(t, `{"a":1}`, "validate", "--kind", "response").expect(t, exitBadInput, response, "")
 }
 
 func TestValidate(t *testing.T) {
@@ -237,7 +243,7 @@ func TestValidate(t *testing.T) {
 		}
 		findings = append(findings, fmt.Sprint(f))
 	}
-	if want := []string{"{<stdin> r error imp-no-media imp[0] 3.2.4 2}", "{<stdin>  error json-syntax   3}"}; !slices.Equal(findings, want) {
+	if want := []string{"{<stdin> r error imp-no-media imp[0] 3.1 2}", "{<stdin>  error json-syntax   3}"}; !slices.Equal(findings, want) {
 		t.Errorf("got %q, want %q", findings, want)
 	}
 }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/document"
 	"github.com/rtbench/rtbench/cmd/rtbench/internal/pipeline"
 	"github.com/rtbench/rtbench/cmd/rtbench/internal/stats"
-	"github.com/rtbench/rtbench/internal/frame"
 )
 
 type statsFlags struct {
@@ -32,7 +32,7 @@ the report says by how much a count may be too low.` + inputHelp + statusHelp,
   rtbench stats --format json requests.jsonl | jq .requests.floors`,
 		RunE: f.run,
 	}
-	addChoice(cmd, &f.format, "format", "form of the output", "text", "json")
+	addChoice(cmd, &f.format, "format", "form of the output", "text", "json", "jsonl")
 	cmd.Flags().IntVar(&f.top, "top", 10, "names to show in each list; 0 for all")
 	f.addDecodingTo(cmd)
 	return cmd
@@ -47,9 +47,7 @@ func (f *statsFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	totals := stats.NewTotals()
-	err = j.read(paths, func(file string) pipeline.Worker {
-		return &statsWorker{job: j, file: file, documents: j.newDocuments(), batch: stats.NewBatch(), totals: totals}
-	})
+	err = j.read(paths, func() handler { return &statsHandler{job: j, batch: stats.NewBatch(), totals: totals} })
 	if err != nil {
 		return j.outcome(err)
 	}
@@ -66,25 +64,21 @@ func (f *statsFlags) run(cmd *cobra.Command, paths []string) error {
 	return j.outcome(encoder.Encode(report))
 }
 
-type statsWorker struct {
+type statsHandler struct {
 	*job
-	file      string
-	documents *documents
-	batch     *stats.Batch
-	totals    *stats.Totals
+	batch  *stats.Batch
+	totals *stats.Totals
 }
 
-func (w *statsWorker) Work(rec frame.Record, out *pipeline.Output) {
-	w.documents.each(rec, func(rec frame.Record, doc document, err error) {
-		switch {
-		case err != nil:
-			w.reject(out, w.file, rec, err)
-		case doc.request != nil:
-			w.batch.AddRequest(doc.request, doc.repairs)
-		default:
-			w.batch.AddResponse(doc.response, doc.repairs)
-		}
-	})
+func (h *statsHandler) handle(d *document.Document, out *pipeline.Output) {
+	switch {
+	case d.Err != nil:
+		h.reject(out, d, d.Err)
+	case d.Request != nil:
+		h.batch.AddRequest(d.Request, d.Repairs)
+	default:
+		h.batch.AddResponse(d.Response, d.Repairs)
+	}
 }
 
-func (w *statsWorker) Commit() { w.totals.Drain(w.batch) }
+func (h *statsHandler) commit() { h.totals.Drain(h.batch) }

@@ -2,27 +2,26 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/document"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/findings"
 	"github.com/rtbench/rtbench/cmd/rtbench/internal/pipeline"
-	"github.com/rtbench/rtbench/internal/frame"
-	"github.com/rtbench/rtbench/openrtb"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/selector"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/source"
 )
 
 type validateFlags struct {
 	logFlags
-	format      string
-	request     string
-	rules       []string
+	checks      checkFlags
+	format, by  string
+	top         int
 	summaryOnly bool
+	byField     bool
 	errorsOnly  bool
-	maxPerRule  int
 }
 
 func newValidateCommand() *cobra.Command {
@@ -31,11 +30,12 @@ func newValidateCommand() *cobra.Command {
 		Use:   "validate [FILE...]",
 		Short: "Check bid requests and responses against OpenRTB 2.6",
 		Long: `Validate prints the errors, warnings and repairs of each request or response, and
-then a summary by rule. An error is a breach of what the spec requires. A repair
-is a wrongly typed value that has one clear meaning; --strict makes it an error.
+then a summary by rule and by field. An error is a breach of what the spec
+requires. A repair is a wrongly typed value that has one clear meaning; --strict
+makes it an error.
 
-With --request, responses are also checked against the request that they answer.
-If that file holds several requests, they are matched by id, and held in memory.
+A response is also checked against its request: the one in its envelope, or the
+nearest earlier one of its ID in the same log, or one from --request.
 
 With --format jsonl, standard output has one object for each finding, and the
 summary goes to standard error.` + inputHelp + `
@@ -43,193 +43,120 @@ summary goes to standard error.` + inputHelp + `
 Exit status: 0 for no error, 1 for errors or bad records, 2 for misuse or a file
 that can't be read or written.`,
 		Example: `  rtbench validate request.json
-  rtbench validate --summary logs/*.jsonl.gz
+  rtbench validate --summary --by 'site.publisher.id or app.publisher.id' logs/
   rtbench validate --strict --format jsonl requests.jsonl > findings.jsonl
   rtbench validate --rule unknown-key=off,deprecated=error requests.jsonl
   rtbench validate --request request.json response.json`,
 		RunE: f.run,
 	}
 	flags := cmd.Flags()
-	addChoice(cmd, &f.format, "format", "form of the output", "text", "jsonl")
-	flags.StringVar(&f.request, "request", "", "check responses against the request or requests in this `file`")
-	flags.StringSliceVar(&f.rules, "rule", nil, "re-grade a rule: `ID=off|warning|error`; may be repeated")
+	addChoice(cmd, &f.format, "format", "form of the output", "text", "jsonl", "json")
 	flags.BoolVar(&f.summaryOnly, "summary", false, "print only the summary")
+	flags.BoolVar(&f.byField, "by-field", false, "as --summary, but as JSON with a line for each field, not each rule")
+	flags.StringVar(&f.by, "by", "", "also sum up by the value at this `path`")
+	flags.IntVar(&f.top, "top", 20, "lines to show in each list of the summary; 0 for all")
 	flags.BoolVar(&f.errorsOnly, "errors-only", false, "leave warnings and repairs to the summary")
-	flags.IntVar(&f.maxPerRule, "max-per-rule", 1000, "most findings of one rule in one record; 0 for all")
+	f.checks.addTo(cmd)
 	f.addDecodingTo(cmd)
-	_ = cmd.RegisterFlagCompletionFunc("rule", completeRule) // fails only for an unknown flag
 	return cmd
-}
-
-// severities returns the grade of every rule.
-func (f *validateFlags) severities() (map[string]openrtb.Severity, error) {
-	severities := map[string]openrtb.Severity{}
-	for _, rule := range openrtb.Rules() {
-		severities[rule.ID] = rule.Severity
-	}
-	for _, setting := range f.rules {
-		id, grade, _ := strings.Cut(setting, "=")
-		severity, known := severities[id]
-		if !known {
-			return nil, fmt.Errorf("--rule: no rule is named %q; there are %s", id, strings.Join(slices.Sorted(maps.Keys(severities)), ", "))
-		}
-		if severity.UnmarshalText([]byte(grade)) != nil {
-			return nil, fmt.Errorf("--rule %q: want %[2]s=off, %[2]s=warning or %[2]s=error", setting, id)
-		}
-		severities[id] = severity
-	}
-	return severities, nil
 }
 
 // A validation is what the workers of one validate command share.
 type validation struct {
 	*job
 	flags     *validateFlags
-	validator *openrtb.Validator
-	requests  *requestBook     // nil without --request
-	unmatched openrtb.Severity // of a response to none of the requests
-	oneStream bool             // standard output and error lead to the same place
-	totals    summary
+	checks    *checks
+	by        *selector.Column
+	oneStream bool // standard output and error lead to the same place
+	totals    findings.Summary
 }
 
 func (f *validateFlags) run(cmd *cobra.Command, paths []string) error {
-	if f.maxPerRule < 0 {
-		return errors.New("--max-per-rule can't be negative")
+	if f.top < 0 {
+		return errors.New("--top can't be negative")
 	}
-	if f.request == stdinArg && (len(paths) == 0 || slices.Contains(paths, stdinArg)) {
+	if f.checks.request == source.StdinPath && (len(paths) == 0 || slices.Contains(paths, source.StdinPath)) {
 		return errors.New("standard input can't hold both --request and the responses")
 	}
-	severities, err := f.severities()
-	if err != nil {
-		return err
-	}
-	validator, err := openrtb.NewValidator(severities)
-	if err != nil {
-		return err
-	}
+	f.summaryOnly = f.summaryOnly || f.byField
 	j, err := f.newJob(cmd)
 	if err != nil {
 		return err
 	}
-	v := &validation{
-		job:       j,
-		flags:     f,
-		validator: validator.WithLimit(f.maxPerRule),
-		unmatched: severities[responseIDRule],
-		oneStream: os.SameFile(statOf(cmd.OutOrStdout()), statOf(cmd.ErrOrStderr())),
+	v := &validation{job: j, flags: f, oneStream: os.SameFile(statOf(cmd.OutOrStdout()), statOf(cmd.ErrOrStderr()))}
+	if v.by, err = parseOneColumn("--by", f.by); err != nil {
+		return err
 	}
-	if cmd.Flags().Changed("request") {
-		if v.requests, err = readRequestBook(j, f.request); err != nil {
-			return j.outcome(err)
-		}
+	if v.checks, err = f.checks.newChecks(j); err != nil {
+		return err
 	}
-	if err = j.read(paths, v.newWorker); err == nil {
+	if err = j.read(paths, v.newHandler); err == nil {
+		v.checks.sumUp()
 		err = v.writeSummary()
 	}
-	if err = j.outcome(err); err == nil && v.totals.invalid > 0 {
+	if err = j.outcome(err); err == nil && v.totals.Invalid > 0 {
 		return &exitError{status: exitBadInput}
 	}
 	return err
 }
 
 func (v *validation) writeSummary() error {
-	switch {
-	case v.unreadable && v.totals.records() == 0:
+	switch f := v.flags; {
+	case v.unreadable && v.totals.Records() == 0:
 		return nil
-	case v.flags.format == "text":
-		return v.write(v.totals.appendText(nil))
-	case v.flags.summaryOnly:
-		return v.write(v.totals.appendJSONL(nil))
+	case f.format == "text":
+		return v.write(v.totals.AppendText(nil, f.by, f.top))
+	case !f.summaryOnly:
+		_, _ = v.diagnostics.Write(v.totals.AppendText(nil, f.by, f.top))
+		return nil
+	case v.by != nil:
+		return v.write(v.totals.AppendGroupsJSON(nil))
+	case f.byField:
+		return v.write(v.totals.AppendFieldsJSON(nil))
 	}
-	_, _ = v.diagnostics.Write(v.totals.appendText(nil))
-	return nil
+	return v.write(v.totals.AppendRulesJSON(nil))
 }
 
-type validateWorker struct {
+type validateHandler struct {
 	*validation
-	file           string
-	documents      *documents
-	requestDecoder openrtb.Decoder
-	batch          summary
+	*checker
+	grouper *grouper
+	batch   findings.Batch
 }
 
-func (v *validation) newWorker(file string) pipeline.Worker {
-	w := &validateWorker{validation: v, file: file, documents: v.newDocuments(), requestDecoder: openrtb.Decoder{Options: v.options}}
-	if v.requests != nil {
-		w.documents.unclear = kindResponse
-	}
-	return w
+func (v *validation) newHandler() handler {
+	return &validateHandler{validation: v, checker: v.checks.newChecker(), grouper: newGrouper(v.by)}
 }
 
-func (w *validateWorker) Commit() { w.totals.drain(&w.batch) }
-
-func (w *validateWorker) Work(rec frame.Record, out *pipeline.Output) {
-	w.documents.each(rec, func(rec frame.Record, doc document, err error) {
-		if err != nil {
-			w.refuse(out, rec, err)
-			return
-		}
-		var findings []openrtb.Finding
-		at := place{file: w.file, line: rec.Line}
-		if doc.request != nil {
-			w.batch.requests++
-			at.id, findings = doc.request.ID, w.validator.Validate(doc.request)
-		} else {
-			w.batch.responses++
-			at.id, findings = doc.response.ID, w.validateResponse(doc.response)
-		}
-		if openrtb.HasErrors(findings) {
-			w.batch.invalid++
-		}
-		for _, r := range doc.repairs {
-			w.report(out, at, repairFinding(r))
-		}
-		for _, f := range findings {
-			w.report(out, at, ruleFinding(f))
-		}
-	})
+func (h *validateHandler) commit() {
+	h.checker.commit()
+	h.grouper.commit(&h.paths)
+	h.totals.Drain(&h.batch)
 }
 
-const responseIDRule = "response-id"
-
-func (w *validateWorker) validateResponse(resp *openrtb.BidResponse) []openrtb.Finding {
-	if w.requests == nil {
-		return w.validator.ValidateResponse(resp, nil)
+func (h *validateHandler) handle(d *document.Document, out *pipeline.Output) {
+	found := h.check(d, out)
+	h.batch.Add(d, found, h.grouper.of(d))
+	if len(found) > 0 && !h.flags.summaryOnly {
+		h.print(out, d, found)
 	}
-	if text := w.requests.find(resp.ID); text != nil {
-		req, _ := w.requestDecoder.Request(text) // it decoded before, with the same options
-		return w.validator.ValidateResponse(resp, req)
-	}
-	findings := w.validator.ValidateResponse(resp, nil)
-	if w.unmatched == openrtb.SeverityOff {
-		return findings
-	}
-	return append(findings, openrtb.Finding{
-		Rule: responseIDRule, Severity: w.unmatched, Path: "id", Section: "4.2.1",
-		Message: fmt.Sprintf("none of the requests has the ID %.64q", resp.ID),
-	})
-}
-
-// refuse reports a record that can't be decoded. It is a finding, so that a saved
-// report is whole, and a diagnostic as in the other commands, unless the two
-// would stand side by side.
-func (w *validateWorker) refuse(out *pipeline.Output, rec frame.Record, err error) {
-	w.batch.refused++
-	w.batch.invalid++
-	w.report(out, place{file: w.file, line: faultLine(rec, err)}, refusalFinding(err))
-	if !w.oneStream || w.flags.summaryOnly {
-		w.reject(out, w.file, rec, err)
+	// A record that can't be decoded is a finding, so that a saved report is whole,
+	// and a diagnostic as in the other commands, unless the two would stand side by side.
+	if d.Err != nil && (!h.oneStream || h.flags.summaryOnly) {
+		h.reject(out, d, d.Err)
 	}
 }
 
-func (w *validateWorker) report(out *pipeline.Output, at place, f finding) {
-	w.batch.count(f)
-	switch {
-	case w.flags.summaryOnly, w.flags.errorsOnly && f.grade != gradeError:
-	case w.flags.format == "text":
-		out.Data = f.appendText(out.Data, at)
-	default:
-		out.Data = f.appendJSON(out.Data, at)
+func (h *validateHandler) print(out *pipeline.Output, d *document.Document, found []findings.Finding) {
+	at := findings.Place{File: d.Record.Log.Name, Line: d.Line(), ID: d.ID(), Within: d.Place.Path}
+	for _, f := range found {
+		switch {
+		case h.flags.errorsOnly && f.Grade != findings.Error:
+		case h.flags.format == "text":
+			out.Data = f.AppendText(out.Data, at)
+		default:
+			out.Data = f.AppendJSON(out.Data, at)
+		}
+		out.Spill()
 	}
-	out.Spill()
 }

@@ -30,13 +30,16 @@ func zstandard(data []byte) []byte {
 	return w.EncodeAll(data, nil)
 }
 
-func readAll(src io.Reader) ([]byte, error) {
-	r, err := NewReader(src)
-	if err != nil {
-		return nil, err
+func readAll(src io.Reader) (text []byte, err error) {
+	w := Walker{
+		Visit: func(_ string, content io.Reader) error {
+			text, err = io.ReadAll(content)
+			return nil
+		},
+		Failed: func(_ string, failure error) { err = failure },
 	}
-	defer r.Close()
-	return io.ReadAll(r)
+	_ = w.Stream("log", src)
+	return text, err
 }
 
 func TestEveryWayOfSaving(t *testing.T) {

@@ -15,57 +15,63 @@ type Output struct {
 	// Data is for the Worker to append to.
 	Data []byte
 
-	diagnostics []diagnostic
-	sink        *sink
-	turn        <-chan struct{}
+	steps []step
+	sink  *sink
+	turn  <-chan struct{}
 }
 
-type diagnostic struct {
+type step struct {
 	after int // bytes of Data
-	text  []byte
+	do    func() error
 }
 
-// Diagnose queues a message, which keeps its place among the data.
-func (o *Output) Diagnose(text []byte) {
-	o.diagnostics = append(o.diagnostics, diagnostic{len(o.Data), text})
-}
+// InOrder queues a call, to be made once the data so far is written. Such calls
+// never overlap each other or a Commit. An error ends the run.
+func (o *Output) InOrder(do func() error) { o.steps = append(o.steps, step{len(o.Data), do}) }
+
+// AwaitTurn returns once all earlier batches are committed. No other is committed
+// before this one, so the Worker may then read what Commit writes.
+func (o *Output) AwaitTurn() { <-o.turn }
 
 // Spill writes Data out if it has grown large, once the earlier records are
 // done. Call it now and then while making a record's output, if that can be long.
 func (o *Output) Spill() {
 	if len(o.Data) >= spillBytes {
-		o.flush(func() {})
+		o.flush()
 	}
 }
 
-func (o *Output) flush(commit func()) {
-	<-o.turn
-	o.sink.write(o.Data, o.diagnostics, commit)
-	o.Data, o.diagnostics = o.Data[:0], o.diagnostics[:0]
+func (o *Output) flush() {
+	o.AwaitTurn()
+	o.sink.write(o.Data, o.steps)
+	clear(o.steps)
+	o.Data, o.steps = o.Data[:0], o.steps[:0]
 }
 
 // sink is the end of the pipeline that all lanes share.
 type sink struct {
-	mu                sync.Mutex
-	ctx               context.Context
-	stop              context.CancelCauseFunc
-	data, diagnostics io.Writer
+	mu   sync.Mutex
+	ctx  context.Context
+	stop context.CancelCauseFunc
+	data io.Writer
 }
 
-func (s *sink) write(data []byte, diagnostics []diagnostic, commit func()) {
+func (s *sink) write(data []byte, steps []step) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.ctx.Err() != nil {
 		return
 	}
-	commit()
 	written := 0
-	for _, d := range diagnostics {
-		if !s.writeData(data[written:d.after]) {
+	for _, step := range steps {
+		if !s.writeData(data[written:step.after]) {
 			return
 		}
-		written = d.after
-		_, _ = s.diagnostics.Write(d.text) // losing these is no reason to lose data
+		written = step.after
+		if err := step.do(); err != nil {
+			s.stop(err)
+			return
+		}
 	}
 	s.writeData(data[written:])
 }
@@ -82,4 +88,4 @@ func (s *sink) writeData(data []byte) bool {
 }
 
 // settle waits for a write that began before the pipeline was stopped.
-func (s *sink) settle() { s.write(nil, nil, nil) }
+func (s *sink) settle() { s.write(nil, nil) }

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/rtbench/rtbench/internal/frame"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/source"
 )
 
 const (
@@ -31,32 +31,23 @@ const (
 // discarded after a Commit.
 type Worker interface {
 	// Work handles a record, whose text is valid until the Commit that follows.
-	Work(rec frame.Record, out *Output)
+	Work(rec *source.Record, out *Output)
 	// Commit is the place to add to shared totals. Calls never overlap, and
 	// come in the order of the input.
 	Commit()
 }
 
-// A Pipeline says what to do with a log.
+// A Pipeline says what to do with the records of a source.
 type Pipeline struct {
-	Limits            frame.Limits
-	NewWorker         func() Worker
-	Data, Diagnostics io.Writer
+	NewWorker func() Worker
+	Data      io.Writer
 }
 
-// A ReadError is a failure of the source. All records before it were handled.
-type ReadError struct {
-	Line int
-	Err  error
-}
-
-func (e *ReadError) Error() string { return e.Err.Error() }
-func (e *ReadError) Unwrap() error { return e.Err }
-
-// Run handles every record of src, and closes it. It returns a *ReadError, the
-// error from writing data, or that of ctx. In the last two cases it does not
-// wait for a read that is under way, but nothing more is written or committed.
-func (p *Pipeline) Run(ctx context.Context, src io.ReadCloser) error {
+// Run handles every record of src. It returns the error of src, once all records
+// before it are handled, or whatever stopped the run: a Worker, a failed write or
+// ctx. Then it does not wait for a read that is under way, but nothing more is
+// written or committed.
+func (p *Pipeline) Run(ctx context.Context, src source.Source) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 
@@ -65,9 +56,7 @@ func (p *Pipeline) Run(ctx context.Context, src io.ReadCloser) error {
 	lanes := min(2*runtime.GOMAXPROCS(0), maxInFlight/batchBytes)
 	d := &dispatcher{
 		Pipeline: p,
-		ctx:      ctx,
-		sink:     &sink{ctx: ctx, stop: stop, data: p.Data, diagnostics: p.Diagnostics},
-		src:      src,
+		sink:     &sink{ctx: ctx, stop: stop, data: p.Data},
 		idle:     make(chan *lane, lanes),
 		inFlight: semaphore.NewWeighted(maxInFlight),
 		lastDone: make(chan struct{}),
@@ -79,8 +68,8 @@ func (p *Pipeline) Run(ctx context.Context, src io.ReadCloser) error {
 
 	result := make(chan error, 1)
 	go func() {
-		err := d.dispatch()
-		_ = src.Close() // it was only read
+		err := src.Read(ctx, d)
+		_ = d.Wait() // the select below sees the cause
 		result <- err
 	}()
 	select {
@@ -98,50 +87,26 @@ func (p *Pipeline) Run(ctx context.Context, src io.ReadCloser) error {
 type lane struct {
 	worker  Worker
 	text    []byte
-	records []frame.Record
+	records []source.Record
 	out     Output
 }
 
+// A dispatcher is the [source.Feed] that fills the lanes.
 type dispatcher struct {
 	*Pipeline
-	ctx      context.Context
 	sink     *sink
-	src      io.Reader
 	idle     chan *lane
 	inFlight *semaphore.Weighted
 	filling  *lane
 	lastDone chan struct{} // closed once all batches so far are written
+	serial   uint64
 }
 
-func (d *dispatcher) dispatch() error {
-	records := frame.NewReader(d, d.Limits)
-	for {
-		rec, err := records.Next()
-		if err == nil {
-			d.add(rec)
-			continue
-		}
-		d.send()
-		<-d.lastDone
-		if err == io.EOF { //nolint:errorlint // an error that wraps EOF is a failure
-			return nil
-		}
-		return &ReadError{Line: records.Line(), Err: err}
-	}
-}
-
-// Read sends off the batch first, so that no record waits for later input.
-func (d *dispatcher) Read(p []byte) (int, error) {
-	d.send()
-	if err := d.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return d.src.Read(p)
-}
-
-func (d *dispatcher) add(rec frame.Record) {
+func (d *dispatcher) Add(rec source.Record) {
+	d.serial++
+	rec.Serial = d.serial
 	if l := d.filling; l != nil && (len(l.records) == batchRecords || len(rec.Text) > cap(l.text)-len(l.text)) {
-		d.send()
+		d.Flush()
 	}
 	if d.filling == nil {
 		d.filling = <-d.idle
@@ -156,7 +121,13 @@ func (d *dispatcher) add(rec frame.Record) {
 	l.records = append(l.records, rec)
 }
 
-func (d *dispatcher) send() {
+func (d *dispatcher) Wait() error {
+	d.Flush()
+	<-d.lastDone
+	return context.Cause(d.sink.ctx)
+}
+
+func (d *dispatcher) Flush() {
 	l := d.filling
 	if l == nil {
 		return
@@ -184,9 +155,13 @@ func (d *dispatcher) work(l *lane) {
 	if l.worker == nil {
 		l.worker = d.NewWorker()
 	}
-	for _, rec := range l.records {
-		l.worker.Work(rec, &l.out)
+	for i := range l.records {
+		l.worker.Work(&l.records[i], &l.out)
 		l.out.Spill()
 	}
-	l.out.flush(l.worker.Commit)
+	l.out.InOrder(func() error {
+		l.worker.Commit()
+		return nil
+	})
+	l.out.flush()
 }

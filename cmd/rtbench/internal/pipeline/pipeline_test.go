@@ -3,6 +3,7 @@ package pipeline
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,26 +12,26 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"testing/iotest"
 
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/source"
 	"github.com/rtbench/rtbench/internal/frame"
 )
 
 type funcWorker struct {
-	work   func(frame.Record, *Output)
+	work   func(*source.Record, *Output)
 	commit func()
 }
 
-func (w funcWorker) Work(rec frame.Record, out *Output) { w.work(rec, out) }
-func (w funcWorker) Commit()                            { w.commit() }
+func (w funcWorker) Work(rec *source.Record, out *Output) { w.work(rec, out) }
+func (w funcWorker) Commit()                              { w.commit() }
 
-func echo(rec frame.Record, out *Output) { out.Data = append(append(out.Data, rec.Text...), '\n') }
+func echo(rec *source.Record, out *Output) { out.Data = append(append(out.Data, rec.Text...), '\n') }
 
 func newPipeline(out io.Writer, newWorker func() Worker) *Pipeline {
 	if newWorker == nil {
 		newWorker = func() Worker { return funcWorker{echo, func() {}} }
 	}
-	return &Pipeline{Limits: frame.Limits{MaxBytes: 8 << 20, MaxDepth: 8}, NewWorker: newWorker, Data: out, Diagnostics: out}
+	return &Pipeline{NewWorker: newWorker, Data: out}
 }
 
 func TestOutputAndCommitsKeepTheirOrder(t *testing.T) {
@@ -51,18 +52,21 @@ func TestOutputAndCommitsKeepTheirOrder(t *testing.T) {
 	p := newPipeline(&got, func() Worker {
 		var lines []int
 		return funcWorker{
-			work: func(rec frame.Record, out *Output) {
+			work: func(rec *source.Record, out *Output) {
 				lines = append(lines, rec.Line)
 				echo(rec, out)
 				if rec.Line%7 == 0 {
-					out.Diagnose([]byte("note\n"))
+					out.InOrder(func() error {
+						_, err := got.WriteString("note\n")
+						return err
+					})
 					runtime.Gosched()
 				}
 			},
 			commit: func() { committed, lines = append(committed, lines...), nil },
 		}
 	})
-	if err := p.Run(t.Context(), io.NopCloser(&input)); err != nil {
+	if err := p.Run(t.Context(), streamOf(&input)); err != nil {
 		t.Fatal(err)
 	}
 	if !bytes.Equal(got.Bytes(), want.Bytes()) {
@@ -78,7 +82,7 @@ func TestLargeRecordsTakeTurns(t *testing.T) {
 	var working atomic.Int32
 	p := newPipeline(io.Discard, func() Worker {
 		return funcWorker{
-			work: func(frame.Record, *Output) {
+			work: func(*source.Record, *Output) {
 				if working.Add(1) > 1 {
 					t.Error("two large records are in flight")
 				}
@@ -90,7 +94,7 @@ func TestLargeRecordsTakeTurns(t *testing.T) {
 		}
 	})
 	line := `{"p":"` + strings.Repeat("x", maxInFlight/2) + "\"}\n"
-	if err := p.Run(t.Context(), io.NopCloser(strings.NewReader(strings.Repeat(line, 4)))); err != nil {
+	if err := p.Run(t.Context(), streamOf(strings.NewReader(strings.Repeat(line, 4)))); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -99,7 +103,7 @@ func TestLiveInputIsAnsweredAtOnce(t *testing.T) {
 	src, feed := io.Pipe()
 	results, dst := io.Pipe()
 	done := make(chan error)
-	go func() { done <- newPipeline(dst, nil).Run(t.Context(), src) }()
+	go func() { done <- newPipeline(dst, nil).Run(t.Context(), streamOf(src)) }()
 
 	lines := bufio.NewScanner(results)
 	for _, record := range []string{`{"n":1}`, `{"n":2}`} {
@@ -119,12 +123,41 @@ func TestLiveInputIsAnsweredAtOnce(t *testing.T) {
 	feed.Close()
 }
 
-func TestReadErrorComesAfterTheRecords(t *testing.T) {
+type funcSource func(source.Feed) error
+
+func (f funcSource) Read(_ context.Context, feed source.Feed) error { return f(feed) }
+
+func TestWaitAcknowledgesWhatIsWritten(t *testing.T) {
 	var got bytes.Buffer
 	broken := errors.New("broken")
-	src := io.MultiReader(strings.NewReader("{}\n{}\n{"), iotest.ErrReader(broken))
-	err := newPipeline(&got, nil).Run(t.Context(), io.NopCloser(src))
-	if e, ok := errors.AsType[*ReadError](err); !ok || e.Line != 3 || !errors.Is(err, broken) || got.String() != "{}\n{}\n" {
-		t.Errorf("got %q, %#v", got.String(), err)
+	err := newPipeline(&got, nil).Run(t.Context(), funcSource(func(feed source.Feed) error {
+		feed.Add(source.Record{Record: frame.Record{Text: []byte("1")}})
+		if err := feed.Wait(); err != nil || got.String() != "1\n" {
+			t.Errorf("after Wait: got %q, %v", got.String(), err)
+		}
+		feed.Add(source.Record{Record: frame.Record{Text: []byte("2")}})
+		return broken
+	}))
+	if !errors.Is(err, broken) || got.String() != "1\n2\n" {
+		t.Errorf("got %q, %v", got.String(), err)
 	}
+}
+
+func TestAStepStopsTheRunInItsPlace(t *testing.T) {
+	var got bytes.Buffer
+	stop := errors.New("stop")
+	p := newPipeline(&got, func() Worker {
+		return funcWorker{func(rec *source.Record, out *Output) {
+			if echo(rec, out); rec.Line == 2 {
+				out.InOrder(func() error { return stop })
+			}
+		}, func() {}}
+	})
+	if err := p.Run(t.Context(), streamOf(strings.NewReader(strings.Repeat("{}\n", 5000)))); !errors.Is(err, stop) || got.String() != "{}\n{}\n" {
+		t.Errorf("got %.40q, %v", got.String(), err)
+	}
+}
+
+func streamOf(src io.Reader) source.Source {
+	return &source.Files{Paths: []string{source.StdinPath}, Stdin: src, Limits: frame.Limits{MaxBytes: 8 << 20, MaxDepth: 8}}
 }

@@ -11,31 +11,22 @@ import (
 
 // AppendCSVHeader appends the line of column names.
 func (s *Selector) AppendCSVHeader(dst []byte) []byte {
-	for i := range s.cells {
-		dst = append(appendText(dst, []byte(s.cells[i].name)), ',')
+	for i := range s.columns {
+		dst = append(s.appendText(dst, []byte(s.columns[i].name)), ',')
 	}
 	dst[len(dst)-1] = '\n'
 	return dst
 }
 
-// AppendCSV appends one row. Strings lose their JSON quoting, null is an empty
-// cell, and arrays and objects stay JSON. The record must be valid JSON.
-func (s *Selector) AppendCSV(dst, record []byte) []byte {
-	s.fill(record)
+// AppendCSV appends the row. Strings lose their JSON quoting, null is an empty
+// cell, and arrays and objects stay JSON.
+func (s *Selector) AppendCSV(dst []byte) []byte {
 	start := len(dst)
-	for i := range s.cells {
-		value := s.cells[i].text
-		if s.cells[i].list {
-			s.list = s.cells[i].appendJSON(s.list[:0])
-			value = s.list
-		}
-		switch rawjson.KindOf(value) {
-		case rawjson.String:
-			dst = appendText(dst, rawjson.Unescape(value[1:len(value)-1]))
-		case rawjson.Array, rawjson.Object:
-			dst = appendText(dst, value)
-		case rawjson.Number, rawjson.Bool:
+	for i := range s.columns {
+		if value := s.value(i); rawjson.KindOf(value) == rawjson.Number {
 			dst = append(dst, value...)
+		} else {
+			dst = s.appendText(dst, plainText(value))
 		}
 		dst = append(dst, ',')
 	}
@@ -48,8 +39,8 @@ func (s *Selector) AppendCSV(dst, record []byte) []byte {
 // appendText writes a cell that a spreadsheet will take as text. Unlike
 // encoding/csv it quotes semicolons and tabs, at which some locales would
 // split the cell and so expose a formula.
-func appendText(dst, text []byte) []byte {
-	formula := isFormula(text)
+func (s *Selector) appendText(dst, text []byte) []byte {
+	formula := !s.NoGuard && isFormula(text)
 	if !formula && !bytes.ContainsAny(text, "\",;\t\r\n") {
 		return append(dst, text...)
 	}

@@ -1,39 +1,24 @@
 package selector
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
-	"github.com/rtbench/rtbench/internal/rawjson"
+	"github.com/rtbench/rtbench/internal/jsonpath"
 )
 
-// A Column is a path, and the name that it has in the output.
+// A Column is one or more paths, and the name that they have in the output. Its
+// value is that of the first path which has one.
 type Column struct {
 	Name  string
-	steps []step
+	Paths []jsonpath.Path
 }
 
-type step struct {
-	kind  stepKind
-	key   string
-	index int
-}
-
-type stepKind uint8
-
-const (
-	member stepKind = iota
-	element
-	everyElement
-)
-
-// Parse reads a comma-separated list of paths, each with an optional "name="
+// Parse reads a comma-separated list of columns, each with an optional "name="
 // before it:
 //
-//	id, imp[0].banner.w, floors=imp[].bidfloor, ext["a.b"]
+//	id, floors=imp[].bidfloor, ext["a.b"], site.domain or app.bundle
 func Parse(list string) ([]Column, error) {
 	var columns []Column
 	names := map[string]bool{}
@@ -56,62 +41,40 @@ func Parse(list string) ([]Column, error) {
 
 // parseColumn returns the text from the next comma on, or from an error.
 func parseColumn(text string) (column Column, rest string, err error) {
-	if name, after := cutKey(text); name != "" && strings.HasPrefix(after, "=") {
-		column.Name, text = name, after[1:]
+	if i := strings.IndexAny(text, `.[],=" `); i > 0 && text[i] == '=' {
+		column.Name, text = text[:i], text[i+1:]
 	}
 	text = strings.TrimPrefix(text, ".") // as jq writes it
 	for rest = text; ; {
-		var s step
-		switch first := column.steps == nil; {
-		case strings.HasPrefix(rest, "["):
-			s, rest, err = parseBracket(rest[1:])
-		case first || strings.HasPrefix(rest, "."):
-			if !first {
-				rest = rest[1:]
-			}
-			if s.key, rest = cutKey(rest); s.key == "" {
-				err = errors.New("want a key")
-			}
-		default:
-			if column.Name == "" {
-				column.Name = text[:len(text)-len(rest)]
-			}
-			if rest = strings.TrimLeft(rest, " "); rest != "" && rest[0] != ',' {
-				err = errors.New(`want ".", "[" or ","`)
-			}
+		var path jsonpath.Path
+		if path, rest, err = jsonpath.Cut(rest); err != nil {
 			return column, rest, err
 		}
-		if err != nil {
-			return column, rest, err
+		column.Paths = append(column.Paths, path)
+		written := text[:len(text)-len(rest)]
+		rest = strings.TrimLeft(rest, " ")
+		if next, ok := strings.CutPrefix(rest, "or "); ok {
+			rest = strings.TrimPrefix(strings.TrimLeft(next, " "), ".")
+			continue
 		}
-		column.steps = append(column.steps, s)
+		if column.Name == "" {
+			column.Name = written
+		}
+		if rest != "" && rest[0] != ',' {
+			err = errors.New(`want ".", "[", "," or " or "`)
+		}
+		return column, rest, err
 	}
 }
 
-func cutKey(text string) (key, rest string) {
-	if i := strings.IndexAny(text, `.[],=" `); i >= 0 {
-		return text[:i], text[i:]
+// Keys returns a path's keys with dots between them. Paths that differ only in
+// their indexes, which are optional, have the same.
+func Keys(path jsonpath.Path) string {
+	var text []byte
+	for _, step := range path {
+		if step.Kind == jsonpath.Member {
+			text = jsonpath.AppendKey(text, step.Key)
+		}
 	}
-	return text, ""
-}
-
-func parseBracket(text string) (s step, rest string, err error) {
-	end := strings.IndexByte(text, ']')
-	if strings.HasPrefix(text, `"`) {
-		end = rawjson.StringEnd([]byte(text), 0)
-	}
-	if end < 0 || !strings.HasPrefix(text[end:], "]") {
-		return s, text, errors.New(`want a closing "]"`)
-	}
-	inside, rest := text[:end], text[end+1:]
-	if inside == "" || inside == "*" {
-		return step{kind: everyElement}, rest, nil
-	}
-	if index, err := strconv.ParseUint(inside, 10, 31); err == nil {
-		return step{kind: element, index: int(index)}, rest, nil
-	}
-	if inside[0] == '"' && json.Unmarshal([]byte(inside), &s.key) == nil {
-		return s, rest, nil
-	}
-	return s, text, errors.New(`want [], an index from [0] up, or a quoted ["key"]`)
+	return string(text)
 }

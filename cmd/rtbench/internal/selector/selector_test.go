@@ -19,7 +19,17 @@ func mustNew(t *testing.T, list string) *Selector {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return New(columns)
+	return New(columns, Options{})
+}
+
+func jsonOf(s *Selector, record []byte) (rows []byte) {
+	s.Rows(record, nil, func() { rows = s.AppendJSON(rows) })
+	return rows
+}
+
+func csvOf(s *Selector, rows, record []byte) []byte {
+	s.Rows(record, nil, func() { rows = s.AppendCSV(rows) })
+	return rows
 }
 
 func TestJSON(t *testing.T) {
@@ -37,8 +47,8 @@ func TestJSON(t *testing.T) {
 		"nil,nil.x,id.x,ID,a=id,b=id": `{"nil":null,"nil.x":null,"id.x":null,"ID":null,"a":"r","b":"r"}`,
 	} {
 		s := mustNew(t, list)
-		s.AppendJSON(nil, []byte(`{"gone":[{"x":1}],"ID":1,"none":[{"id":1}]}`)) // must leave no trace
-		if got := string(s.AppendJSON(nil, []byte(record))); got != want+"\n" {
+		jsonOf(s, []byte(`{"gone":[{"x":1}],"ID":1,"none":[{"id":1}]}`)) // must leave no trace
+		if got := string(jsonOf(s, []byte(record))); got != want+"\n" {
 			t.Errorf("%s: got %s, want %s", list, got, want)
 		}
 	}
@@ -47,7 +57,7 @@ func TestJSON(t *testing.T) {
 func TestLastOfARepeatedKeyCounts(t *testing.T) {
 	const record = `{"a":[{"b":1},{"b":2}],"c":[{"d":1},{"d":[2],"e":0,"d":3},{}],"a":{"b":4},"f":{"g":5},"f":{}}`
 	const want = `{"a.b":4,"c[].d":[1,3,null],"c[1].d[]":[],"f.g":null,"f":{}}` + "\n"
-	if got := string(mustNew(t, "a.b,c[].d,c[1].d[],f.g,f").AppendJSON(nil, []byte(record))); got != want {
+	if got := string(jsonOf(mustNew(t, "a.b,c[].d,c[1].d[],f.g,f"), []byte(record))); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -74,7 +84,7 @@ func TestBadPaths(t *testing.T) {
 func TestCSV(t *testing.T) {
 	s := mustNew(t, "id,nil,imp[].id,@=ext.s,imp[0].bidfloor")
 	const want = `id,nil,imp[].id,"'@",imp[0].bidfloor` + "\n" + `r,,"[""1"",""2""]","x "" y",0.50` + "\n"
-	if got := string(s.AppendCSV(s.AppendCSVHeader(nil), []byte(record))); got != want {
+	if got := string(csvOf(s, s.AppendCSVHeader(nil), []byte(record))); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -86,7 +96,7 @@ func TestCSVCellsStayText(t *testing.T) {
 		-1.5: "-1.5", true: "true", "a=1": "a=1", "a;=1": "a;=1", "a,\"b\"\nc": "a,\"b\"\nc", "": "", nil: "",
 	} {
 		text, _ := json.Marshal(map[string]any{"v": value})
-		row := string(s.AppendCSV(nil, text))
+		row := string(csvOf(s, nil, text))
 		for _, separator := range ",;" {
 			r := csv.NewReader(strings.NewReader(row))
 			r.Comma = separator
@@ -102,12 +112,12 @@ func BenchmarkAppendJSON(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	s, records := New(columns), sample.Requests(1, 200)
+	s, records := New(columns, Options{}), sample.Requests(1, 200)
 	b.SetBytes(int64(len(slices.Concat(records...))))
 	var line []byte
 	for b.Loop() {
 		for _, record := range records {
-			line = s.AppendJSON(line[:0], record)
+			s.Rows(record, nil, func() { line = s.AppendJSON(line[:0]) })
 		}
 	}
 }

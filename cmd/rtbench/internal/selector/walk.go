@@ -1,17 +1,20 @@
 package selector
 
-import "github.com/rtbench/rtbench/internal/rawjson"
+import (
+	"github.com/rtbench/rtbench/internal/jsonpath"
+	"github.com/rtbench/rtbench/internal/rawjson"
+)
 
 // A node is one step of the paths. They form a tree, so that a record is read
 // once for all of them.
 //
-// The methods that walk take valid JSON and the offset of a value in it, and
-// return the offset just past that value.
+// The methods that walk take a cursor at a value in valid JSON, and read that value.
 type node struct {
-	step
+	jsonpath.Step
 	cells    []*cell // of the paths that end here
 	members  []*node
 	elements []*node
+	around   Surroundings // of a root
 
 	seen  bool   // in the object being walked
 	marks []mark // one for each path that leads through here
@@ -19,81 +22,93 @@ type node struct {
 
 // A mark is the state of a cell before a member was visited.
 type mark struct {
-	cell *cell
-	size int
-	list bool
+	cell        *cell
+	size        int
+	list, found bool
 }
 
 // null stands in for a value that is missing.
 var null = []byte("null")
 
-func (n *node) child(s step) *node {
+func (n *node) child(step jsonpath.Step) *node {
 	children := &n.elements
-	if s.kind == member {
+	if step.Kind == jsonpath.Member {
 		children = &n.members
 	}
 	for _, child := range *children {
-		if child.step == s {
+		if child.Step == step {
 			return child
 		}
 	}
-	child := &node{step: s}
+	child := &node{Step: step}
 	*children = append(*children, child)
 	return child
 }
 
-func (n *node) visit(text []byte, start int, inList bool) (end int) {
+func (n *node) visit(c *rawjson.Cursor, text []byte, inList bool) {
+	start := *c
 	if n.members != nil {
-		end = n.visitMembers(text, start, inList)
+		n.visitMembers(c, text, inList)
 	}
 	for _, child := range n.elements {
-		end = child.visitElementsOf(text, start, inList)
+		*c = start
+		child.visitElementsOf(c, text, inList)
 	}
-	if end == 0 {
-		end = rawjson.ValueEnd(text, start)
+	if n.members == nil && n.elements == nil {
+		c.Value()
 	}
-	for _, c := range n.cells {
-		c.add(text[start:end], inList)
+	for _, cell := range n.cells {
+		cell.add(text[start.Pos:c.End], inList)
 	}
-	return end
 }
 
-func (n *node) visitMembers(text []byte, i int, inList bool) int {
-	switch text[i] {
+func (n *node) visitValue(value []byte, inList bool) {
+	if value == nil {
+		value = null
+	}
+	c := rawjson.NewCursor(value)
+	n.visit(&c, value, inList)
+}
+
+func (n *node) visitMembers(c *rawjson.Cursor, text []byte, inList bool) {
+	switch c.Peek() {
 	case '[': // imp.id stands for imp[].id
-		for i = nextItem(text, i+1); text[i] != ']'; {
-			i = nextItem(text, n.visitMembers(text, i, true))
+		for c.Token(); c.More(); {
+			n.visitMembers(c, text, true)
 		}
-		return i + 1
+		c.Token()
+		return
 	case '{':
-		for i = nextItem(text, i+1); text[i] != '}'; {
-			i = nextItem(text, n.visitMember(text, i, inList))
+		for c.Token(); c.More(); {
+			n.visitMember(c, text, inList)
 		}
-		i++
+		c.Token()
 	default:
-		i = rawjson.ValueEnd(text, i)
+		c.Value()
 	}
 	for _, child := range n.members {
-		if !child.seen {
-			child.visit(null, 0, inList)
+		switch {
+		case child.seen:
+			child.seen = false
+		case n.around != nil:
+			child.visitValue(n.around.Beyond(child.Key), inList)
+		default:
+			child.visitValue(nil, inList)
 		}
-		child.seen = false
 	}
-	return i
 }
 
-// visitMember takes the offset of a key.
-func (n *node) visitMember(text []byte, i int, inList bool) int {
-	keyEnd := rawjson.StringEnd(text, i)
-	key := text[i+1 : keyEnd-1]
-	i = rawjson.SkipSpace(text, rawjson.SkipSpace(text, keyEnd)+len(":"))
+// visitMember takes a cursor at a key.
+func (n *node) visitMember(c *rawjson.Cursor, text []byte, inList bool) {
+	key := c.Key()
 	for _, child := range n.members {
-		if rawjson.Equal(key, child.key) {
+		if rawjson.Equal(key, child.Key) {
 			child.begin()
-			return child.visit(text, i, inList)
+			child.visit(c, text, inList)
+			return
 		}
 	}
-	return rawjson.ValueEnd(text, i)
+	c.Value()
 }
 
 // begin prepares to visit a member. Of a repeated key the last counts, so it
@@ -101,40 +116,30 @@ func (n *node) visitMember(text []byte, i int, inList bool) int {
 func (n *node) begin() {
 	for i := range n.marks {
 		if m := &n.marks[i]; n.seen {
-			m.cell.text, m.cell.list = m.cell.text[:m.size], m.list
+			m.cell.text, m.cell.list, m.cell.found = m.cell.text[:m.size], m.list, m.found
 		} else {
-			m.size, m.list = len(m.cell.text), m.cell.list
+			m.size, m.list, m.found = len(m.cell.text), m.cell.list, m.cell.found
 		}
 	}
 	n.seen = true
 }
 
 // visitElementsOf visits those elements of the parent's value that n stands for.
-func (n *node) visitElementsOf(text []byte, i int, inList bool) int {
-	every, count := n.kind == everyElement, 0
-	if text[i] == '[' {
-		for i = nextItem(text, i+1); text[i] != ']'; count++ {
-			if every || count == n.index {
-				i = n.visit(text, i, inList || every)
+func (n *node) visitElementsOf(c *rawjson.Cursor, text []byte, inList bool) {
+	every, count := n.Kind == jsonpath.EveryElement, 0
+	if c.Peek() == '[' {
+		for c.Token(); c.More(); count++ {
+			if every || count == n.Index {
+				n.visit(c, text, inList || every)
 			} else {
-				i = rawjson.ValueEnd(text, i)
+				c.Value()
 			}
-			i = nextItem(text, i)
 		}
-		i++
+		c.Token()
 	} else {
-		i = rawjson.ValueEnd(text, i)
+		c.Value()
 	}
-	if !every && count <= n.index {
-		n.visit(null, 0, inList)
+	if !every && count <= n.Index {
+		n.visitValue(nil, inList)
 	}
-	return i
-}
-
-// nextItem skips to the next member or element, or to the closing bracket.
-func nextItem(text []byte, i int) int {
-	if i = rawjson.SkipSpace(text, i); text[i] == ',' {
-		return rawjson.SkipSpace(text, i+1)
-	}
-	return i
 }

@@ -1,0 +1,173 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/document"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/findings"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/pipeline"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/source"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/termtext"
+	"github.com/rtbench/rtbench/internal/frame"
+	"github.com/rtbench/rtbench/internal/jsonpath"
+	"github.com/rtbench/rtbench/openrtb"
+)
+
+// notes is what a job has said on standard error, and has still to say.
+type notes struct {
+	readingCounts
+	described map[string]bool // the names of logs
+	places    []string        // the wrappings that were told of
+	repeats   map[string]int64
+}
+
+// The input chooses the kinds of diagnostic and the names of logs, so their number needs a bound.
+const (
+	mostKinds     = 50
+	otherKinds    = "other faults"
+	mostDescribed = 10_000
+)
+
+type readingCounts struct {
+	documents, faults, tooLarge, passedOver int64
+	firstPassedOver                         string
+}
+
+func (c *readingCounts) add(more readingCounts) {
+	c.documents += more.documents
+	c.faults += more.faults
+	c.tooLarge += more.tooLarge
+	c.passedOver += more.passedOver
+	c.firstPassedOver = cmp.Or(c.firstPassedOver, more.firstPassedOver)
+}
+
+// countFault takes a record that is damaged for a sign that the log is being read rightly.
+func (c *readingCounts) countFault(d *document.Document) {
+	switch flaw, _ := errors.AsType[*frame.Flaw](d.Err); {
+	case flaw != nil && flaw.TooLarge:
+		c.tooLarge++
+	case flaw != nil, errors.Is(d.Err, document.ErrNoDocument):
+		c.faults++
+	default:
+		c.documents++
+	}
+}
+
+// reject reports a bad record, or what is amiss with a document.
+func (j *job) reject(out *pipeline.Output, d *document.Document, err error) {
+	j.badRecords.Add(1)
+	if j.reading.OnlySure {
+		err = withoutInput(err)
+	}
+	kind, message := kindOfFault(err), err.Error()
+	if d.Place.Path != "" {
+		message += ", in " + d.Place.Path
+	}
+	line := diagnostic("%s:%d: %s", d.Record.Log.Name, d.Line(), message)
+	out.InOrder(func() error {
+		if j.notes.repeats == nil {
+			j.notes.repeats = map[string]int64{}
+		}
+		if j.notes.repeats[kind] == 0 && len(j.notes.repeats) >= mostKinds {
+			kind = otherKinds
+		}
+		if j.notes.repeats[kind]++; j.maxDiagnostics == 0 || j.notes.repeats[kind] <= int64(j.maxDiagnostics) {
+			_, _ = j.diagnostics.Write(line) // losing these is no reason to lose data
+		}
+		return nil
+	})
+}
+
+// withoutInput keeps a message from quoting what redaction would have removed.
+func withoutInput(err error) error {
+	const withheld = "something else"
+	if e, ok := errors.AsType[*openrtb.Error](err); ok {
+		quiet := *e
+		quiet.Found = withheld
+		return &quiet
+	}
+	if flaw, ok := errors.AsType[*frame.Flaw](err); ok && strings.HasPrefix(flaw.Found, `"`) {
+		return &frame.Flaw{Want: flaw.Want, Found: withheld}
+	}
+	return err
+}
+
+// kindOfFault says what repeats of a diagnostic have in common.
+func kindOfFault(err error) string {
+	if e, ok := errors.AsType[*openrtb.Error](err); ok {
+		f := findings.OfError(err)
+		if f.Path == "" || errors.Is(err, openrtb.ErrSyntax) {
+			return e.Err.Error()
+		}
+		return jsonpath.WithoutIndexes(f.Path) + ": " + e.Err.Error()
+	}
+	if flaw, ok := errors.AsType[*frame.Flaw](err); ok {
+		return "want " + flaw.Want
+	}
+	if errors.Is(err, openrtb.ErrWithheld) {
+		return openrtb.ErrWithheld.Error()
+	}
+	kind, _, _ := strings.Cut(err.Error(), ":")
+	return kind
+}
+
+// sayFound tells how a log is wrapped, unless an earlier log was wrapped alike.
+func (j *job) sayFound(log *source.Log, places string) {
+	n := &j.notes
+	if n.described[log.Name] {
+		return
+	}
+	if n.described == nil || len(n.described) == mostDescribed {
+		n.described = map[string]bool{}
+	}
+	n.described[log.Name] = true
+	if !slices.Contains(n.places, places) && len(n.places) < mostKinds {
+		n.places = append(n.places, places)
+		j.diagnose("%s: found %s", log.Name, places)
+	}
+}
+
+// sumUp says what could only be known at the end of the reading.
+func (j *job) sumUp(complete bool) {
+	n := j.notes
+	j.notes = notes{places: n.places}
+	kinds := make([]string, 0, len(n.repeats))
+	for kind, count := range n.repeats {
+		if j.maxDiagnostics > 0 && count > int64(j.maxDiagnostics) {
+			kinds = append(kinds, kind)
+		}
+	}
+	slices.SortFunc(kinds, func(a, b string) int { return cmp.Or(cmp.Compare(n.repeats[b], n.repeats[a]), cmp.Compare(a, b)) })
+	for _, kind := range kinds {
+		j.diagnose("rtbench: %d more like this, %d in all: %s (--max-diagnostics 0 shows each)", n.repeats[kind]-int64(j.maxDiagnostics), n.repeats[kind], kind)
+	}
+	if !complete {
+		return
+	}
+	if n.passedOver > 0 {
+		j.diagnose("rtbench: passed over %s without a request or response, the first at %s", termtext.Plural(n.passedOver, "record"), n.firstPassedOver)
+	}
+	switch {
+	case n.documents > 0:
+		j.warnOfPaths()
+	case n.tooLarge > 0:
+		j.diagnose("rtbench: nothing was read: --max-bytes raises the limit on a record")
+	case n.faults+n.passedOver == 0:
+	case j.reading.WholeRecords:
+		j.diagnose("rtbench: no record is a JSON object: --unwrap looks for requests and responses inside other text")
+	case len(j.reading.Unwrap.At) > 0:
+		for _, path := range j.reading.Unwrap.At {
+			j.paths.note("--at", path, len(path) == 0)
+		}
+		j.warnOfPaths()
+	default:
+		j.diagnose("rtbench: no request or response was found: --at PATH says where in a record they are, and --kind that each record is one")
+	}
+	if n.documents == 0 && n.passedOver > 0 {
+		j.unreadable = true
+	}
+	j.paths = pathWatch{}
+}

@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/document"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/pipeline"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/source"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/unwrap"
+)
+
+// A skipper is a handler that also needs the documents which are left out.
+type skipper interface {
+	skip(d *document.Document, out *pipeline.Output)
+}
+
+// A worker reads the documents of records for a handler, and itself deals with
+// what every command treats alike.
+type worker struct {
+	*job
+	handler handler
+	reader  *document.Reader
+	out     *pipeline.Output
+
+	described *source.Log // the last log whose wrapping this worker told of
+	batch     readingCounts
+	examples  [][]byte // for the pathWatch
+}
+
+func (j *job) newWorker(h handler) *worker {
+	w := &worker{job: j, handler: h}
+	w.reader = document.NewReader(&j.reading, w)
+	return w
+}
+
+func (w *worker) Work(rec *source.Record, out *pipeline.Output) {
+	if rec.Err == nil {
+		w.out = out
+		w.reader.Read(rec)
+		return
+	}
+	place, err := rec.Log.Name, rec.Err
+	if rec.Line > 0 {
+		place = fmt.Sprintf("%s:%d", place, rec.Line)
+	}
+	out.InOrder(func() error {
+		w.unreadable = true
+		w.diagnose("%s: %v", place, withoutPath(err))
+		return nil
+	})
+}
+
+func (w *worker) Commit() {
+	w.notes.add(w.batch)
+	w.batch = readingCounts{}
+	if m := w.reader.Matcher(); m != nil {
+		for i, path := range m.Paths() {
+			w.paths.note("--where", path, m.Matched[i])
+		}
+	}
+	w.paths.examples = append(w.paths.examples, w.examples...)
+	w.examples = nil
+	w.handler.commit()
+}
+
+// Use implements [document.Handler].
+func (w *worker) Use(d *document.Document) {
+	w.keepExample(d)
+	log := d.Record.Log
+	switch {
+	case d.Err == nil:
+		w.batch.documents++
+	case errors.Is(d.Err, document.ErrNoDocument) && log.Wrapped:
+		if w.batch.passedOver++; w.batch.firstPassedOver == "" {
+			w.batch.firstPassedOver = fmt.Sprintf("%s:%d", log.Name, d.Line())
+		}
+		return
+	case errors.Is(d.Err, unwrap.ErrAmbiguous) && log.Form != source.Message, errors.Is(d.Err, document.ErrCondition):
+		stop := &exitError{exitTrouble, fmt.Errorf("%s:%d: %w", log.Name, d.Line(), d.Err)}
+		w.out.InOrder(func() error { return stop })
+		return
+	default:
+		w.batch.countFault(d)
+	}
+	w.handler.handle(d, w.out)
+	w.out.Spill()
+}
+
+// Skip implements [document.Handler].
+func (w *worker) Skip(d *document.Document) {
+	w.keepExample(d)
+	w.batch.documents++
+	if s, ok := w.handler.(skipper); ok {
+		s.skip(d, w.out)
+	}
+}
+
+// Found implements [document.Handler].
+func (w *worker) Found(rec *source.Record, found []unwrap.Document) {
+	if log := rec.Log; log != w.described {
+		w.described = log
+		places := unwrap.Describe(found)
+		w.out.InOrder(func() error {
+			w.sayFound(log, places)
+			return nil
+		})
+	}
+}
+
+func (w *worker) keepExample(d *document.Document) {
+	const records, most, longest = 50, 50, 256 << 10
+	if d.Record.Serial > records || len(w.examples) >= most || len(d.Record.Text) > longest {
+		return
+	}
+	text := d.JSON()
+	if text == nil {
+		text = d.Record.Text
+	}
+	w.examples = append(w.examples, bytes.Clone(text))
+	if envelope := d.Envelope(); envelope != nil {
+		w.examples = append(w.examples, fmt.Appendf(nil, `{%q:%s}`, document.EnvelopeName, envelope))
+	}
+}

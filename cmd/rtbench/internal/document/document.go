@@ -1,0 +1,195 @@
+// Package document turns the records of a log into decoded requests and
+// responses: it unwraps them, decodes them, and keeps those that are asked for.
+package document
+
+import (
+	"errors"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/source"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/unwrap"
+	"github.com/rtbench/rtbench/internal/jsonpath"
+	"github.com/rtbench/rtbench/internal/rawjson"
+	"github.com/rtbench/rtbench/jsonrt"
+	"github.com/rtbench/rtbench/openrtb"
+)
+
+// A Document is a request, a response, or the reason why a record gave neither.
+// It and all that it points to are valid until the next.
+type Document struct {
+	Request  *openrtb.BidRequest
+	Response *openrtb.BidResponse
+	Repairs  []openrtb.Repair
+	Err      error
+
+	// Answers is the request in the same envelope as a response, or nil.
+	Answers *openrtb.BidRequest
+	// Answered marks a request whose envelope also holds a response to it.
+	Answered bool
+
+	// Text is the document as it was found, less any escapes: JSON, or protobuf if
+	// Place says so.
+	Text []byte
+	// Place is where in the record it was found.
+	Place  unwrap.Place
+	Record *source.Record
+
+	envelope []byte
+	partner  *unwrap.Document // the other kind of document in the envelope
+	kind     unwrap.Kind
+	reader   *Reader
+	json     []byte
+	other    []byte // the partner's JSON
+}
+
+// Kind returns the kind of the document, which is also known after most faults.
+func (d *Document) Kind() unwrap.Kind { return d.kind }
+
+// IsProtobuf reports whether Text is protobuf.
+func (d *Document) IsProtobuf() bool { return d.Place.Codings&unwrap.Protobuf != 0 }
+
+// Line returns the line on which the record starts or, if it can be told, that of its fault.
+func (d *Document) Line() int {
+	if e, ok := errors.AsType[*openrtb.Error](d.Err); ok && d.Place == (unwrap.Place{}) {
+		return d.Record.LineAt(e.Offset)
+	}
+	return d.Record.Line
+}
+
+// ID returns the document's ID, even if it has a fault somewhere else.
+func (d *Document) ID() string {
+	switch {
+	case d.Request != nil:
+		return d.Request.ID
+	case d.Response != nil:
+		return d.Response.ID
+	}
+	for it := rawjson.Members(d.JSON()); it.Next(); {
+		if !rawjson.Equal(it.Key(), "id") {
+			continue
+		}
+		if inside, ok := rawjson.Inside(it.Value()); ok {
+			return string(rawjson.Unescape(inside))
+		} else if rawjson.KindOf(it.Value()) == rawjson.Number {
+			return string(it.Value())
+		}
+	}
+	return ""
+}
+
+// Time returns the time that the envelope, the line or else the source gives, or zero.
+func (d *Document) Time() time.Time {
+	t := unwrap.EnvelopeTime(d.envelope)
+	if t.IsZero() && d.Place.Nth > 0 {
+		t = unwrap.LineTime(d.Record.Text)
+	}
+	if t.IsZero() {
+		return d.Record.Time
+	}
+	return t
+}
+
+// JSON returns the document with its repairs made. After an Err it is the text as
+// it was found, which may be malformed.
+func (d *Document) JSON() []byte {
+	switch {
+	case d.json != nil:
+	case !d.IsProtobuf() && len(d.Repairs) == 0:
+		d.json = d.Text
+	default:
+		d.reader.encoded = appendJSON(d.reader.encoded[:0], d.Request, d.Response)
+		d.json = d.reader.encoded
+	}
+	return d.json
+}
+
+// appendJSON appends nothing for what can't be encoded, such as a price of NaN.
+func appendJSON(dst []byte, req *openrtb.BidRequest, resp *openrtb.BidResponse) []byte {
+	encoded, err := dst, error(nil)
+	if req != nil {
+		encoded, err = req.AppendJSON(dst)
+	} else if resp != nil {
+		encoded, err = resp.AppendJSON(dst)
+	}
+	if err != nil {
+		return dst
+	}
+	return encoded
+}
+
+// EnvelopeName is the name by which a path starts at the envelope.
+const EnvelopeName = "envelope"
+
+// Member returns the JSON that a name at the start of a path stands for, or nil:
+// the document's own member, or else the one [Document.Beyond] it.
+func (d *Document) Member(name string) []byte {
+	if value := memberOf(d.JSON(), name); value != nil {
+		return value
+	}
+	return d.Beyond(name)
+}
+
+// Beyond returns the valid JSON for a name that the document lacks, or nil. A
+// field of the other kind of document is taken from the document's partner, and
+// any other name from the envelope.
+func (d *Document) Beyond(name string) (value []byte) {
+	switch {
+	case fields[d.kind][name]:
+	case name == EnvelopeName && memberOf(d.envelope, name) == nil:
+		value = d.envelope
+	case fields[unwrap.Request][name], fields[unwrap.Response][name]:
+		if value = memberOf(d.partnerJSON(), name); value != nil {
+			break
+		}
+		fallthrough
+	default:
+		value = memberOf(d.envelope, name)
+	}
+	if value == nil || jsonrt.Check(value) != nil {
+		return nil
+	}
+	return value
+}
+
+func memberOf(object []byte, name string) []byte {
+	value, _, _ := jsonpath.Step{Key: name}.Find(object)
+	return value
+}
+
+// Envelope returns the outermost JSON object around the document, or nil.
+func (d *Document) Envelope() []byte { return d.envelope }
+
+func (d *Document) partnerJSON() []byte {
+	r := d.reader
+	switch {
+	case d.other != nil:
+		return d.other
+	case d.Answers != nil:
+		r.otherEncoded = appendJSON(r.otherEncoded[:0], d.Answers, nil)
+	case d.partner != nil:
+		req, resp, _ := decode(&r.spare, d.partner) // its fault is reported in its turn
+		r.otherEncoded = appendJSON(r.otherEncoded[:0], req, resp)
+	default:
+		return nil
+	}
+	d.other = r.otherEncoded
+	return d.other
+}
+
+// fields holds the top-level keys of each kind of document.
+var fields = [...]map[string]bool{
+	unwrap.Request:  fieldsOf[openrtb.BidRequest](),
+	unwrap.Response: fieldsOf[openrtb.BidResponse](),
+}
+
+func fieldsOf[T any]() map[string]bool {
+	names := map[string]bool{}
+	for field := range reflect.TypeFor[T]().Fields() {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
+			names[name] = true
+		}
+	}
+	return names
+}

@@ -1,0 +1,178 @@
+package unwrap
+
+import (
+	"bytes"
+	"encoding/base64"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/klauspost/compress/gzip"
+
+	"github.com/rtbench/rtbench/internal/rawjson"
+	"github.com/rtbench/rtbench/internal/simd"
+)
+
+// Codings is a set of the ways in which a log disguises a document.
+type Codings uint8
+
+// The codings.
+const (
+	InString Codings = 1 << iota // {\"id\"
+	CSV                          // {""id""
+	Nginx                        // {\x22id\x22
+	HAProxy                      // #7B#22id#22
+	URL                          // %7B%22id%22
+	Base64
+	Gzip
+	Protobuf
+)
+
+func (c Codings) String() string {
+	var names []string
+	for i, name := range [...]string{"in a string", "quoted as CSV", "with nginx's escapes", "with HAProxy's escapes", "URL-encoded", "base64", "gzip", "protobuf"} {
+		if c&(1<<i) != 0 {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+// The methods that undo a coding read up to the end of the coded text, and return
+// the result and how many bytes they read.
+
+// room returns an empty slice for up to n bytes, to be passed to take.
+func (f *Finder) room(n int) []byte {
+	if cap(f.scratch)-len(f.scratch) < n {
+		f.scratch = make([]byte, 0, max(n, 2*cap(f.scratch))) // earlier results keep the old one alive
+	}
+	return f.scratch[len(f.scratch):]
+}
+
+func (f *Finder) take(text []byte) []byte {
+	f.scratch = f.scratch[:len(f.scratch)+len(text)]
+	return text[:len(text):len(text)]
+}
+
+// unescape undoes the escapes of JSON and the \xHH of nginx, up to a bare quote.
+func (f *Finder) unescape(src []byte) ([]byte, int) {
+	dst, i := f.room(len(src)+simd.UnescapeMargin), 0
+	for i < len(src) {
+		read, written := simd.Unescape(dst[len(dst):cap(dst)], src[i:])
+		i, dst = i+read, dst[:len(dst)+written]
+		for plain := 0; i < len(src) && plain < simd.UnescapeMargin; {
+			switch c := src[i]; {
+			case c == '"':
+				return f.take(dst), i
+			case c != '\\':
+				dst, i, plain = append(dst, c), i+1, plain+1
+			case len(src)-i >= 4 && src[i+1] == 'x' && hexByte(src[i+2:]) >= 0:
+				dst, i, plain = append(dst, byte(hexByte(src[i+2:]))), i+4, 0
+			default:
+				r, size := rawjson.DecodeRune(src[i:])
+				if r == utf8.RuneError && size <= 2 { // no escape, so it is for the decoder to refuse
+					dst = append(dst, src[i:i+size]...)
+				} else {
+					dst = utf8.AppendRune(dst, r)
+				}
+				i, plain = i+size, plain+simd.UnescapeMargin
+			}
+		}
+	}
+	return f.take(dst), i
+}
+
+// undouble reads the rest of a quoted cell of CSV.
+func (f *Finder) undouble(src []byte) ([]byte, int) {
+	dst := f.room(len(src))[:len(src)]
+	n, i := 0, 0
+	for ; i < len(src); i, n = i+1, n+1 {
+		if dst[n] = src[i]; src[i] == '"' {
+			if i+1 == len(src) || src[i+1] != '"' {
+				break
+			}
+			i++
+		}
+	}
+	return f.take(dst[:n]), i
+}
+
+// unhex undoes escapes of a mark and two digits, up to one of the bytes in ends.
+// Where HAProxy leaves the braces alone, only a quote ends the text.
+func (f *Finder) unhex(src []byte, mark byte, ends string) ([]byte, int) {
+	if src[0] != mark {
+		ends = `"`
+	}
+	if end := bytes.IndexAny(src, ends); end >= 0 {
+		src = src[:end]
+	}
+	dst := f.room(len(src))[:len(src)]
+	n := 0
+	for i := 0; i < len(src); i, n = i+1, n+1 {
+		if dst[n] = src[i]; src[i] == mark && len(src)-i >= 3 {
+			if c := hexByte(src[i+1:]); c >= 0 {
+				dst[n], i = byte(c), i+2
+			}
+		}
+	}
+	return f.take(dst[:n]), len(src)
+}
+
+// hexByte is negative unless text starts with two hexadecimal digits.
+func hexByte(text []byte) rune { return simd.Hex(text[0])<<4 | simd.Hex(text[1]) }
+
+var isBase64 = func() (table [256]bool) {
+	for _, c := range "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/-_" {
+		table[c] = true
+	}
+	return table
+}()
+
+// startsBase64 knows the first letters of an object, an array of them, gzip, and
+// a protobuf message that starts with its ID.
+func startsBase64(text []byte) bool {
+	if len(text) < 8 {
+		return false
+	}
+	switch string(text[:3]) {
+	case "eyJ", "eyA", "ewo", "ew0", "W3s", "H4s":
+		return true
+	}
+	return text[0] == 'C' && 'g' <= text[1] && text[1] <= 'v'
+}
+
+// base64 looks in a run of base64 of either alphabet, and returns its length.
+func (f *Finder) base64(src []byte, c context) int {
+	n := 0
+	for n < len(src) && isBase64[src[n]] {
+		n++
+	}
+	encoding := base64.RawStdEncoding
+	if bytes.IndexByte(src[:n], '-') >= 0 || bytes.IndexByte(src[:n], '_') >= 0 {
+		encoding = base64.RawURLEncoding
+	}
+	data, _ := encoding.AppendDecode(f.room(n), src[:n]) // a run that is cut short gives a document that is
+	data = f.take(data)
+	c.codings |= Base64
+	f.binary(data, c)
+	return n
+}
+
+// binary looks in bytes that may be text, gzip or protobuf.
+func (f *Finder) binary(data []byte, c context) {
+	if bytes.HasPrefix(data, []byte("\x1f\x8b")) {
+		r, err := gzip.NewReader(bytes.NewReader(data))
+		if err != nil {
+			return
+		}
+		data, _ = io.ReadAll(io.LimitReader(r, int64(f.MaxBytes-f.unpacked))) // as above
+		f.unpacked += len(data)
+		c.codings |= Gzip
+	}
+	if kind, certainty := ProtobufKind(data); certainty == Sure || certainty == Likely && (c.role == named || c.chosen) {
+		c.codings |= Protobuf
+		f.keep(data, orKind(kind, c.hint, f.Kind), certainty, c)
+		return
+	}
+	f.layer(data, c, 0)
+}
