@@ -65,5 +65,7 @@ replace github.com/rtbench/rtbench => ../
 
 tool (
 	github.com/mailru/easyjson/easyjson
+	github.com/planetscale/vtprotobuf/cmd/protoc-gen-go-vtproto
 	github.com/rtbench/rtbench/cmd/rtbgen
+	google.golang.org/protobuf/cmd/protoc-gen-go
 )
