@@ -19,6 +19,7 @@ var input = flag.String("input", "", "benchmark on this JSON Lines `file`, not o
 func BenchmarkDecode(b *testing.B)   { benchmark(b, suite.Decode) }
 func BenchmarkEncode(b *testing.B)   { benchmark(b, suite.Encode) }
 func BenchmarkSubset(b *testing.B)   { benchmark(b, suite.Subset) }
+func BenchmarkDropIn(b *testing.B)   { benchmark(b, suite.DropIn) }
 func BenchmarkStdlib(b *testing.B)   { benchmark(b, suite.Stdlib) }
 func BenchmarkExchange(b *testing.B) { benchmark(b, suite.Exchange) }
 

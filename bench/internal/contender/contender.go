@@ -75,7 +75,7 @@ type Encoder struct {
 var All = sync.OnceValue(func() []*Contender {
 	return slices.Concat(
 		encodingJSON(), jsonV2(), jsonIterator(), goccy(), easyJSON(), sonicJSON(), segmentio(),
-		jsonParser(), fastJSON(), simdJSON(), rtbench(), generated(),
+		jsonParser(), fastJSON(), simdJSON(), rtbench(), generated(), dropIn(),
 	)
 })
 

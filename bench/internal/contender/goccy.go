@@ -62,6 +62,7 @@ func goccyDecoders(options ...json.DecodeOptionFunc) []Decoder {
 		goccyDecoder[subset.Request](schema.SubsetRequest, options),
 		goccyDecoder[records.Users](schema.UserRecords, options),
 		goccyDecoder[records.LogEntry](schema.LogRecord, options),
+		goccyDecoder[records.Ext](schema.ExtRecord, options),
 	}
 }
 

@@ -24,5 +24,12 @@ func segmentio() []*Contender {
 		Encoders: encoders(schema.Shared, appending(func(dst []byte, v any) ([]byte, error) {
 			return json.Append(dst, v, json.TrustRawMessage)
 		})),
+	}, {
+		Name:     "segmentio-std",
+		Module:   "github.com/segmentio/encoding",
+		Settings: "Unmarshal and Marshal",
+		Memory:   Copying,
+		Decoders: intoNew(schema.Shared, json.Unmarshal),
+		Encoders: encoders(schema.Shared, marshalling(json.Marshal)),
 	}}
 }

@@ -63,6 +63,7 @@ var runs = []run{
 	{name: "scaling", suite: suite.Parallel, build: plain, seconds: 12, inputs: true, flags: []string{"--impl=ParseFastArena,Decoder"}},
 	{name: "latency", suite: suite.Latency, build: plain, seconds: 50},
 	{name: "conformance", suite: suite.Conformance, build: plain, seconds: 3},
+	{name: "dropin", suite: suite.DropIn, build: plain, seconds: 30, inputs: true},
 	{name: "stdlib", suite: suite.Stdlib, build: onlyV1, seconds: 20},
 	{name: "stdlib-jsonv2", suite: suite.Stdlib, build: withV2, seconds: 6, flags: []string{"--impl=encoding/json,json/v2"}},
 }

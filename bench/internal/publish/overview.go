@@ -26,6 +26,8 @@ var headlines = []headline{
 	{job: "Decode 25 fields", run: "subset", contender: contender.Generated, basis: "fastest peer"},
 	{job: "Encode", run: "encode", contender: "AppendJSON", basis: "fastest peer"},
 	{job: "Encode what was just decoded", run: "reencode", contender: "AppendJSON", basis: "fastest peer"},
+	{job: "Unmarshal into your own structs", run: "dropin", contender: contender.DropIn, basis: "copying peer", titlePrefix: "unmarshal "},
+	{job: "Marshal your own structs", run: "dropin", contender: contender.DropIn, basis: "same-output peer", titlePrefix: "marshal "},
 	{job: "Decode, and serve ten bidders", run: "exchange", contender: "Decoder", basis: "fastest peer"},
 }
 

@@ -22,6 +22,7 @@ const (
 	Subset   Shape = "subset" // some fields of a request
 	Users    Shape = "users"
 	LogEntry Shape = "log entry"
+	Ext      Shape = "ext"
 )
 
 // The sets of OpenRTB types.
@@ -51,8 +52,9 @@ var (
 	SubsetRequest   = newTarget[subset.Request](Subset, "")
 	UserRecords     = newTarget[records.Users](Users, "")
 	LogRecord       = newTarget[records.LogEntry](LogEntry, "")
+	ExtRecord       = newTarget[records.Ext](Ext, "")
 
-	Shared = []*Target{RtbenchRequest, RtbenchResponse, PrebidRequest, PrebidResponse, SubsetRequest, UserRecords, LogRecord}
+	Shared = []*Target{RtbenchRequest, RtbenchResponse, PrebidRequest, PrebidResponse, SubsetRequest, UserRecords, LogRecord, ExtRecord}
 )
 
 func newTarget[T any](shape Shape, types string) *Target {

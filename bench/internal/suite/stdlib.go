@@ -26,7 +26,7 @@ var Stdlib = &Suite{
 		return []string{
 			build,
 			"encoding/json sorts map keys and escapes HTML; json/v2 does neither by default.",
-			"For the log, one operation is the whole stream. encoding/json and json/v2 use their stream decoders and encoders, and generated reads through jsonrt.Stream; the others take a line at a time.",
+			"For the log, one operation is the whole stream. encoding/json, json/v2 and rtbjson use their stream decoders and encoders, and generated reads through jsonrt.Stream; the others take a line at a time.",
 			columnsNote,
 		}
 	},
@@ -36,6 +36,9 @@ var Stdlib = &Suite{
 		named(contender.Std).compare(&table, contender.StdV2)
 		for _, b := range []basis{named(contender.Std), named(contender.StdV2), fastestPeer} {
 			b.compare(&table, contender.Generated)
+		}
+		if r.decodes {
+			copyingPeer.compare(&table, contender.DropIn)
 		}
 		return table
 	},

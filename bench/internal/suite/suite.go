@@ -43,7 +43,7 @@ type Suite struct {
 }
 
 // All lists the suites.
-var All = []*Suite{Decode, Encode, Reencode, Subset, Parallel, Latency, Conformance, Stdlib, Exchange}
+var All = []*Suite{Decode, Encode, Reencode, Subset, Parallel, Latency, Conformance, Stdlib, DropIn, Exchange}
 
 // A Heat is one table of a suite, not yet run.
 type Heat struct {
