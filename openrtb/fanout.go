@@ -21,8 +21,10 @@ type Variant struct {
 	// KeepEID, if set, reports whether the bidder may have the EIDs from a source,
 	// in user.eids and user.ext.eids alike. The string lives as long as the call.
 	KeepEID func(source string) bool
-	// SChain, if set, becomes source.schain, and any chain in an ext is removed.
-	SChain *SupplyChain
+	// SChainNode, if set, is your own sale to this bidder. It is appended to the chain
+	// that [BidRequest.SupplyChain] finds, which then lies in source.schain alone. If
+	// there is none that can be read, it starts a chain that is marked incomplete.
+	SChainNode *SupplyChainNode
 	// Ext, if not nil, replaces the request's ext. An empty one removes it.
 	Ext json.RawMessage
 

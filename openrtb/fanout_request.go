@@ -6,7 +6,7 @@ import (
 	"github.com/rtbench/rtbench/jsonrt"
 )
 
-// This file and its two siblings cut each object into runs, in the encoder's order
+// This file and its siblings cut each object into runs, in the encoder's order
 // of members. A test with every field set fails if the model gains one that they miss.
 
 // appendVariant appends the body for v.
@@ -111,81 +111,19 @@ func (f *fanOut) regs(dst []byte) ([]byte, error) {
 	})
 }
 
-// chainPlaces is what is known of the supply chains in the original's ext.
-type chainPlaces struct {
-	searched     bool
-	inRequestExt bool            // as in OpenRTB 2.4
-	sourceExt    json.RawMessage // source.ext less its chain
-}
-
-// requestExt returns the variant's ext, and whether a supply chain lies in it.
-func (f *fanOut) requestExt() (ext json.RawMessage, hasChain bool) {
-	if !f.chain.searched {
-		f.chain = chainPlaces{true, movedSChain.places[1].isIn(f.req.Ext), f.withoutChain(0, f.req.Source.GetExt())}
-	}
-	if ext = f.variant.Ext; ext != nil {
-		return ext, movedSChain.places[1].isIn(ext)
-	}
-	return f.req.Ext, f.chain.inRequestExt
-}
-
-func (f *fanOut) withoutChain(place int, ext json.RawMessage) json.RawMessage {
-	if p := &movedSChain.places[place]; p.isIn(ext) {
-		return f.converter.without(ext, p)
-	}
-	return ext
-}
-
-func (f *fanOut) source(dst []byte) ([]byte, error) {
-	ext, hasChain := f.requestExt()
-	if !hasChain {
-		if ext = nil; f.req.Source == nil && f.variant.SChain == nil {
-			return dst, nil
-		}
-	}
-	write := func(dst []byte) ([]byte, error) { return f.sourceOrExt(dst, ext, runSource) }
-	if hasChain || f.variant.SChain != nil {
-		return write(dst)
-	}
-	return f.share(dst, runSource, 0, write)
-}
-
 func (f *fanOut) ext(dst []byte) ([]byte, error) {
-	switch ext, hasChain := f.requestExt(); {
-	case hasChain:
+	ext, hasChain := f.requestExt()
+	switch {
+	case hasChain && f.variant.SChainNode == nil:
 		return f.sourceOrExt(dst, ext, runExt)
+	case hasChain:
+		return f.appendExt(dst, f.converter.without(ext, &movedSChain.places[1]), aboutOther)
 	case len(ext) == 0:
 		return dst, nil
 	case f.variant.Ext != nil:
 		return f.appendExt(dst, ext, aboutOther)
 	}
-	return f.share(dst, runExt, 0, func(dst []byte) ([]byte, error) { return f.appendExt(dst, f.req.Ext, aboutOther) })
-}
-
-// sourceOrExt works out the source and the request's ext together, since a supply
-// chain may move between them, and appends the one that is wanted.
-func (f *fanOut) sourceOrExt(dst []byte, ext json.RawMessage, wanted run) ([]byte, error) {
-	source := &f.edited.source
-	*source = valueOrZero(f.req.Source)
-	part := BidRequest{Source: source, Ext: ext}
-	if chain := f.variant.SChain; chain != nil {
-		source.SChain, source.Ext, part.Ext = chain, f.chain.sourceExt, f.withoutChain(1, ext)
-	}
-	if f.converts(raise) {
-		_ = f.converter.supplyChain(part.Source, &part.Ext)
-	}
-	if f.req.Source == nil && source.SChain == nil {
-		part.Source = nil
-	}
-	if f.redactRequest(&part); part.Source != nil && f.converts(lower) {
-		_ = f.converter.supplyChain(part.Source, &part.Ext)
-	}
-	if wanted == runSource {
-		part.Ext = nil
-	} else {
-		part.Source = nil
-	}
-	return appendRequestRun(dst, &part)
+	return f.share(dst, runExt, 0, func(dst []byte) ([]byte, error) { return f.appendExt(dst, ext, aboutOther) })
 }
 
 // appendExt redacts and appends the ext of a request or impression.

@@ -22,6 +22,7 @@ const (
 	runUserTail
 	runLists
 	runSource
+	runBeforeNode
 	runRegs
 	runExt
 	runUnknown
@@ -39,6 +40,7 @@ const (
 // A sharedRun is the text of a run under one policy and version.
 type sharedRun struct {
 	text   []byte // lies in an earlier body; lacks the first comma, which may since have become a brace
+	rest   []byte // for runBeforeNode, what follows the variant's node
 	edit   uint64 // which edit was made, or 0
 	policy *compiledPolicy
 	asked  choices
@@ -54,23 +56,25 @@ type fanOut struct {
 	first    []int32          // for each run, its first text in texts, counted from 1
 	texts    []sharedRun
 
-	redactor  redactor
-	converter converter
-	reader    LegacyReader
-	memory    scratch
-	cloner    bidRequestCloner
-	cloning   bool // the cloner was readied in this call
-	eids      eidFilter
-	chain     chainPlaces
-	edited    struct { // the shallow copies that conversion writes to
+	redactor   redactor
+	converter  converter
+	reader     LegacyReader
+	memory     scratch
+	cloner     bidRequestCloner
+	cloning    bool // the cloner was readied in this call
+	eids       eidFilter
+	chainInExt bool     // req.Ext holds a supply chain
+	rest       []byte   // the rest of the run that was written last, if it has one
+	edited     struct { // the shallow copies that edits write to
 		video  Video
 		source Source
+		chain  SupplyChain
 		regs   Regs
 	}
 }
 
 var fanOuts = mem.Pool[fanOut]{Retired: func(f *fanOut, _ int) bool {
-	const runSize = 64
+	const runSize = 80
 	return f.redactor.held()+cap(f.memory.text)+cap(f.converter.edited)+runSize*cap(f.texts) > mem.Kept
 }}
 
@@ -79,7 +83,7 @@ func takeFanOut(req *BidRequest) *fanOut {
 	f.req, f.cloning = req, false
 	f.redactor.memory, f.converter.memory, f.converter.reader = &f.memory, &f.memory, &f.reader
 	f.memory.reset()
-	f.eids.listed, f.chain = false, chainPlaces{}
+	f.eids.listed, f.chainInExt = false, movedSChain.places[1].isIn(req.Ext)
 
 	runs := int(requestRuns) + int(impRuns)*len(req.Imp)
 	f.first = slices.Grow(f.first[:0], runs)[:runs]
@@ -102,27 +106,33 @@ func (f *fanOut) begin(v *Variant) {
 	f.variant, f.redactor.policy, f.policies = v, policy, append(f.policies, policy)
 }
 
-// share appends a run. It calls write only if no earlier variant has left the same text.
-func (f *fanOut) share(dst []byte, r run, edit uint64, write func([]byte) ([]byte, error)) ([]byte, error) {
+// find returns the text of a run that an earlier variant has left, if it fits this one.
+func (f *fanOut) find(r run, edit uint64) *sharedRun {
 	policy := &f.redactor.policy
-	for i := f.first[r]; i != 0; {
+	for i := f.first[r]; i != 0; i = f.texts[i-1].next {
 		s := &f.texts[i-1]
 		if (s.policy.chosen^policy.chosen)&s.asked == 0 && s.edit == edit &&
 			(policy.chosen&s.asked&choicesWithSettings == 0 || s.policy.policySettings == policy.policySettings) {
-			if len(s.text) == 0 {
-				return dst, nil
-			}
-			return append(append(dst, ','), s.text...), nil
+			return s
 		}
-		i = s.next
 	}
+	return nil
+}
 
+// share appends a run. It calls write only if it finds no text to copy.
+func (f *fanOut) share(dst []byte, r run, edit uint64, write func([]byte) ([]byte, error)) ([]byte, error) {
+	if s := f.find(r, edit); s != nil {
+		if len(s.text) == 0 {
+			return dst, nil
+		}
+		return append(append(dst, ','), s.text...), nil
+	}
 	start := len(dst)
 	f.redactor.asked = 0
 	dst, err := write(dst)
 	if err == nil {
 		text := dst[min(start+len(","), len(dst)):]
-		f.texts = append(f.texts, sharedRun{text, edit, &f.policies[len(f.policies)-1], f.redactor.asked, f.first[r]})
+		f.texts = append(f.texts, sharedRun{text, f.rest, edit, &f.policies[len(f.policies)-1], f.redactor.asked, f.first[r]})
 		f.first[r] = int32(len(f.texts))
 	}
 	return dst, err

@@ -40,6 +40,7 @@ func plainVariant(original *openrtb.BidRequest, v openrtb.Variant) ([]byte, erro
 }
 
 func editPlainly(req *openrtb.BidRequest, v openrtb.Variant) {
+	chain, chainErr := req.SupplyChain()
 	all := req.Imp
 	req.Imp = all[:0:0]
 	for _, edit := range v.Imps {
@@ -70,9 +71,13 @@ func editPlainly(req *openrtb.BidRequest, v openrtb.Variant) {
 	if req.User != nil && v.KeepEID != nil {
 		filterEIDsPlainly(req.User, v.KeepEID)
 	}
-	if v.SChain != nil {
+	if v.SChainNode != nil {
+		if chain == nil || chainErr != nil {
+			chain = &openrtb.SupplyChain{Complete: new(0), Ver: "1.0"}
+		}
+		chain.Nodes = append(chain.Nodes, *v.SChainNode)
 		req.Source = cmp.Or(req.Source, new(openrtb.Source))
-		req.Source.SChain = v.SChain
+		req.Source.SChain = chain
 		req.Source.Ext = nilIfEmptied(req.Source.Ext, rawjson.Without(req.Source.Ext, "schain"))
 		req.Ext = nilIfEmptied(req.Ext, rawjson.Without(req.Ext, "schain"))
 	}
@@ -130,13 +135,13 @@ func randomVariants(r *rand.Rand, req *openrtb.BidRequest) []openrtb.Variant {
 	const personal = `{"ifa":"d", "own":1}`
 	exts := []json.RawMessage{nil, nil, nil, {}, []byte(`{"bidder":{"ppid":7}}`), []byte(personal),
 		[]byte(`{"is_rewarded_inventory":1,"schain":` + movedChain + `}`)}
-	chain := &openrtb.SupplyChain{Ver: "1.0", Nodes: []openrtb.SupplyChainNode{{ASI: "x.example", SID: "1", Ext: []byte(personal)}}}
+	node := &openrtb.SupplyChainNode{ASI: "x.example", SID: "1", Ext: []byte(personal)}
 	deals := &openrtb.PMP{Deals: []openrtb.Deal{{ID: "d", Ext: []byte(personal)}}}
 	variants := make([]openrtb.Variant, 12)
 	for i := range variants {
 		bit := r.IntN(3)
 		v := openrtb.Variant{
-			TMax: pick(r, 0, 90), BuyerUID: pick(r, "", `b"1`), SChain: pick(r, nil, nil, chain, &openrtb.SupplyChain{}), Ext: pick(r, exts...),
+			TMax: pick(r, 0, 90), BuyerUID: pick(r, "", `b"1`), SChainNode: pick(r, nil, nil, node, &openrtb.SupplyChainNode{}), Ext: pick(r, exts...),
 			KeepEID: pick(r, nil, func(string) bool { return false }, func(source string) bool { return len(source)>>bit&1 == 1 }),
 			Policy:  randomPolicy(r), Version: openrtb.Version(r.IntN(3)),
 		}
@@ -169,6 +174,7 @@ func checkFanOut(t *testing.T, r *rand.Rand, req *openrtb.BidRequest) {
 var awkwardForFanOut = []string{
 	plantedRequest, requestIn25, requestIn26, emptyFields, `{}`, `{"imp":[],"user":{},"source":{},"regs":{}}`,
 	`{"ext":{"schain":` + movedChain + `}}`, `{"source":{"schain":{},"ext":{"a":1}},"ext":{"a":1,"Schain":` + movedChain + `}}`,
+	`{"source":{"ext":{"schain":"1.0,1!a.example,1,1"}}}`, `{"source":{"schain":{"nodes":[]},"ext":7}}`,
 	`{"regs":{"ext":{"gdpr":"yes","gpc":1}}}`, `{"regs":{"gdpr":1,"ext":"x"}}`, `{"user":{"consent":"C","ext":[1]}}`,
 	`{"user":{"ext":{"eids":[{"source":"a\u002eb","uids":[{"atype":"x"}]},{"source":"ab"},7]}}}`,
 	`{"user":{"ext":{"eids":{"source":"a"},"EIDs":[{"source":"ab"}],"eids":null}}}`,

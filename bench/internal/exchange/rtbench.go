@@ -5,7 +5,7 @@ import "github.com/rtbench/rtbench/openrtb"
 // rtbenchFanOut keeps the variants and bodies from one request to the next.
 type rtbenchFanOut struct {
 	variants [Bidders]openrtb.Variant
-	chains   [Bidders]openrtb.SupplyChain
+	nodes    [Bidders]openrtb.SupplyChainNode
 	bodies   [][]byte
 }
 
@@ -15,6 +15,7 @@ func newRtbenchFanOut(EncodeFunc) FanOut {
 	for i, b := range bidders {
 		v := &f.variants[i]
 		v.TMax, v.BuyerUID = b.tmax, b.buyerUID
+		f.nodes[i] = openrtb.SupplyChainNode{ASI: exchangeDomain, SID: b.sellerID, HP: new(1)}
 		if b.restricted {
 			v.Policy = policy
 		}
@@ -25,28 +26,17 @@ func newRtbenchFanOut(EncodeFunc) FanOut {
 	return f.run
 }
 
-var (
-	zero, one = 0, 1
-	newChain  = openrtb.SupplyChain{Complete: &zero, Ver: "1.0"}
-)
-
 func (f *rtbenchFanOut) run(decoded any, send func(int, []byte)) (err error) {
 	req := decoded.(*openrtb.BidRequest)
-	upstream, extend := req.Source.GetSChain(), !chainIsInExt(req.Source.GetExt(), req.Ext)
-	if upstream == nil {
-		upstream = &newChain
-	}
+	extend := !chainIsInExt(req.Source.GetExt(), req.Ext)
 	for i := range bidders {
 		b, v := &bidders[i], &f.variants[i]
-		v.Imps, v.SChain = v.Imps[:0], nil
+		v.Imps, v.SChainNode = v.Imps[:0], nil
 		for index := range req.Imp {
 			v.Imps = append(v.Imps, openrtb.ImpVariant{Index: index, BidFloor: b.floor, Ext: b.params})
 		}
 		if extend {
-			v.SChain = &f.chains[i]
-			nodes := append(v.SChain.Nodes[:0], upstream.Nodes...)
-			*v.SChain = *upstream
-			v.SChain.Nodes = append(nodes, openrtb.SupplyChainNode{ASI: exchangeDomain, SID: b.sellerID, HP: &one})
+			v.SChainNode = &f.nodes[i]
 		}
 	}
 	if f.bodies, err = openrtb.FanOut(f.bodies, req, f.variants[:]); err != nil {
