@@ -9,6 +9,11 @@ import (
 // This file and its siblings cut each object into runs, in the encoder's order
 // of members. A test with every field set fails if the model gains one that they miss.
 
+var requestSteps = [...]func(*fanOut, []byte) ([]byte, error){
+	(*fanOut).id, (*fanOut).imps, (*fanOut).context, (*fanOut).device, (*fanOut).user, (*fanOut).auction,
+	(*fanOut).lists, (*fanOut).source, (*fanOut).regs, (*fanOut).ext, (*fanOut).unknown,
+}
+
 // appendVariant appends the body for v.
 func (f *fanOut) appendVariant(dst []byte, v *Variant) (_ []byte, err error) {
 	if err := v.check(len(f.req.Imp)); err != nil {
@@ -16,10 +21,7 @@ func (f *fanOut) appendVariant(dst []byte, v *Variant) (_ []byte, err error) {
 	}
 	f.begin(v)
 	start := len(dst)
-	for _, step := range [...]func(*fanOut, []byte) ([]byte, error){
-		(*fanOut).id, (*fanOut).imps, (*fanOut).context, (*fanOut).device, (*fanOut).user, (*fanOut).auction,
-		(*fanOut).lists, (*fanOut).source, (*fanOut).regs, (*fanOut).ext, (*fanOut).unknown,
-	} {
+	for _, step := range &requestSteps {
 		if dst, err = step(f, dst); err != nil {
 			return dst, err
 		}
@@ -127,14 +129,23 @@ func (f *fanOut) ext(dst []byte) ([]byte, error) {
 }
 
 // appendExt redacts and appends the ext of a request or impression.
-func (f *fanOut) appendExt(dst []byte, ext json.RawMessage, about subject) (_ []byte, err error) {
-	if redactExt(&f.redactor, &ext, about); len(ext) == 0 {
+func (f *fanOut) appendExt(dst []byte, ext json.RawMessage, about subject) ([]byte, error) {
+	const key = `,"ext":`
+	if len(ext) == 0 || f.redactor.chose(chooseDropExt) {
 		return dst, nil
 	}
-	if dst, err = jsonrt.AppendRaw(append(dst, `,"ext":`...), ext); err != nil {
+	// Encoding checks the text, which spares redaction its own check if there is nothing to take out.
+	out, err := jsonrt.AppendRaw(append(dst, key...), ext)
+	if f.redactor.chose(chooseScrubbing) && (err != nil || !isContainer(ext) || !f.redactor.isPlainlyClean(ext, about)) {
+		if redactJSON(&f.redactor, &ext, about); len(ext) == 0 {
+			return dst, nil
+		}
+		out, err = jsonrt.AppendRaw(append(dst, key...), ext)
+	}
+	if err != nil {
 		return dst, jsonrt.InMember(err, "ext")
 	}
-	return dst, nil
+	return out, nil
 }
 
 func (f *fanOut) unknown(dst []byte) ([]byte, error) {

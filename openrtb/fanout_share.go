@@ -37,23 +37,29 @@ const (
 	impRuns
 )
 
-// A sharedRun is the text of a run under one policy and version.
+// A sharedRun is the text of a run under one treatment.
 type sharedRun struct {
-	text   []byte // lies in an earlier body; lacks the first comma, which may since have become a brace
-	rest   []byte // for runBeforeNode, what follows the variant's node
-	edit   uint64 // which edit was made, or 0
-	policy *compiledPolicy
-	asked  choices
-	next   int32 // the next text of the same run, counted from 1
+	text []byte // lies in an earlier body; lacks the first comma, which may since have become a brace
+	rest []byte // for runBeforeNode, what follows the variant's node
+	edit uint64 // which edit was made, or 0
+
+	made, mattered treatmentKey // that of the variant which made it, and the bits that mattered
+	next           *sharedRun   // another text of the same run
 }
+
+// A treatmentKey holds a variant's choices, and above them a number for its policy's settings.
+type treatmentKey uint64
+
+const settingsShift = 16
 
 // A fanOut is the state of one call of FanOut.
 type fanOut struct {
 	req     *BidRequest
 	variant *Variant
 
-	policies []compiledPolicy // of the variants so far; the last is the redactor's
-	first    []int32          // for each run, its first text in texts, counted from 1
+	key      treatmentKey     // of variant
+	settings []policySettings // those of the variants so far, each once
+	first    []*sharedRun     // for each run
 	texts    []sharedRun
 
 	redactor   redactor
@@ -88,7 +94,7 @@ func takeFanOut(req *BidRequest) *fanOut {
 	runs := int(requestRuns) + int(impRuns)*len(req.Imp)
 	f.first = slices.Grow(f.first[:0], runs)[:runs]
 	clear(f.first)
-	f.policies, f.texts = f.policies[:0], f.texts[:0]
+	f.settings, f.texts = f.settings[:0], f.texts[:0]
 	return f
 }
 
@@ -99,43 +105,57 @@ func (f *fanOut) release() {
 
 // begin makes v the variant that is being written.
 func (f *fanOut) begin(v *Variant) {
-	policy := v.Policy.compile()
+	policy := &f.redactor.policy
+	policy.compile(&v.Policy)
 	// DropExt would take the values that have a 2.6 field, so they move there first.
 	policy.chosen |= chooseRaise.when(v.Version == Version26 || v.Version == Version25 && v.Policy.DropExt) |
 		chooseLower.when(v.Version == Version25)
-	f.variant, f.redactor.policy, f.policies = v, policy, append(f.policies, policy)
+	f.variant, f.key = v, treatmentKey(policy.chosen)
+	if policy.policySettings != (policySettings{}) {
+		i := slices.Index(f.settings, policy.policySettings)
+		if i < 0 {
+			i, f.settings = len(f.settings), append(f.settings, policy.policySettings)
+		}
+		f.key |= treatmentKey(i+1) << settingsShift
+	}
 }
 
 // find returns the text of a run that an earlier variant has left, if it fits this one.
 func (f *fanOut) find(r run, edit uint64) *sharedRun {
-	policy := &f.redactor.policy
-	for i := f.first[r]; i != 0; i = f.texts[i-1].next {
-		s := &f.texts[i-1]
-		if (s.policy.chosen^policy.chosen)&s.asked == 0 && s.edit == edit &&
-			(policy.chosen&s.asked&choicesWithSettings == 0 || s.policy.policySettings == policy.policySettings) {
-			return s
-		}
+	s := f.first[r]
+	for s != nil && ((s.made^f.key)&s.mattered != 0 || s.edit != edit) {
+		s = s.next
 	}
-	return nil
+	return s
 }
 
 // share appends a run. It calls write only if it finds no text to copy.
 func (f *fanOut) share(dst []byte, r run, edit uint64, write func([]byte) ([]byte, error)) ([]byte, error) {
-	if s := f.find(r, edit); s != nil {
-		if len(s.text) == 0 {
-			return dst, nil
-		}
+	switch s := f.find(r, edit); {
+	case s == nil:
+		return f.write(dst, r, edit, write)
+	case len(s.text) == 0:
+		return dst, nil
+	default:
 		return append(append(dst, ','), s.text...), nil
 	}
+}
+
+// write appends a run, and keeps its text for the variants that follow.
+func (f *fanOut) write(dst []byte, r run, edit uint64, write func([]byte) ([]byte, error)) ([]byte, error) {
 	start := len(dst)
 	f.redactor.asked = 0
 	dst, err := write(dst)
-	if err == nil {
-		text := dst[min(start+len(","), len(dst)):]
-		f.texts = append(f.texts, sharedRun{text, f.rest, edit, &f.policies[len(f.policies)-1], f.redactor.asked, f.first[r]})
-		f.first[r] = int32(len(f.texts))
+	if err != nil {
+		return dst, err
 	}
-	return dst, err
+	mattered := treatmentKey(f.redactor.asked)
+	if f.key&mattered&treatmentKey(choicesWithSettings) != 0 {
+		mattered |= ^treatmentKey(1<<settingsShift - 1)
+	}
+	f.texts = append(f.texts, sharedRun{dst[min(start+len(","), len(dst)):], f.rest, edit, f.key, mattered, f.first[r]})
+	f.first[r] = &f.texts[len(f.texts)-1]
+	return dst, nil
 }
 
 // affects reports whether the policy may change what walk visits. It finds out by a

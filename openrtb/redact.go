@@ -55,7 +55,7 @@ var redactors = mem.Pool[redactor]{Retired: func(r *redactor, _ int) bool { retu
 
 func takeRedactor(policy *RedactPolicy) *redactor {
 	r := redactors.Take(0)
-	r.policy = policy.compile()
+	r.policy.compile(policy)
 	return r
 }
 

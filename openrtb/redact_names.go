@@ -152,25 +152,35 @@ const longestName = len("consentedproviderssettings")
 
 // plainName spells a key without escapes, capitals, hyphens and underscores, so
 // that no reader's way of matching keys finds what redaction missed. A key that
-// can't be one of the names gives nil.
+// can't be one of the names may give nil.
 func plainName(buf *[longestName]byte, key []byte) []byte {
+	for _, c := range key {
+		if c-'a' > 'z'-'a' {
+			return respell(buf, key)
+		}
+	}
+	return key
+}
+
+func respell(buf *[longestName]byte, key []byte) []byte {
 	n := 0
-	for len(key) > 0 {
-		c, size := rune(key[0]), 1
-		if 'a' <= c|0x20 && c|0x20 <= 'z' {
+	for i := 0; i < len(key); i++ {
+		c := key[i]
+		if (c|0x20)-'a' <= 'z'-'a' {
 			c |= 0x20
-		} else if c == '\\' || c >= utf8.RuneSelf {
-			c, size = rawjson.DecodeRune(key)
-			c = rawjson.FoldRune(c)
+		} else {
+			if c == '\\' || c >= utf8.RuneSelf {
+				r, size := rawjson.DecodeRune(key[i:])
+				c, i = byte(min(rawjson.FoldRune(r), utf8.RuneSelf)), i+size-1
+			}
+			if c == '_' || c == '-' {
+				continue
+			}
 		}
-		key = key[size:]
-		if c == '_' || c == '-' {
-			continue
-		}
-		if c >= utf8.RuneSelf || n == len(buf) {
+		if n >= len(buf) {
 			return nil
 		}
-		buf[n] = byte(c)
+		buf[n] = c
 		n++
 	}
 	return buf[:n]

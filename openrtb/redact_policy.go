@@ -97,13 +97,13 @@ type policySettings struct {
 	hashKey                         string
 }
 
-func (p *RedactPolicy) compile() compiledPolicy {
+func (c *compiledPolicy) compile(p *RedactPolicy) {
 	chosen := chooseUserIDs.when(p.UserIDs) | chooseDeviceIDs.when(p.DeviceIDs) | chooseEIDs.when(p.EIDs) |
 		chooseUserData.when(p.UserData) | chooseIPs.when(p.TruncateIPs) | chooseGeo.when(p.CoarseGeo) |
 		chooseCity.when(p.City) | chooseQueries.when(p.Queries)
 	chosen |= chooseScrubbing.when(chosen != 0) | chooseDropExt.when(p.DropExt) | chooseDropUnknown.when(p.DropUnknown)
 	chosen |= chooseAnything.when(chosen != 0) | chooseHashes.when(p.HashKey != "")
-	return compiledPolicy{chosen, policySettings{p.IPv4Bits, p.IPv6Bits, p.GeoDecimals, p.HashKey}}
+	c.chosen, c.policySettings = chosen, policySettings{p.IPv4Bits, p.IPv6Bits, p.GeoDecimals, p.HashKey}
 }
 
 func (c choices) when(chosen bool) choices {

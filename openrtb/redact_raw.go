@@ -24,6 +24,9 @@ func (r *redactor) scrubJSON(text []byte, about subject, depth int) ([]byte, scr
 	if about&aboutEIDs != 0 && r.chose(chooseEIDs) {
 		about |= aboutID // the EIDs are still there, so they are being hashed
 	}
+	if r.isPlainlyClean(text, about) {
+		return text, unchanged
+	}
 	buffers := &r.buffers[depth]
 	s := scrubber{Cursor: rawjson.NewCursor(text), text: text, depth: depth, out: buffers.scrubbed[:0]}
 	s.container(r, about)
@@ -32,6 +35,34 @@ func (r *redactor) scrubJSON(text []byte, about subject, depth int) ([]byte, scr
 	}
 	buffers.scrubbed = append(s.out, text[s.copied:]...)
 	return buffers.scrubbed, changed
+}
+
+// isPlainlyClean reports whether no key or string in valid JSON is of interest, as in
+// most ext. It needs no structure, so it takes a third of a scrubber's instructions.
+func (r *redactor) isPlainlyClean(text []byte, about subject) bool {
+	if about&aboutID != 0 {
+		return false
+	}
+	for i := 0; i < len(text); i++ {
+		if text[i] != '"' {
+			continue
+		}
+		end := rawjson.StringEnd(text, i)
+		switch inside := text[i+1 : end-1]; text[end] {
+		case ':':
+			if treat, inner := r.treatmentOf(inside, about); treat != keepMember || inner != about {
+				return false
+			}
+		case ',', '}', ']':
+			if mayHoldPairs(inside) || isURL(inside) {
+				return false
+			}
+		default:
+			return false
+		}
+		i = end
+	}
+	return true
 }
 
 // A scrubber rewrites valid JSON in one pass. It copies nothing before the first change.
