@@ -59,8 +59,7 @@ func (b *Banner) Fits(w, h int) bool {
 	if b == nil {
 		return false
 	}
-	named := b.GetW() > 0 && b.GetH() > 0
-	if named && *b.W == w && *b.H == h {
+	if w > 0 && h > 0 && b.GetW() == w && b.GetH() == h {
 		return true
 	}
 	for i := range b.Format {
@@ -68,9 +67,17 @@ func (b *Banner) Fits(w, h int) bool {
 		if f.isFixed() && *f.W == w && *f.H == h || f.isFlexible() && w >= f.GetWMin() && hasRatio(w, h, *f.WRatio, *f.HRatio) {
 			return true
 		}
-		named = named || f.isFixed() || f.isFlexible()
 	}
-	return !named
+	return !b.namesSize()
+}
+
+func (b *Banner) namesSize() bool {
+	for i := range b.Format {
+		if b.Format[i].isFixed() || b.Format[i].isFlexible() {
+			return true
+		}
+	}
+	return b.GetW() > 0 && b.GetH() > 0
 }
 
 func (f *Format) isFixed() bool    { return f.GetW() > 0 && f.GetH() > 0 }

@@ -113,13 +113,21 @@ type playerTerms struct {
 
 // playerOf returns no terms unless media is video or audio, and imp offers it.
 func playerOf(imp *Imp, media MarkupType) playerTerms {
-	if v := imp.GetVideo(); v != nil && media == MarkupVideo {
-		return playerTerms{secVideo, v.MinDuration, v.MaxDuration, v.MaxExtended, v.PodDur, v.MaxSeq, v.RqdDurs, v.Protocols,
-			timedFloors{secVideo, v.MinCPMPerSec, v.DurFloors}}
-	}
-	if a := imp.GetAudio(); a != nil && media == MarkupAudio {
-		return playerTerms{secAudio, a.MinDuration, a.MaxDuration, a.MaxExtended, a.PodDur, a.MaxSeq, a.RqdDurs, a.Protocols,
-			timedFloors{secAudio, a.MinCPMPerSec, a.DurFloors}}
+	switch {
+	case media == MarkupVideo && imp.GetVideo() != nil:
+		return videoPlayer(imp.Video)
+	case media == MarkupAudio && imp.GetAudio() != nil:
+		return audioPlayer(imp.Audio)
 	}
 	return playerTerms{}
+}
+
+func videoPlayer(v *Video) playerTerms {
+	floors := timedFloors{secVideo, v.MinCPMPerSec, v.DurFloors}
+	return playerTerms{secVideo, v.MinDuration, v.MaxDuration, v.MaxExtended, v.PodDur, v.MaxSeq, v.RqdDurs, v.Protocols, floors}
+}
+
+func audioPlayer(a *Audio) playerTerms {
+	floors := timedFloors{secAudio, a.MinCPMPerSec, a.DurFloors}
+	return playerTerms{secAudio, a.MinDuration, a.MaxDuration, a.MaxExtended, a.PodDur, a.MaxSeq, a.RqdDurs, a.Protocols, floors}
 }

@@ -5,9 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"math"
-	"net/url"
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -37,6 +35,14 @@ type Macros struct {
 	// gives after a colon, as in ${AUCTION_PRICE:B64}. B64 is standard Base64 unless
 	// it is set here. A missing value is never encoded.
 	Encoders map[string]func(value string) string
+	// PercentEncoded also expands macros such as %24%7BAUCTION_PRICE%7D, which come
+	// from a bidder that encodes one URL into another. Their values are
+	// percent-encoded to match.
+	PercentEncoded bool
+	// MaxBytes limits the length of a result. The default is four times the text
+	// plus 64 KiB. Without a limit, a long ID in a text full of macros would turn
+	// kilobytes into megabytes.
+	MaxBytes int
 }
 
 // NewMacros returns the values that follow from a bid and the objects around it,
@@ -59,80 +65,25 @@ func NewMacros(req *BidRequest, resp *BidResponse, seat *SeatBid, bid *Bid) Macr
 	return m
 }
 
-// Expand replaces each macro in text with its value as it is, whatever the syntax
-// around it, which is what the spec prescribes. Values are not searched for more
-// macros, and names that the spec lacks stay for the next party.
-//
-// A macro whose encoding is unknown, or whose number is not finite, stays too, and
-// gives an error beside the expanded text. So a price that was meant to be
-// encrypted never goes out in the clear.
-func (m *Macros) Expand(text string) (string, error) { return m.expand(text, false) }
-
-// ExpandEscaped is Expand with each value percent-encoded. IDs are chosen by other
-// parties; this way they can't add a parameter to a URL or break out of the HTML,
-// XML or JSON that holds it.
-func (m *Macros) ExpandEscaped(text string) (string, error) { return m.expand(text, true) }
-
-const macroPrefix = "${AUCTION_"
-
-func (m *Macros) expand(text string, escape bool) (string, error) {
-	var (
-		out      strings.Builder
-		copied   int
-		firstErr error
-	)
-	for next := 0; ; {
-		i := strings.Index(text[next:], macroPrefix)
-		if i < 0 {
-			break
-		}
-		start := next + i
-		next = start + len(macroPrefix)
-		length := strings.IndexAny(text[next:], "}$")
-		if length < 0 || text[next+length] != '}' {
-			continue
-		}
-		value, defined, err := m.encodedValue(text[next : next+length])
-		if err != nil && firstErr == nil {
-			firstErr = fmt.Errorf("openrtb: macro %.64q at byte %d: %w", text[start:next+length+1], start, err)
-		}
-		if !defined || err != nil {
-			continue
-		}
-		if escape {
-			value = strings.ReplaceAll(url.QueryEscape(value), "+", "%20") // a plus is a space only in a query
-		}
-		if copied == 0 {
-			out.Grow(len(text) + len(value))
-		}
-		out.WriteString(text[copied:start])
-		out.WriteString(value)
-		copied = next + length + 1
+// encode returns a value as the macro asks for it.
+func (m *Macros) encode(value string, macro *macroUse) (string, error) {
+	switch {
+	case value == "" && m.Audit:
+		return "AUDIT", nil
+	case value == "" || !macro.isEncoded:
+		return value, nil
+	case m.Encoders[macro.encoding] != nil:
+		return m.Encoders[macro.encoding](value), nil
+	case macro.encoding == "B64":
+		return base64.StdEncoding.EncodeToString([]byte(value)), nil
 	}
-	if copied == 0 {
-		return text, firstErr
-	}
-	out.WriteString(text[copied:])
-	return out.String(), firstErr
+	return "", fmt.Errorf("no encoder named %.32q", macro.encoding)
 }
 
-// encodedValue takes what stands between macroPrefix and the closing brace.
-func (m *Macros) encodedValue(macro string) (value string, defined bool, err error) {
-	name, encoding, encoded := strings.Cut(macro, ":")
-	value, defined, err = m.value(name)
-	switch {
-	case !defined || err != nil:
-		return "", defined, err
-	case value == "" && m.Audit:
-		return "AUDIT", true, nil
-	case value == "" || !encoded:
-		return value, true, nil
-	case m.Encoders[encoding] != nil:
-		return m.Encoders[encoding](value), true, nil
-	case encoding == "B64":
-		return base64.StdEncoding.EncodeToString([]byte(value)), true, nil
-	}
-	return "", true, fmt.Errorf("no encoder named %.32q", encoding)
+// isMacroName reports whether the spec has a macro whose name ends so, after AUCTION_.
+func isMacroName(name string) bool {
+	_, defined, _ := new(Macros).value(name)
+	return defined
 }
 
 func (m *Macros) value(name string) (value string, defined bool, err error) {

@@ -1,6 +1,7 @@
 package openrtb_test
 
 import (
+	"errors"
 	"math"
 	"strings"
 	"testing"
@@ -53,6 +54,46 @@ func TestMacroSyntax(t *testing.T) {
 		if got != tc.want || (err != nil) != (tc.err != "") || err != nil && !strings.Contains(err.Error(), tc.err) {
 			t.Errorf("%s: got %q, %v; want %q, %s", tc.text, got, err, tc.want, tc.err)
 		}
+	}
+}
+
+func TestPercentEncodedMacros(t *testing.T) {
+	const text = "r=%24%7BAUCTION_ID%7D&p=$%7bAUCTION_PRICE%3aB64%7d&${AUCTION_ID}&%24%7BAUCTION_X%7D%24%7BAUCTION_ID%20"
+	m := openrtb.Macros{AuctionID: "a&b", Price: new(1.25)}
+	if got, err := m.Expand(text); err != nil || got != strings.Replace(text, "${AUCTION_ID}", "a&b", 1) {
+		t.Errorf("without the option: got %s, %v", got, err)
+	}
+	m.PercentEncoded = true
+	if got, err := m.Expand(text); err != nil || got != "r=a%26b&p=MS4yNQ%3D%3D&a&b&%24%7BAUCTION_X%7D%24%7BAUCTION_ID%20" {
+		t.Errorf("got %s, %v", got, err)
+	}
+	if got, err := m.ExpandEscaped("%24%7BAUCTION_ID%7D"); err != nil || got != "a%2526b" {
+		t.Errorf("escaped: got %s, %v", got, err)
+	}
+}
+
+func TestExpansionIsBounded(t *testing.T) {
+	encoded := 0
+	m := openrtb.Macros{AuctionID: strings.Repeat("i", 32<<10), Encoders: map[string]func(string) string{
+		"HASH": func(value string) string { encoded += len(value); return "h" },
+	}}
+	if got, err := m.Expand("${AUCTION_ID}"); err != nil || got != m.AuctionID {
+		t.Errorf("one long ID: %d bytes, %v", len(got), err)
+	}
+	for _, macro := range []string{"${AUCTION_ID}", "${AUCTION_ID:HASH}"} {
+		if got, err := m.Expand(strings.Repeat(macro, 2000)); got != "" || !errors.Is(err, openrtb.ErrExpansionTooLarge) {
+			t.Errorf("%s: %d bytes, %v", macro, len(got), err)
+		}
+	}
+	if encoded > 300<<10 {
+		t.Errorf("%d bytes were encoded", encoded)
+	}
+	m = openrtb.Macros{AuctionID: "abc", MaxBytes: 4}
+	if got, err := m.Expand("${AUCTION_ID}d"); got != "abcd" || err != nil {
+		t.Errorf("at the limit: %q, %v", got, err)
+	}
+	if _, err := m.Expand("${AUCTION_ID}de"); !errors.Is(err, openrtb.ErrExpansionTooLarge) {
+		t.Errorf("over the limit: %v", err)
 	}
 }
 

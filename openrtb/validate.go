@@ -57,7 +57,8 @@ type Finding struct {
 	Path string `json:"path"`
 	// Message says what is wrong there. It is for people, and may change.
 	Message string `json:"message"`
-	// Section is the part of OpenRTB 2.6 to read, such as "3.2.7".
+	// Section is the part of OpenRTB 2.6 to read, such as "3.2.7", or that of
+	// OpenRTB Native 1.2, such as "Native 4.3".
 	Section string `json:"section"`
 }
 
@@ -127,14 +128,14 @@ func (v *Validator) WithLimit(n int) *Validator {
 func (v *Validator) Validate(req *BidRequest) []Finding {
 	c := v.newChecker()
 	c.request(req)
-	return c.findings
+	return c.finish()
 }
 
 // ValidateResponse is the function [ValidateResponse] with v's rules.
 func (v *Validator) ValidateResponse(resp *BidResponse, req *BidRequest) []Finding {
 	c := v.newChecker()
 	c.response(resp, req)
-	return c.findings
+	return c.finish()
 }
 
 func (v *Validator) newChecker() checker {

@@ -47,6 +47,9 @@ func (c *checker) geo(at *place, g *Geo) {
 	c.fact(at, "lastfix", g.LastFix)
 	ipLocationServiceList.check(c, at, "ipservice", g.IPService)
 	c.form(&countryForm, at, "country", g.Country)
+	if g.GetCountry() == "USA" {
+		c.form(&usStateForm, at, "region", g.Region)
+	}
 	if g.UTCOffset != nil && (*g.UTCOffset < westmostZone || *g.UTCOffset > eastmostZone) {
 		c.reportInt(ruleOutOfRange, at, "utcoffset", *g.UTCOffset, "is not a time zone's offset in minutes")
 	}
@@ -76,6 +79,7 @@ func (c *checker) user(at *place, u *User) {
 	c.deprecated(at, "yob", u.Yob != nil)
 	c.deprecated(at, "gender", u.Gender != nil)
 	c.keywords(at, u.Keywords, u.KwArray)
+	c.form(&cookieForm, at, "customdata", u.CustomData)
 	if u.Geo != nil {
 		c.geo(at.member("geo"), u.Geo)
 	}
@@ -101,15 +105,27 @@ func (c *checker) eids(parent *place, eids []EID) {
 	for i := range eids {
 		at, e := parent.element("eids", i), &eids[i]
 		c.object(at, secEID, e.Ext, e.Unknown)
+		c.form(&hostForm, at, "inserter", e.Inserter)
+		c.identifies(at, "source", given(e.Source))
+		c.form(&hostForm, at, "source", e.Source)
 		matchMethodList.check(c, at, "mm", e.MM)
+		c.identifies(at, "uids", len(e.UIDs) > 0)
 		for j := range e.UIDs {
 			c.uid(at.element("uids", j), &e.UIDs[j])
 		}
 	}
 }
 
+// identifies checks an attribute without which an extended ID is of no use.
+func (c *checker) identifies(at *place, key string, present bool) {
+	if !present {
+		c.report(ruleEIDIncomplete, at, key, "is absent or empty, so this identifies nobody")
+	}
+}
+
 func (c *checker) uid(at *place, u *UID) {
 	c.object(at, secUID, u.Ext, u.Unknown)
+	c.identifies(at, "id", given(u.ID))
 	c.recommend(at, "atype", u.AType != nil)
 	agentTypeList.check(c, at, "atype", u.AType)
 }

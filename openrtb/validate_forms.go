@@ -22,6 +22,12 @@ var (
 	mccmncForm      = textForm{ruleMCCMNCForm, form.IsMCCMNC, `is not a carrier code such as "262-01"`}
 	tcfForm         = textForm{ruleTCFForm, form.IsTCF, "is not a TCF version 2 consent string"}
 	usPrivacyForm   = textForm{ruleUSPrivacyForm, form.IsUSPrivacy, `is not a US Privacy string such as "1YNN"`}
+	hostForm        = textForm{ruleHostForm, form.IsHostName, `is not a bare domain such as "example.com"`}
+	urlForm         = textForm{ruleURLForm, form.IsURL, `is not a whole URL such as "https://example.com/"`}
+	noticeURLForm   = textForm{ruleURLForm, form.IsNoticeURL, "is not an http or https URL"}
+	mimeForm        = textForm{ruleMIMEForm, form.IsMIMEType, `is not a media type such as "video/mp4"`}
+	usStateForm     = textForm{ruleRegionForm, form.IsUSState, `is not a state's code such as "NY"`}
+	cookieForm      = textForm{ruleCookieForm, form.IsCookieSafe, "has characters that a cookie can't hold"}
 	gppForm         = textForm{ruleGPPForm, form.IsGPP, "is not a GPP string"}
 )
 

@@ -24,7 +24,7 @@ func (c *checker) imp(at *place, imp *Imp) {
 		c.native(at.member("native"), imp.Native)
 	}
 	if imp.PMP != nil {
-		c.pmp(at.member("pmp"), imp.PMP)
+		c.pmp(at.member("pmp"), imp.PMP, imp.Video != nil || imp.Audio != nil)
 	}
 	c.flag(at, "instl", imp.Instl)
 	c.amount(at, "bidfloor", imp.BidFloor)
@@ -38,6 +38,11 @@ func (c *checker) imp(at *place, imp *Imp) {
 		c.qty(at.member("qty"), imp.Qty)
 	}
 	c.fractionalFact(at, "dt", imp.DT)
+	// As milliseconds this is 1973, and as seconds it is thousands of years away.
+	const earliestTime = 1e11
+	if dt := imp.GetDT(); dt > 0 && dt < earliestTime {
+		c.reportFloat(ruleUnusable, at, "dt", dt, "is not a time in milliseconds since 1970")
+	}
 	if imp.Refresh != nil {
 		c.refresh(at.member("refresh"), imp.Refresh)
 	}
@@ -68,23 +73,25 @@ func isProbability(metric string) bool {
 	return false
 }
 
-func (c *checker) pmp(at *place, p *PMP) {
+func (c *checker) pmp(at *place, p *PMP, hasPlayer bool) {
 	c.object(at, secPMP, p.Ext, p.Unknown)
 	c.flag(at, "private_auction", p.PrivateAuction)
+	c.needs(at, "deals", p.GetPrivateAuction() == 1, len(p.Deals) > 0, "is absent or empty, so nobody can bid in this private auction")
 	for i := range p.Deals {
-		c.deal(at.element("deals", i), &p.Deals[i])
+		c.deal(at.element("deals", i), &p.Deals[i], hasPlayer)
 	}
 	if len(p.Deals) > 1 {
 		c.uniqueIDs(ruleDuplicateID, at.citing(secDeal), "deals", len(p.Deals), func(i int) string { return p.Deals[i].ID })
 	}
 }
 
-func (c *checker) deal(at *place, d *Deal) {
+func (c *checker) deal(at *place, d *Deal, hasPlayer bool) {
 	c.object(at, secDeal, d.Ext, d.Unknown)
 	c.require(at, "id", d.ID != "")
 	c.amount(at, "bidfloor", d.BidFloor)
 	c.currency(at, "bidfloorcur", d.BidFloorCur)
 	auctionTypeList.check(c, at, "at", d.AT)
+	c.forms(&hostForm, at, "wadomain", d.WADomain)
 	c.flag(at, "guar", d.Guar)
 	c.amount(at, "mincpmpersec", d.MinCPMPerSec)
 	if d.MinCPMPerSec != nil && d.BidFloor != nil {
@@ -96,6 +103,7 @@ func (c *checker) deal(at *place, d *Deal) {
 		}
 		c.durFloors(at, d.DurFloors)
 	}
+	c.dealDependencies(at, d, hasPlayer)
 }
 
 func (c *checker) durFloors(parent *place, floors []DurFloors) {
@@ -115,11 +123,15 @@ func (c *checker) qty(at *place, q *Qty) {
 	c.object(at, secQty, q.Ext, q.Unknown)
 	c.require(at, "multiplier", q.Multiplier != nil)
 	c.amount(at, "multiplier", q.Multiplier)
+	if q.Multiplier != nil && *q.Multiplier == 0 {
+		c.report(ruleUnusable, at, "multiplier", "is 0, so there is nothing to buy")
+	}
 	c.recommend(at, "sourcetype", q.SourceType != nil)
 	multiplierSourceList.check(c, at, "sourcetype", q.SourceType)
 	if q.GetSourceType() == MultiplierVendor && !given(q.Vendor) {
 		c.report(ruleRequired, at, "vendor", "is required when sourcetype is 1")
 	}
+	c.form(&hostForm, at, "vendor", q.Vendor)
 }
 
 func (c *checker) refresh(at *place, r *Refresh) {

@@ -10,39 +10,44 @@ import (
 // value is then read as its accessor reads it, from that ext alone, so what is
 // checked is just what a caller would get.
 
-func (c *checker) legacyRegs(at *place, ext []byte) {
+// legacyRegs returns the GPP values in the ext. If there may be one that it
+// didn't read, known is false.
+func (c *checker) legacyRegs(at *place, ext []byte) (gpp string, sections []int, known bool) {
 	at = at.member("ext")
 	if mayMention(ext, "gdp") && c.legacyFlag(at, ext, "gdpr", "has moved to regs.gdpr") {
 		c.readable(at, "gdpr", flagFault(movedGDPR, 0, ext, "gdpr"))
 	}
 	if mayMention(ext, "riv") && c.legacy(at, ext, "us_privacy", "has moved to regs.us_privacy") != nil {
-		if privacy, err := movedUSPrivacy.readPlace(ownMemory, 0, ext); c.readable(at, "us_privacy", err) {
+		if privacy, err := movedUSPrivacy.readPlace(&c.memory().legacy, 0, ext); c.readable(at, "us_privacy", err) {
 			c.form(&usPrivacyForm, at, "us_privacy", privacy)
 		}
 	}
 	if !mayMention(ext, "gpp") {
-		return
+		return "", nil, true
 	}
+	var text *string
+	var gppErr, sectionsErr error
 	if c.legacy(at, ext, "gpp", "has moved to regs.gpp") != nil {
-		if gpp, err := movedGPP.readPlace(ownMemory, 0, ext); c.readable(at, "gpp", err) {
-			c.form(&gppForm, at, "gpp", gpp)
+		if text, gppErr = movedGPP.readPlace(&c.memory().legacy, 0, ext); c.readable(at, "gpp", gppErr) {
+			c.form(&gppForm, at, "gpp", text)
 		}
 	}
 	if c.legacy(at, ext, "gpp_sid", "has moved to regs.gpp_sid") != nil {
-		_, err := movedGPPSID.readPlace(ownMemory, 0, ext)
-		c.readable(at, "gpp_sid", err)
+		sections, sectionsErr = movedGPPSID.readPlace(&c.memory().legacy, 0, ext)
+		c.readable(at, "gpp_sid", sectionsErr)
 	}
+	return valueOrZero(text), sections, gppErr == nil && sectionsErr == nil && c.severities[ruleLegacyValue] != SeverityOff
 }
 
 func (c *checker) legacyUser(at *place, ext []byte) {
 	at = at.member("ext")
 	if mayMention(ext, "con") && c.legacy(at, ext, "consent", "has moved to user.consent") != nil {
-		if consent, err := movedConsent.readPlace(ownMemory, 0, ext); c.readable(at, "consent", err) {
+		if consent, err := movedConsent.readPlace(&c.memory().legacy, 0, ext); c.readable(at, "consent", err) {
 			c.form(&tcfForm, at, "consent", consent)
 		}
 	}
 	if mayMention(ext, "eid") && c.legacy(at, ext, "eids", "has moved to user.eids") != nil {
-		if eids, err := movedEIDs.readPlace(ownMemory, 0, ext); c.readable(at, "eids", err) {
+		if eids, err := movedEIDs.readPlace(&c.memory().legacy, 0, ext); c.readable(at, "eids", err) {
 			c.inExt = true
 			c.eids(at, eids)
 			c.inExt = false
@@ -60,7 +65,7 @@ func (c *checker) legacySupplyChain(at *place, ext []byte) {
 	if at.section == secSource {
 		index = 0
 	}
-	if chain, err := movedSChain.readPlace(ownMemory, index, ext); c.readable(at, "schain", err) && chain != nil {
+	if chain, err := movedSChain.readPlace(&c.memory().legacy, index, ext); c.readable(at, "schain", err) && chain != nil {
 		c.inExt = true
 		c.supplyChain(at.member("schain"), chain)
 		c.inExt = false

@@ -1,14 +1,15 @@
 package openrtb
 
-import "github.com/rtbench/rtbench/openrtb/native"
-
 // slotBanner checks an impression's own banner. A companion needs no size.
 func (c *checker) slotBanner(at *place, b *Banner) {
 	c.banner(at, b)
 	c.recommend(at, "format", len(b.Format) > 0)
 	if len(b.Format) == 0 && (b.W == nil || b.H == nil) {
 		c.report(ruleNoSize, at, "", "should have format, or w and h")
+	} else if len(b.Format) == 0 {
+		c.sides(at, "w", b.W, "h", b.H)
 	}
+	c.needs(at, "vcm", b.GetVcm() != 0, false, "is only for the companion of a video")
 }
 
 func (c *checker) banner(at *place, b *Banner) {
@@ -21,6 +22,7 @@ func (c *checker) banner(at *place, b *Banner) {
 	bannerAdTypeList.checkEach(c, at, "btype", b.BType)
 	creativeAttributeList.checkEach(c, at, "battr", b.BAttr)
 	placementPositionList.check(c, at, "pos", b.Pos)
+	c.forms(&mimeForm, at, "mimes", b.MIMEs)
 	c.flag(at, "topframe", b.TopFrame)
 	expandableDirectionList.checkEach(c, at, "expdir", b.ExpDir)
 	apiFrameworkList.checkEach(c, at, "api", b.API)
@@ -37,11 +39,13 @@ func (c *checker) format(at *place, f *Format) {
 	if (f.W == nil || f.H == nil) && (f.WRatio == nil || f.HRatio == nil) {
 		c.report(ruleNoSize, at, "", "should have w and h, or wratio and hratio")
 	}
+	c.formatDependencies(at, f)
 }
 
 func (c *checker) video(at *place, v *Video) {
 	c.object(at, secVideo, v.Ext, v.Unknown)
 	c.require(at, "mimes", len(v.MIMEs) > 0)
+	c.forms(&mimeForm, at, "mimes", v.MIMEs)
 	c.durations(at, v.MinDuration, v.MaxDuration, v.RqdDurs, v.MaxExtended)
 	c.startDelay(at, v.StartDelay)
 	c.recommend(at, "maxseq", v.MaxSeq != nil || v.PodDur == nil)
@@ -77,11 +81,14 @@ func (c *checker) video(at *place, v *Video) {
 	apiFrameworkList.checkEach(c, at, "api", v.API)
 	companionTypeList.checkEach(c, at, "companiontype", v.CompanionType)
 	podDedupeList.checkEach(c, at, "poddedupe", v.PodDedupe)
+	c.skipping(at, v)
+	c.playerDependencies(at, new(videoPlayer(v)), podPlace{v.PodID, v.PodSeq, v.SlotInPod})
 }
 
 func (c *checker) audio(at *place, a *Audio) {
 	c.object(at, secAudio, a.Ext, a.Unknown)
 	c.require(at, "mimes", len(a.MIMEs) > 0)
+	c.forms(&mimeForm, at, "mimes", a.MIMEs)
 	c.durations(at, a.MinDuration, a.MaxDuration, a.RqdDurs, a.MaxExtended)
 	c.recommend(at, "poddur", a.PodDur != nil || a.MaxSeq == nil)
 	c.count(at, "poddur", a.PodDur)
@@ -101,6 +108,7 @@ func (c *checker) audio(at *place, a *Audio) {
 	feedTypeList.check(c, at, "feed", a.Feed)
 	c.flag(at, "stitched", a.Stitched)
 	volumeNormalizationModeList.check(c, at, "nvol", a.NVol)
+	c.playerDependencies(at, new(audioPlayer(a)), podPlace{a.PodID, a.PodSeq, a.SlotInPod})
 }
 
 // unlimitedExtension is the maxextended that lets an ad run on for any time.
@@ -133,6 +141,7 @@ func (c *checker) startDelay(at *place, delay *StartDelay) {
 func (c *checker) slot(at *place, sequence *int, slot *SlotPositionInPod) {
 	if sequence != nil {
 		c.report(ruleDeprecated, at, "sequence", "is deprecated; slotinpod replaces it")
+		c.fact(at, "sequence", sequence)
 	}
 	slotPositionInPodList.check(c, at, "slotinpod", slot)
 }
@@ -154,17 +163,4 @@ func (c *checker) companions(at *place, banners []Banner) {
 	if len(banners) > 1 {
 		c.uniqueIDs(ruleDuplicateID, at.citing(secBanner), "companionad", len(banners), func(i int) string { return banners[i].GetID() })
 	}
-}
-
-func (c *checker) native(at *place, n *Native) {
-	c.object(at, secNative, n.Ext, n.Unknown)
-	c.require(at, "request", n.Request != "" || len(n.RequestNative) > 0)
-	if n.Request != "" && c.wants(ruleNativeRequest) {
-		if err := native.CheckRequest(n.Request); err != nil {
-			c.reportError(ruleNativeRequest, at, "request", "is not a native request", err)
-		}
-	}
-	c.recommend(at, "ver", n.Ver != nil)
-	apiFrameworkList.checkEach(c, at, "api", n.API)
-	creativeAttributeList.checkEach(c, at, "battr", n.BAttr)
 }

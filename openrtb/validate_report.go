@@ -16,6 +16,7 @@ type checker struct {
 	limit      int             // of findings per rule, if positive
 	counts     *[ruleCount]int // of findings per rule, once there is one and a limit
 	inExt      bool            // while checking a value from a 2.5 location
+	borrowed   *checkerMemory  // once something has to be decoded
 	findings   []Finding
 }
 
@@ -47,7 +48,8 @@ func (p *place) appendPath(path []byte) []byte {
 	return path
 }
 
-// section numbers the objects as the spec does: those of 3.2, then those of 4.2.
+// section numbers the objects as the spec does: those of 3.2, then those of 4.2,
+// then those of OpenRTB Native.
 type section uint8
 
 const (
@@ -89,6 +91,21 @@ const (
 	secResponse
 	secSeatBid
 	secBid
+	secNativeRequest
+	secAssetRequest
+	secTitleRequest
+	secImageRequest
+	secVideoRequest
+	secDataRequest
+	secTrackerRequest
+	secNativeAd
+	secAssetResponse
+	secTitleResponse
+	secImageResponse
+	secDataResponse
+	secVideoResponse
+	secLink
+	secTrackerResponse
 )
 
 var sectionNumbers = [...]string{
@@ -96,6 +113,8 @@ var sectionNumbers = [...]string{
 	"3.2.11", "3.2.12", "3.2.13", "3.2.14", "3.2.15", "3.2.16", "3.2.17", "3.2.18", "3.2.19", "3.2.20",
 	"3.2.21", "3.2.22", "3.2.23", "3.2.24", "3.2.25", "3.2.26", "3.2.27", "3.2.28", "3.2.29", "3.2.30",
 	"3.2.31", "3.2.32", "3.2.33", "3.2.34", "3.2.35", "4.2.1", "4.2.2", "4.2.3",
+	"Native 4.1", "Native 4.2", "Native 4.3", "Native 4.4", "Native 4.5", "Native 4.6", "Native 4.7",
+	"Native 5.1", "Native 5.2", "Native 5.3", "Native 5.4", "Native 5.5", "Native 5.6", "Native 5.7", "Native 5.8",
 }
 
 // citing returns p with the section of the request's object that sets a term.
@@ -130,7 +149,7 @@ func (c *checker) report(rule ruleKey, at *place, key, message string) {
 		c.counts[rule]++
 	}
 	section := ruleTable[rule].Section
-	if section == anyObject {
+	if section == anyObject || section == anyNativeObject {
 		section = sectionNumbers[at.section]
 	}
 	if c.findings == nil {

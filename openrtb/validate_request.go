@@ -59,6 +59,7 @@ func (c *checker) channelOfSale(at *place, r *BidRequest) {
 			c.report(ruleExclusive, at.citing(secDOOH), "dooh", "must not be used with site or app")
 		}
 		c.dooh(at.member("dooh"), r.DOOH)
+		c.screen(at, r.Device)
 	}
 }
 
@@ -69,6 +70,7 @@ func (c *checker) auctionTerms(at *place, r *BidRequest) {
 		c.report(ruleUnlisted, at, "at", "3 is listed for deals only")
 	}
 	c.count(at, "tmax", r.TMax)
+	c.nonZero(at, "tmax", r.TMax)
 	if len(r.WSeat) > 0 && len(r.BSeat) > 0 {
 		c.report(ruleEitherOr, at, "bseat", "should not be used with wseat")
 	}
@@ -85,6 +87,7 @@ func (c *checker) auctionTerms(at *place, r *BidRequest) {
 		c.report(ruleEitherOr, at, "bcat", "should not be used with acat")
 	}
 	categoryTaxonomyList.check(c, at, "cattax", r.CatTax)
+	c.forms(&hostForm, at, "badv", r.BAdv)
 }
 
 func (c *checker) source(at *place, s *Source) {
@@ -116,6 +119,9 @@ func (c *checker) supplyChain(at *place, s *SupplyChain) {
 	version1 := s.Ver == "1.0"
 	for i := range s.Nodes {
 		c.supplyChainNode(at.element("nodes", i), &s.Nodes[i], version1)
+		if n := &s.Nodes[i]; i > 0 && n.SID != "" && n.SID == s.Nodes[i-1].SID && n.ASI == s.Nodes[i-1].ASI {
+			c.report(ruleSupplyChainNode, at.element("nodes", i), "", "repeats the asi and sid of the node before it")
+		}
 	}
 	if s.Ver == "" {
 		c.report(ruleSupplyChain, at, "ver", missing)
@@ -137,6 +143,10 @@ func (c *checker) supplyChainNode(at *place, n *SupplyChainNode, version1 bool) 
 	} else if len(n.SID) > maxSellerID && utf8.RuneCountInString(n.SID) > maxSellerID {
 		c.report(ruleSupplyChainAdvice, at, "sid", "should have at most 64 characters")
 	}
+	c.form(&hostForm, at, "domain", n.Domain)
+	if n.HP == nil {
+		c.report(ruleSupplyChainNode, at, "hp", "is absent, but the supply chain specification requires it")
+	}
 	c.flag(at, "hp", n.HP)
 	if version1 && n.HP != nil && *n.HP == 0 {
 		c.report(ruleSupplyChainAdvice, at, "hp", "should be 1 in a chain of version 1.0")
@@ -149,7 +159,18 @@ func (c *checker) regs(at *place, r *Regs) {
 	c.flag(at, "gdpr", r.GDPR)
 	c.form(&usPrivacyForm, at, "us_privacy", r.USPrivacy)
 	c.form(&gppForm, at, "gpp", r.GPP)
+	textAt, text, idsAt, ids := at, r.GetGPP(), at, r.GPPSID
 	if len(r.Ext) > 0 {
-		c.legacyRegs(at, r.Ext)
+		movedText, movedIDs, known := c.legacyRegs(at, r.Ext)
+		if !known && (text == "" || ids == nil) {
+			return
+		}
+		if text == "" && movedText != "" {
+			textAt, text = at.member("ext"), movedText
+		}
+		if len(ids) == 0 && movedIDs != nil {
+			idsAt, ids = at.member("ext"), movedIDs
+		}
 	}
+	c.gppSections(textAt, text, idsAt, ids)
 }

@@ -25,6 +25,7 @@ func (c *checker) response(r *BidResponse, req *BidRequest) {
 	if t != nil && hasBids {
 		c.allowedCurrency(at, t)
 	}
+	c.form(&cookieForm, at, "customdata", r.CustomData)
 	noBidReasonList.check(c, at, "nbr", r.NBR)
 	if r.NBR != nil && hasBids {
 		c.report(ruleReasonWithBids, at, "nbr", "gives a reason for not bidding, but there are bids")
@@ -39,11 +40,7 @@ func (c *checker) seatBid(at *place, s *SeatBid, t *terms) {
 	c.require(at, "bid", len(s.Bid) > 0)
 	seat := newSeatName(s.GetSeat())
 	for i := range s.Bid {
-		bidAt := at.element("bid", i)
-		c.bid(bidAt, &s.Bid[i])
-		if t != nil {
-			c.bidTerms(bidAt, &s.Bid[i], seat, t)
-		}
+		c.bid(at.element("bid", i), &s.Bid[i], seat, t)
 	}
 	if t != nil && len(s.Bid) > 0 {
 		c.allowedSeat(at, seat.text, t)
@@ -51,16 +48,39 @@ func (c *checker) seatBid(at *place, s *SeatBid, t *terms) {
 	c.flag(at, "group", s.Group)
 }
 
-func (c *checker) bid(at *place, b *Bid) {
+// bid checks a bid's attributes, its markup and, unless t is nil, that it keeps to the terms.
+func (c *checker) bid(at *place, b *Bid, seat seatName, t *terms) {
+	c.bidAttributes(at, b)
+	var imp *Imp
+	if t != nil && b.ImpID != "" {
+		imp = t.findImp(t.request.Imp, b.ImpID)
+	}
+	ofMarkup := c.markup(at, b, imp)
+	media := ofMarkup & declaredMedia(b)
+	if imp != nil {
+		media &= offeredMedia(imp)
+	} else if b.GetSlotInPod() != SlotPosAny && media&playerMedia == 0 {
+		c.report(ruleSlotInPod, at, "slotinpod", onlyInDynamicPods)
+	}
+	if ofMarkup == playerMedia {
+		c.vast(at, b, new(playerOf(imp, media.only())), t)
+	}
+	if t != nil {
+		c.bidTerms(at, b, seat, imp, media, t)
+	}
+}
+
+func (c *checker) bidAttributes(at *place, b *Bid) {
 	c.object(at, secBid, b.Ext, b.Unknown)
 	c.require(at, "id", b.ID != "")
 	c.require(at, "impid", b.ImpID != "")
 	c.require(at, "price", b.Price != nil)
 	c.amount(at, "price", b.Price)
-	if !given(b.AdM) && !given(b.NURL) && !given(b.AdID) {
+	if !given(b.AdM) && !hasValue(b.AdMNative) && !given(b.NURL) && !given(b.AdID) {
 		c.report(ruleNoMarkup, at, "", "should have adm, nurl or adid")
 	}
 	c.forms(&domainForm, at, "adomain", b.ADomain)
+	c.form(&urlForm, at, "iurl", b.IURL)
 	categoryTaxonomyList.check(c, at, "cattax", b.CatTax)
 	c.categories(at, "cat", b.Cat, b.GetCatTax())
 	creativeAttributeList.checkEach(c, at, "attr", b.Attr)
@@ -76,6 +96,8 @@ func (c *checker) bid(at *place, b *Bid) {
 	c.count(at, "h", b.H)
 	c.count(at, "wratio", b.WRatio)
 	c.count(at, "hratio", b.HRatio)
+	c.needs(at, "wratio", b.GetWRatio() > 0, b.GetHRatio() > 0, "is of no use without hratio")
+	c.needs(at, "hratio", b.GetHRatio() > 0, b.GetWRatio() > 0, "is of no use without wratio")
 	c.fact(at, "exp", b.Exp)
 	c.count(at, "dur", b.Dur)
 	markupTypeList.check(c, at, "mtype", b.MType)

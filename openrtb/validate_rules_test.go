@@ -11,6 +11,9 @@ import (
 // ruleCase gives a document and all its findings, each as "rule path", joined by ", ".
 type ruleCase struct{ doc, want string }
 
+// expand spells out the paths that cases abbreviate.
+var expand = strings.NewReplacer("BID", bid0, "ADM", bid0+".adm", "REQUEST", "imp[0].native.request", "VIDEO", "imp[0].video").Replace
+
 const (
 	sizedBanner = `"banner":{"w":300,"h":250}`
 	goodConsent = "CQAbcdeQAbcdeAHABBENAwEgAAAAAAAAAAYgAAAAAAAA.YAAAAAAAAAAA"
@@ -39,19 +42,19 @@ var requestRuleCases = []ruleCase{
 	{inSlot(`"metric":[{"type":"viewability","value":0},{"type":"ctr","value":1.5},{"type":"depth","value":7}]`), "out-of-range imp[0].metric[1].value"},
 
 	{inRequest(`"site":{},"app":{}`), "exclusive app"},
-	{inRequest(`"app":{},"dooh":{}`), "exclusive dooh"},
-	{inRequest(`"site":{},"dooh":{}`), "exclusive dooh"},
+	{inRequest(`"app":{},"dooh":{}`), "exclusive dooh, dooh-device device.geo, dooh-device device.devicetype"},
+	{inRequest(`"site":{},"dooh":{}`), "exclusive dooh, dooh-device device.geo, dooh-device device.devicetype"},
 	{inVideo(`"rqddurs":[15],"minduration":0`), "exclusive imp[0].video.rqddurs"},
 	{inAudio(`"rqddurs":[15],"maxduration":30`), "exclusive imp[0].audio.rqddurs"},
 	{inVideo(`"rqddurs":[],"maxduration":30`), ""},
 	{inRequest(`"site":{"keywords":"a","kwarray":["a"],"content":{"keywords":"a","kwarray":["a"]}}`), "exclusive site.content.kwarray, exclusive site.kwarray"},
 	{inRequest(`"app":{"keywords":"a","kwarray":["a"]},"user":{"keywords":"a","kwarray":["a"]}`), "exclusive app.kwarray, exclusive user.kwarray"},
 	{inRequest(`"user":{"keywords":"","kwarray":["a"]}`), ""},
-	{inVideo(`"mincpmpersec":1,"durfloors":[{"mindur":1}]`), "exclusive-floors imp[0].video.durfloors"},
-	{inAudio(`"mincpmpersec":1,"durfloors":[{"mindur":1}]`), "exclusive-floors imp[0].audio.durfloors"},
+	{inVideo(`"poddur":60,"mincpmpersec":1,"durfloors":[{"mindur":1}]`), "exclusive-floors imp[0].video.durfloors"},
+	{inAudio(`"poddur":60,"mincpmpersec":1,"durfloors":[{"mindur":1}]`), "exclusive-floors imp[0].audio.durfloors"},
 	{inRequest(`"wseat":["a"],"bseat":["b"],"wlang":["en"],"wlangb":["en"],"acat":["IAB1"],"bcat":["IAB2"]`), "either-or bseat, either-or wlangb, either-or bcat"},
 	{inDevice(`"language":"en","langb":"en-GB"`), "either-or device.langb"},
-	{inSlot(`"pmp":{"deals":[{"id":"a","bidfloor":1,"mincpmpersec":1},{"id":"b","bidfloor":1,"durfloors":[{"maxdur":5}]}]}`),
+	{inSlot(`"audio":{"mimes":["audio/mp4"]},"pmp":{"deals":[{"id":"a","bidfloor":1,"mincpmpersec":1},{"id":"b","bidfloor":1,"durfloors":[{"maxdur":5}]}]}`),
 		"either-or imp[0].pmp.deals[0].mincpmpersec, either-or imp[0].pmp.deals[1].durfloors"},
 
 	{inVideo(`"minduration":31,"maxduration":30,"minbitrate":2,"maxbitrate":1`), "min-above-max imp[0].video.minduration, min-above-max imp[0].video.minbitrate"},
@@ -72,23 +75,23 @@ var requestRuleCases = []ruleCase{
 
 	{inChain(`"complete":1,"ver":"1.0","nodes":[` + goodNode + `]`), ""},
 	{inChain(``), "schain-incomplete source.schain.complete, schain-incomplete source.schain.nodes, schain-incomplete source.schain.ver"},
-	{inChain(`"complete":1,"ver":"1.0","nodes":[` + goodNode + `,{}]`), "schain-incomplete source.schain.nodes[1].asi, schain-incomplete source.schain.nodes[1].sid"},
+	{inChain(`"complete":1,"ver":"1.0","nodes":[` + goodNode + `,{"hp":1}]`), "schain-incomplete source.schain.nodes[1].asi, schain-incomplete source.schain.nodes[1].sid"},
 	{inChain(`"complete":0,"ver":"1.0","nodes":[` + goodNode + `]`), "schain-partial source.schain.complete"},
 	{inChain(`"complete":1,"ver":"1","nodes":[{"asi":"https://a.example","sid":"` + strings.Repeat("7", 65) + `","hp":0}]`),
 		"domain-form source.schain.nodes[0].asi, schain-advice source.schain.nodes[0].sid, schain-advice source.schain.ver"},
 	{inChain(`"complete":1,"ver":"1.0","nodes":[{"asi":"a.example","sid":"` + strings.Repeat("é", 64) + `","hp":0}]`), "schain-advice source.schain.nodes[0].hp"},
 
 	{inImp(`"native":{"request":"{\"assets\":[{\"id\":1,\"title\":{\"len\":9}}]}"}`), ""},
-	{inImp(`"native":{"request":"{\"native\":{\"assets\":[{\"id\":1,\"title\":{\"len\":9}}]}}"}`), ""},
+	{inImp(`"native":{"request":"{\"native\":{\"assets\":[{\"id\":1,\"title\":{\"len\":9}}]}}","ver":"1.0"}`), ""},
 	{inImp(`"native":{}`), "required imp[0].native.request"},
 	{inImp(`"native":{"request":"{\"assets\":"}`), "native-request imp[0].native.request"},
 	{inImp(`"native":{"request":"[1]"}`), "native-request imp[0].native.request"},
-	{inImp(`"native":{"request":"{\"assets\":[{\"id\":{\"a\":1}}]}"}`), "native-request imp[0].native.request"},
+	{inImp(`"native":{"request":"{\"assets\":[{\"id\":{\"a\":1}}]}"}`), "native-request imp[0].native.request.assets[0].id"},
 
 	{inImp(`"banner":{"w":300}`), "no-size imp[0].banner"},
 	{inImp(`"banner":{"format":[{"w":1,"h":1},{"wratio":2,"hratio":1},{"w":1}]}`), "no-size imp[0].banner.format[2]"},
 	{inVideo(`"companionad":[{},{"id":"a"},{},{"id":"a"}]`), "duplicate-id imp[0].video.companionad[3].id"},
-	{inSlot(`"pmp":{"deals":[{"id":"a","at":3},{"id":"a"}]}`), "duplicate-id imp[0].pmp.deals[1].id"},
+	{inSlot(`"pmp":{"deals":[{"id":"a","at":3,"bidfloor":1},{"id":"a"}]}`), "duplicate-id imp[0].pmp.deals[1].id"},
 	{inRequest(`"user":{"yob":1990,"gender":"O"}`), "deprecated user.yob, deprecated user.gender"},
 	{inRequest(`"at":3`), "unlisted-value at"},
 	{inRequest(`"at":500`), ""},
@@ -105,11 +108,11 @@ var requestRuleCases = []ruleCase{
 	{inRequest(`"regs":{"ext":{"us_privacy":"yes"}}`), "legacy-location regs.ext.us_privacy, us-privacy-form regs.ext.us_privacy"},
 	{inRequest(`"regs":{"ext":{"gpp":"no","gpp_sid":["x"]}}`),
 		"legacy-location regs.ext.gpp, gpp-form regs.ext.gpp, legacy-location regs.ext.gpp_sid, legacy-value regs.ext.gpp_sid"},
-	{inRequest(`"user":{"ext":{"consent":"yes","eids":[{"uids":[{"atype":9}]}]}}`),
+	{inRequest(`"user":{"ext":{"consent":"yes","eids":[{"source":"a.example","uids":[{"id":"u","atype":9}]}]}}`),
 		"legacy-location user.ext.consent, consent-form user.ext.consent, legacy-location user.ext.eids, unlisted-value user.ext.eids[0].uids[0].atype"},
 	{inRequest(`"user":{"ext":{"consent":{"a":1},"eids":7}}`),
 		"legacy-location user.ext.consent, legacy-value user.ext.consent, legacy-location user.ext.eids, legacy-value user.ext.eids"},
-	{inRequest(`"source":{"ext":{"schain":{"complete":1,"ver":"1.0","nodes":[{"asi":"a.example"}]}}},"regs":{"coppa":2}`),
+	{inRequest(`"source":{"ext":{"schain":{"complete":1,"ver":"1.0","nodes":[{"asi":"a.example","hp":1}]}}},"regs":{"coppa":2}`),
 		"legacy-location source.ext.schain, legacy-value source.ext.schain.nodes[0].sid, flag regs.coppa"},
 	{inRequest(`"ext":{"schain":{"complete":1,"ver":"1.0","nodes":[` + goodNode + `]}}`), "legacy-location ext.schain"},
 	{inSlot(`"ext":{"prebid":{"is_rewarded_inventory":1},"is_rewarded_inventory":2}`),
@@ -132,7 +135,7 @@ var requestRuleCases = []ruleCase{
 }
 
 func withBid(top, seat, bid string) string {
-	return `{"id":"r",` + top + `"seatbid":[{` + seat + `"bid":[{"id":"b","impid":"1","adm":"<p>",` + bid + `}]}]}`
+	return `{"id":"r",` + top + `"seatbid":[{` + seat + `"bid":[{"id":"b","impid":"1","adid":"a",` + bid + `}]}]}`
 }
 func inBid(members string) string { return withBid("", "", members) }
 
@@ -155,7 +158,7 @@ var responseRuleCases = map[string][]ruleCase{
 		{`{"id":"other"}`, "response-id id"},
 		{`{}`, ""},
 		{`{"nbr":2}`, "required id"},
-		{`{"id":"r","seatbid":[{"bid":[{"id":"b","impid":"2","price":1,"nurl":"u"}]}]}`, "unknown-imp " + bid0 + ".impid"},
+		{`{"id":"r","seatbid":[{"bid":[{"id":"b","impid":"2","price":1,"adid":"a"}]}]}`, "unknown-imp " + bid0 + ".impid"},
 		{inBid(`"price":1,"dealid":"d"`), "unknown-deal " + bid0 + ".dealid"},
 		{inBid(`"price":1,"mtype":2`), "mtype-not-offered " + bid0 + ".mtype"},
 		{inBid(`"price":1,"mtype":-1`), "unlisted-value " + bid0 + ".mtype"},
@@ -260,15 +263,17 @@ func responseToValidate(tb testing.TB, doc string) *BidResponse {
 
 // eachRuleCase passes every case to visit, with a function that validates its document.
 func eachRuleCase(t *testing.T, visit func(c ruleCase, validate func(*Validator) []Finding)) {
-	for _, c := range requestRuleCases {
+	for _, c := range slices.Concat(requestRuleCases, dependentRuleCases, nativeRequestRuleCases) {
 		req := requestToValidate(t, c.doc)
 		visit(c, func(v *Validator) []Finding { return v.Validate(req) })
 	}
-	for request, cases := range responseRuleCases {
-		req := requestToValidate(t, request)
-		for _, c := range cases {
-			resp := responseToValidate(t, c.doc)
-			visit(c, func(v *Validator) []Finding { return v.ValidateResponse(resp, req) })
+	for _, groups := range []map[string][]ruleCase{responseRuleCases, markupRuleCases, nativeAdRuleCases} {
+		for request, cases := range groups {
+			req := requestToValidate(t, request)
+			for _, c := range cases {
+				resp := responseToValidate(t, c.doc)
+				visit(c, func(v *Validator) []Finding { return v.ValidateResponse(resp, req) })
+			}
 		}
 	}
 }
@@ -298,12 +303,12 @@ func TestEveryRule(t *testing.T) {
 	fired := map[string]bool{"not-finite": true, "recommended": true} // see validate_model_test.go
 	eachRuleCase(t, func(c ruleCase, validate func(*Validator) []Finding) {
 		findings := validate(nil)
-		if got := rulesAndPaths(findings); got != c.want {
+		if got := rulesAndPaths(findings); got != expand(c.want) {
 			t.Errorf("%s\n got %s\nwant %s", c.doc, got, c.want)
 		}
 		for _, f := range findings {
 			fired[f.Rule] = true
-			if f.Message == "" || f.Section == "" || f.Section == anyObject || f.Severity == SeverityOff {
+			if f.Message == "" || f.Section == "" || f.Section == anyObject || f.Section == anyNativeObject || f.Severity == SeverityOff {
 				t.Errorf("%s: incomplete finding %#v", c.doc, f)
 			}
 		}
@@ -353,31 +358,4 @@ func TestValidationAllocatesOnlyForFindings(t *testing.T) {
 			t.Errorf("%s: %v allocations without a finding", c.doc, allocs)
 		}
 	})
-}
-
-func TestTextForms(t *testing.T) {
-	for _, c := range []struct {
-		form      *textForm
-		good, bad string // separated by spaces
-	}{
-		{&ipv4Form, "0.0.0.0 192.0.2.255", "192.0.2 192.0.2.256 192.0.2.01 192.0.2.1:80 ::ffff:192.0.2.1 192.0.2.x"},
-		{&ipv6Form, ":: 2001:DB8::1 ::ffff:192.0.2.1", "2001:db8 fe80::1%eth0 [::1] 192.0.2.1"},
-		{&currencyForm, "USD XTS", "usd US USDT U$D"},
-		{&languageForm, "en xx", "EN eng e1 en-US"},
-		{&languageTagForm, "en fil es-419 zh-Hant-TW de-CH-1996 x-mine i-klingon", "e x english en_US en- -en en--US 12 en-abcdefghi"},
-		{&category1Form, "IAB1 IAB26 IAB7-45 IAB19-1", "IAB IAB0 IAB27 IAB01 IAB1- IAB1-0 IAB1-100 IAB1_2 IAB100 iab1 IAB1-2-3 IAB-1 7"},
-		{&domainForm, "a.example WWW.a-b.example münchen.example", "a .a.example a.example. a..example a.example/ http://a.example a,b.example"},
-		{&mccmncForm, "262-01 310-005", "26201 262-1 262-0001 abc-de"},
-		{&tcfForm, goodConsent, "1 CPabc B" + goodConsent[1:] + " " + goodConsent + "+ C/" + goodConsent},
-		{&usPrivacyForm, "1YNN 1--- 1NY-", "1ynn 2YNN 1YN 1YNNN 1YXN"},
-		{&gppForm, "DBAA DBABTA~1YNN DBABLA~BVQq.QA", "DB 1YNN DBABLA~a+b"},
-	} {
-		for want, texts := range map[bool]string{true: c.good, false: c.bad} {
-			for text := range strings.FieldsSeq(texts) {
-				if c.form.matches(text) != want {
-					t.Errorf("%q %s: got %v", text, c.form.complaint, want)
-				}
-			}
-		}
-	}
 }

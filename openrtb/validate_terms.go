@@ -3,7 +3,6 @@ package openrtb
 import (
 	"math"
 	"math/bits"
-	"strconv"
 
 	"github.com/rtbench/rtbench/internal/form"
 )
@@ -37,25 +36,22 @@ func (c *checker) allowedSeat(at *place, seat string, t *terms) {
 	}
 }
 
-func (c *checker) bidTerms(at *place, b *Bid, seat seatName, t *terms) {
+// bidTerms takes the impression that b names, if there is one, and those of its
+// media types that b may be for.
+func (c *checker) bidTerms(at *place, b *Bid, seat seatName, imp *Imp, media mediaSet, t *terms) {
 	c.allowedCreative(at.citing(secRequest), b, t)
 	if b.ImpID == "" {
 		return
 	}
-	imp := t.findImp(t.request.Imp, b.ImpID)
 	if imp == nil {
 		c.reportText(ruleUnknownImp, at, "impid", b.ImpID, "is not an impression of the request")
 		return
 	}
-	media := offeredMedia(imp) & declaredMedia(b)
-	if media == 0 && b.MType != nil && markupTypeList.allows(*b.MType) && c.wants(ruleMediaNotOffered) {
+	if declared := declaredMedia(b); declared != allMedia && declared&offeredMedia(imp) == 0 && c.wants(ruleMediaNotOffered) {
 		c.reportInt(ruleMediaNotOffered, at, "mtype", int(*b.MType), "means "+b.MType.String()+", which the impression doesn't offer")
 	}
 	c.allowedAttributes(at, b, imp, media, t)
-	player := playerOf(imp, media.only())
-	if b.Dur != nil {
-		c.allowedDuration(at, *b.Dur, &player, t)
-	}
+	c.slotTerms(at, b, imp, media.only(), t)
 
 	var deal *Deal
 	if given(b.DealID) {
@@ -223,25 +219,4 @@ func (c *checker) allowedAttributes(at *place, b *Bid, imp *Imp, media mediaSet,
 				"is blocked by the impression's "+m.String()+".battr")
 		}
 	}
-}
-
-func (c *checker) allowedDuration(at *place, seconds int, p *playerTerms, t *terms) {
-	if seconds < 0 || !c.wants(ruleDurationNotAllowed) {
-		return
-	}
-	longest, extension, pod := valueOrZero(p.longest), valueOrZero(p.extension), valueOrZero(p.podSeconds)
-	complaint := ""
-	switch {
-	case len(p.exact) > 0 && !hasNumber(&t.listSearcher, p.exact, seconds):
-		complaint = "is not in the impression's rqddurs"
-	case seconds < valueOrZero(p.shortest):
-		complaint = "is under the impression's minduration of " + strconv.Itoa(*p.shortest)
-	case longest > 0 && extension != unlimitedExtension && seconds-max(extension, 0) > longest:
-		complaint = "is over the impression's maxduration of " + strconv.Itoa(longest)
-	case pod > 0 && seconds > pod:
-		complaint = "is over the impression's poddur of " + strconv.Itoa(pod)
-	default:
-		return
-	}
-	c.reportInt(ruleDurationNotAllowed, at.citing(p.section), "dur", seconds, complaint)
 }

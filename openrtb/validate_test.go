@@ -33,7 +33,8 @@ func wantNoAllocations(t *testing.T, clean ...*BidRequest) {
 func TestRuleTable(t *testing.T) {
 	seen := map[string]bool{}
 	for _, rule := range Rules() {
-		if !regexp.MustCompile(`^[a-z]+(-[a-z]+)*$`).MatchString(rule.ID) || seen[rule.ID] || rule.Section == "" || rule.Summary == "" {
+		if !regexp.MustCompile(`^[a-z]+(-[a-z]+)*$`).MatchString(rule.ID) || seen[rule.ID] || rule.Section == "" || rule.Summary == "" ||
+			(rule.Basis != "") != (rule.Severity == SeverityError) {
 			t.Errorf("bad rule %+v", rule)
 		}
 		seen[rule.ID] = true
@@ -158,8 +159,8 @@ func hugeAuction(n int) (*BidRequest, *BidResponse) {
 		req.BAdv = append(req.BAdv, "Bad"+id+".example")
 		pmp.Deals = append(pmp.Deals, Deal{ID: id})
 		video.BAttr = append(video.BAttr, CreativeAttribute(firstPrivateValue+i))
-		video.RqdDurs = append(video.RqdDurs, i)
-		bid := Bid{ID: id, ImpID: strconv.Itoa(n - 1), DealID: &id, Price: new(1.0), AdID: &id, Dur: &i, ADomain: []string{"good" + id + ".example"}, Attr: []CreativeAttribute{AttrSurvey}}
+		video.RqdDurs = append(video.RqdDurs, i+1)
+		bid := Bid{ID: id, ImpID: strconv.Itoa(n - 1), DealID: &id, Price: new(1.0), AdID: &id, Dur: new(i + 1), ADomain: []string{"good" + id + ".example"}, Attr: []CreativeAttribute{AttrSurvey}}
 		resp.SeatBid = append(resp.SeatBid, SeatBid{Seat: &id, Bid: []Bid{bid}})
 	}
 	req.Imp[n-1].Video, req.Imp[n-1].PMP = video, pmp
@@ -178,7 +179,7 @@ func TestValidateAtEverySize(t *testing.T) {
 		seat := &resp.SeatBid[n-1]
 		seat.Seat = new("stranger")
 		bid := &seat.Bid[0]
-		bid.ADomain, bid.Attr, bid.Dur, bid.DealID = []string{"www.BAD1.example"}, []CreativeAttribute{firstPrivateValue + 1}, &n, new("none")
+		bid.ADomain, bid.Attr, bid.Dur, bid.DealID = []string{"www.BAD1.example"}, []CreativeAttribute{firstPrivateValue + 1}, new(n+1), new("none")
 		seat.Bid = append(seat.Bid, Bid{ID: "b", ImpID: "none", Price: new(1.0), AdID: new("a")})
 		want := strings.ReplaceAll("blocked-advertiser $.bid[0].adomain[0], blocked-attribute $.bid[0].attr[0], duration-not-allowed $.bid[0].dur, "+
 			"unknown-deal $.bid[0].dealid, unknown-imp $.bid[1].impid, seat-not-allowed $.seat", "$", fmt.Sprintf("seatbid[%d]", n-1))

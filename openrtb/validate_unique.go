@@ -4,39 +4,65 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"strconv"
-	"sync"
-)
 
-// fewIDs is how many IDs are compared pair by pair sooner than hashed.
-const fewIDs = 8
+	"github.com/rtbench/rtbench/internal/mem"
+)
 
 // uniqueIDs reports each of the n elements of an array that has the ID of an
 // earlier one. An empty ID is no ID.
 func (c *checker) uniqueIDs(rule ruleKey, at *place, key string, n int, id func(int) string) {
-	var table *idTable
-	if n > fewIDs {
-		table = idTables.Get().(*idTable)
-		table.reset(n)
-	}
-	for i := range n {
-		own := id(i)
-		if own == "" {
-			continue
+	eachRepeat(n, func(i int) (string, bool) { own := id(i); return own, own != "" }, func(i, first int) {
+		if c.wants(rule) {
+			c.reportText(rule, at.element(key, i), "id", id(i), "is also the ID of "+key+"["+strconv.Itoa(first)+"]")
 		}
-		first := 0
-		if table != nil {
-			first = table.add(i, own, id)
-		} else {
-			for id(first) != own {
-				first++
+	})
+}
+
+// uniqueAssetIDs is uniqueIDs for the n assets of native markup.
+func (c *checker) uniqueAssetIDs(rule ruleKey, at *place, n int, id func(int) *int) {
+	eachRepeat(n, func(i int) (int, bool) { own := id(i); return valueOrZero(own), own != nil }, func(i, first int) {
+		if c.wants(rule) {
+			c.reportInt(rule, at.element("assets", i), "id", *id(i), "is also the ID of assets["+strconv.Itoa(first)+"]")
+		}
+	})
+}
+
+// fewIDs is how many IDs are compared pair by pair sooner than hashed.
+const fewIDs = 8
+
+// eachRepeat calls repeated for each index below n whose ID an earlier one has.
+// The function id returns false for an element that has none.
+func eachRepeat[ID string | int](n int, id func(int) (ID, bool), repeated func(i, first int)) {
+	if n <= fewIDs {
+		var ids [fewIDs]ID
+		var has [fewIDs]bool
+		for i := range n {
+			ids[i], has[i] = id(i)
+			for first := range i {
+				if has[i] && has[first] && ids[first] == ids[i] {
+					repeated(i, first)
+					break
+				}
 			}
 		}
-		if first < i && c.wants(rule) {
-			c.reportText(rule, at.element(key, i), "id", own, "is also the ID of "+key+"["+strconv.Itoa(first)+"]")
-		}
+		return
 	}
-	if table != nil {
-		idTables.Put(table)
+	table := idTables.Take(n)
+	defer idTables.Put(table)
+	slots := table.reset(n)
+	for i := range n {
+		own, ok := id(i)
+		for hash := maphash.Comparable(idSeed, own); ok; hash++ {
+			slot := &slots[hash&uint64(len(slots)-1)]
+			if *slot == 0 {
+				*slot = int32(i + 1)
+				break
+			}
+			if earlier, _ := id(int(*slot - 1)); earlier == own {
+				repeated(i, int(*slot-1))
+				break
+			}
+		}
 	}
 }
 
@@ -44,32 +70,20 @@ func (c *checker) uniqueIDs(rule ruleKey, at *place, key string, n int, id func(
 // a pooled map it holds none of the document's strings, and one that has grown
 // is no slower to reuse for a short array.
 type idTable struct {
-	seed  maphash.Seed
 	slots []int32 // an index plus one, or 0 if free
 }
 
-var idTables = sync.Pool{New: func() any { return &idTable{seed: maphash.MakeSeed()} }}
+var (
+	idTables mem.Pool[idTable]
+	idSeed   = maphash.MakeSeed()
+)
 
-// reset makes room for n IDs, with at least half of the slots to spare.
-func (t *idTable) reset(n int) {
+// reset returns free slots for n IDs, with at least half of them to spare.
+func (t *idTable) reset(n int) []int32 {
 	size := 2 << bits.Len(uint(n))
 	if cap(t.slots) < size {
 		t.slots = make([]int32, size)
 	}
-	t.slots = t.slots[:size]
-	clear(t.slots)
-}
-
-// add returns the first index that was added with the ID own, which may be i.
-func (t *idTable) add(i int, own string, id func(int) string) int {
-	for hash := maphash.String(t.seed, own); ; hash++ {
-		slot := &t.slots[hash&uint64(len(t.slots)-1)]
-		if *slot == 0 {
-			*slot = int32(i + 1)
-			return i
-		}
-		if earlier := int(*slot - 1); id(earlier) == own {
-			return earlier
-		}
-	}
+	clear(t.slots[:size])
+	return t.slots[:size]
 }

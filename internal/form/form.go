@@ -225,3 +225,39 @@ func Host(s string) string {
 	}
 	return strings.TrimSuffix(s, ".")
 }
+
+// IsHostName is a quicker and looser [IsDomain], for the many names in a request.
+// It catches a URL, a list or a single word.
+func IsHostName(s string) bool {
+	return IsName(s) && strings.IndexByte(s, '.') > 0 || IsDomain(s)
+}
+
+// IsURL matches text that starts with a scheme and "://", and goes on.
+func IsURL(s string) bool {
+	if len(s) > len("https://") && s[:len("https://")] == "https://" {
+		return true
+	}
+	scheme, rest, _ := strings.Cut(s, "://")
+	return scheme != "" && rest != "" && IsName(scheme)
+}
+
+// IsNoticeURL matches a URL that an exchange can call.
+func IsNoticeURL(s string) bool {
+	return IsURL(s) && (HasPrefixFold(s, "https:") || HasPrefixFold(s, "http:"))
+}
+
+// IsMIMEType matches a type and a subtype with a slash between them.
+func IsMIMEType(s string) bool {
+	slash := strings.IndexByte(s, '/')
+	return slash > 0 && slash < len(s)-1 && s[slash+1] != '/' && IsName(s[:slash])
+}
+
+// IsUSState matches two letters, alone or after the "US-" of ISO 3166-2.
+func IsUSState(s string) bool {
+	s = strings.TrimPrefix(s, "US-")
+	return len(s) == 2 && lowerASCII(s[0])-'a' < 26 && lowerASCII(s[1])-'a' < 26
+}
+
+// IsCookieSafe matches printable ASCII without the space and the semicolon, which
+// end a cookie's value. The spec names no alphabet, and allows quotation marks.
+func IsCookieSafe(s string) bool { return allBetween(s, '!', '~') && !strings.Contains(s, ";") }

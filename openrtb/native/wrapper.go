@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"strings"
 
+	"github.com/rtbench/rtbench/internal/jsonpath"
 	"github.com/rtbench/rtbench/internal/rawjson"
 	"github.com/rtbench/rtbench/jsonrt"
 )
@@ -43,26 +43,43 @@ func wrap(markup []byte, wrapper string) (string, error) {
 	return string(rawjson.Add(outer, wrapperKey, markup)), nil
 }
 
-// decodeMarkup decodes text in any of its forms. If it is wrapped, outer is the whole wrapper.
-func decodeMarkup[T any](text []byte, decode func([]byte) (*T, error)) (markup *T, outer []byte, err error) {
+// document is a Request or a Response.
+type document interface {
+	// isBare is true if the markup can't be a wrapper.
+	isBare() bool
+}
+
+func (r *Request) isBare() bool  { return len(r.Assets) > 0 || r.Unknown == nil }
+func (r *Response) isBare() bool { return len(r.Assets) > 0 || r.Unknown == nil }
+
+// decodeMarkup decodes text in any of its forms. It also returns
+// the value for the field Wrapper.
+func decodeMarkup[T document](text []byte, decode func([]byte) (T, error)) (markup T, wrapper string, err error) {
 	text = unquote(text)
-	outer = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	// Most markup is bare, and takes this one pass.
+	if !bytes.HasPrefix(text, []byte(`{"`+wrapperKey+`"`)) {
+		if markup, err = decode(text); err == nil && markup.isBare() {
+			return markup, "", nil
+		}
+	}
+	outer := bytes.TrimPrefix(text, []byte("\uFEFF"))
 	inner, offset := wrapped(outer)
 	if inner == nil || len(text) > jsonrt.DefaultMaxBytes || jsonrt.Check(outer) != nil {
 		markup, err = decode(text)
-		return markup, nil, err
+		return markup, "", err
 	}
+	wrapper = emptiedWrapper(outer)
 	inner = unquote(inner)
-	if nested, nestedOffset := wrapped(inner); nested != nil {
-		err = &jsonrt.Error{Offset: nestedOffset, Path: wrapperKey, Want: "assets", Found: "a second wrapper", Err: jsonrt.ErrType}
-	} else {
-		markup, err = decode(inner)
+	if markup, err = decode(inner); err != nil || !markup.isBare() {
+		if nested, nestedOffset := wrapped(inner); nested != nil {
+			err = &jsonrt.Error{Offset: nestedOffset, Path: wrapperKey, Want: "assets", Found: "a second wrapper", Err: jsonrt.ErrType}
+		}
 	}
 	if e, ok := errors.AsType[*jsonrt.Error](err); ok {
 		e.Offset += len(text) - len(outer) + offset
-		e.Path = strings.TrimSuffix(wrapperKey+"."+e.Path, ".")
+		e.Path = jsonpath.Join(wrapperKey, e.Path)
 	}
-	return markup, outer, err
+	return markup, wrapper, err
 }
 
 // unquote returns what a JSON string says, and any other text as it is.
@@ -93,8 +110,11 @@ func wrapped(text []byte) (inner []byte, offset int) {
 	return inner, offset
 }
 
-// emptiedWrapper returns a wrapper without its markup, or "" for none.
+// emptiedWrapper returns a wrapper without its markup.
 func emptiedWrapper(outer []byte) string {
+	if it := rawjson.Members(outer); it.Next() && !it.Next() {
+		return "{}"
+	}
 	rest := rawjson.Without(outer, wrapperKey)
 	if rawjson.Empty(rest) {
 		return "{}"

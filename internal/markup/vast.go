@@ -1,0 +1,90 @@
+package markup
+
+import "strings"
+
+// Outline is what the first elements of a VAST document say about it.
+type Outline struct {
+	// Standard is the root element's name, such as "VAST" or "DAAST".
+	Standard string
+	// Version is the root's version attribute, or "".
+	Version string
+	// Wrapper is true if the first ad refers to another document, and Inline if
+	// it is all there. A document without an ad has neither.
+	Wrapper, Inline bool
+	// Skippable is true if the ad asks for a skip button.
+	Skippable bool
+}
+
+// OutlineOf reads text, whose kind is [VAST].
+func OutlineOf(text string) (o Outline) {
+	name, rest := rootElement(trimStart(text))
+	attributes, body, _ := strings.Cut(rest, ">")
+	o.Standard, o.Version = name, attribute(attributes, "version")
+	for {
+		var more bool
+		if _, body, more = strings.Cut(body, "<"); !more {
+			return o
+		}
+		switch name, _ := cutName(body); {
+		case isAny(name, "Wrapper"):
+			o.Wrapper = true
+			return o
+		case isAny(name, "InLine"):
+			o.Inline = true
+			_, linear, _ := strings.Cut(body, "<Linear")
+			attributes, _, _ = strings.Cut(linear, ">")
+			o.Skippable = attribute(attributes, "skipoffset") != ""
+			return o
+		}
+	}
+}
+
+func isVASTRoot(name string) bool {
+	return isAny(name, "VAST", "DAAST", "VMAP", "VideoAdServingTemplate")
+}
+
+// rootElement returns the name of an XML document's first element, and the text
+// after that name. The name is "" if anything but a prolog comes first.
+func rootElement(text string) (name, rest string) {
+	for {
+		tag, isTag := strings.CutPrefix(strings.TrimLeft(text, space), "<")
+		switch {
+		case !isTag:
+			return "", ""
+		case strings.HasPrefix(tag, "!--"):
+			_, text, _ = strings.Cut(tag, "-->")
+		case strings.HasPrefix(tag, "?"), strings.HasPrefix(tag, "!"):
+			_, text, _ = strings.Cut(tag, ">")
+		default:
+			return cutName(tag)
+		}
+	}
+}
+
+// cutName takes an element's name off the text after its "<", less any namespace prefix.
+func cutName(tag string) (name, rest string) {
+	start, end := 0, 0
+	for ; end < len(tag) && (isNameByte(tag[end]) || tag[end] == ':'); end++ {
+		if tag[end] == ':' {
+			start = end + 1
+		}
+	}
+	return tag[start:end], tag[end:]
+}
+
+func isNameByte(b byte) bool { return (b|0x20)-'a' < 26 || b-'0' < 10 || b == '_' || b == '-' }
+
+// attribute returns the quoted value of one of a tag's attributes, or "".
+func attribute(attributes, want string) string {
+	for {
+		name, rest, _ := strings.Cut(attributes, "=")
+		rest = strings.TrimLeft(rest, space)
+		if rest == "" || rest[0] != '"' && rest[0] != '\'' {
+			return ""
+		}
+		var value string
+		if value, attributes, _ = strings.Cut(rest[1:], rest[:1]); strings.Trim(name, space) == want {
+			return value
+		}
+	}
+}

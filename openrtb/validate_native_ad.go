@@ -1,0 +1,150 @@
+package openrtb
+
+import (
+	"cmp"
+
+	"github.com/rtbench/rtbench/internal/markup"
+	"github.com/rtbench/rtbench/internal/rawjson"
+	"github.com/rtbench/rtbench/jsonrt"
+	"github.com/rtbench/rtbench/openrtb/native"
+)
+
+// nativeAdText checks a native ad alone and, unless imp is nil, against the
+// impression's native request.
+func (c *checker) nativeAdText(outer *place, text string, imp *Imp) {
+	if c.severities[ruleNativeResponse] == SeverityOff {
+		return
+	}
+	memory := c.memory()
+	offer := memory.offers.of(imp.GetNative(), &memory.decoder)
+	ad, err := memory.decoder.Response(text)
+	if err != nil {
+		c.unreadableMarkup(ruleNativeResponse, outer, "is not a native ad", err)
+		return
+	}
+	at, isWrapped := outer.citing(secNativeAd), ad.Wrapper != ""
+	if isWrapped {
+		at = at.member(wrapperKey)
+	}
+	if isEncodedTwice(text, isWrapped) {
+		c.report(ruleMarkupQuoted, outer, "", encodedTwice)
+	}
+	if version := cmp.Or(c.nativeVersion(at, ad.Ver), offer.version, native12); isWrapped && version != native10 {
+		c.report(ruleNativeVersion, outer.citing(secNativeAd), "", needlessWrap)
+	}
+	c.nativeRepairs(at, outer.key == admNativeKey)
+	c.nativeAd(at, ad, imp.GetSecure() == 1)
+	if offer.isKnown {
+		c.nativeTerms(at, ad, &offer, &memory.offers)
+	}
+}
+
+// isFetched reports whether an ad's assets come from a URL. Any that it holds are then a fallback.
+func isFetched(ad *native.Response) bool { return given(ad.AssetsURL) || given(ad.DCOURL) }
+
+func (c *checker) nativeAd(at *place, ad *native.Response, secure bool) {
+	c.nativeObject(at, secNativeAd, ad.Ext, ad.Unknown)
+	c.require(at, "assets", len(ad.Assets) > 0 || isFetched(ad))
+	for i := range ad.Assets {
+		c.assetResponse(at.element("assets", i), &ad.Assets[i], isFetched(ad), secure)
+	}
+	c.uniqueAssetIDs(ruleNativeAdAsset, at.citing(secAssetResponse), len(ad.Assets), func(i int) *int { return ad.Assets[i].ID })
+	c.loadedURL(at, "assetsurl", ad.GetAssetsURL(), secure)
+	c.loadedURL(at, "dcourl", ad.GetDCOURL(), secure)
+	c.require(at, "link", ad.Link != nil)
+	if ad.Link != nil {
+		c.link(at.member("link"), ad.Link, secure)
+	}
+	for i, url := range ad.ImpTrackers {
+		c.loadedURL(at.element("imptrackers", i), "", url, secure)
+	}
+	if secure && given(ad.JSTracker) {
+		c.secureMarkup(at, "jstracker", *ad.JSTracker)
+	}
+	for i := range ad.EventTrackers {
+		c.trackerResponse(at.element("eventtrackers", i), &ad.EventTrackers[i], secure)
+	}
+	c.form(&urlForm, at, "privacy", ad.Privacy)
+}
+
+func (c *checker) assetResponse(at *place, a *native.AssetResponse, fetched, secure bool) {
+	c.nativeObject(at, secAssetResponse, a.Ext, a.Unknown)
+	c.require(at, "id", a.ID != nil || fetched)
+	c.flag(at, "required", a.Required)
+	switch kinds := kindsOfResponse(a).count(); {
+	case kinds > 1:
+		c.report(ruleNativeAdAsset, at, "", severalKinds)
+	case kinds == 0 && a.Link == nil:
+		c.report(ruleNativeAsset, at, "", noKind)
+	}
+	if t := a.Title; t != nil {
+		at := at.member("title")
+		c.nativeObject(at, secTitleResponse, t.Ext, t.Unknown)
+		c.require(at, "text", t.Text != "")
+		c.count(at, "len", t.Len)
+	}
+	if img := a.Img; img != nil {
+		at := at.member("img")
+		c.nativeObject(at, secImageResponse, img.Ext, img.Unknown)
+		nativeListed(c, at, "type", img.Type, native.ImageMain)
+		c.require(at, "url", img.URL != "")
+		c.loadedURL(at, "url", img.URL, secure)
+		c.count(at, "w", img.W)
+		c.count(at, "h", img.H)
+	}
+	if a.Video != nil {
+		c.videoResponse(at.member("video"), a.Video, secure)
+	}
+	if d := a.Data; d != nil {
+		at := at.member("data")
+		c.nativeObject(at, secDataResponse, d.Ext, d.Unknown)
+		nativeListed(c, at, "type", d.Type, native.DataCTAText)
+		c.count(at, "len", d.Len)
+		// Bidders answer an optional asset that they lack with an empty value.
+		c.require(at, "value", !jsonrt.IsMissing(d.Value))
+	}
+	if a.Link != nil {
+		c.link(at.member("link"), a.Link, secure)
+	}
+}
+
+func kindsOfResponse(a *native.AssetResponse) assetKinds {
+	return kindsOf(a.Title != nil, a.Img != nil, a.Video != nil, a.Data != nil)
+}
+
+func (c *checker) videoResponse(at *place, v *native.VideoResponse, secure bool) {
+	c.nativeObject(at, secVideoResponse, nil, v.Unknown)
+	c.require(at, "vasttag", v.VASTTag != "")
+	if v.VASTTag != "" && markup.KindOf(v.VASTTag) != markup.VAST {
+		c.reportText(ruleMarkupType, at, "vasttag", v.VASTTag, "is not a VAST document")
+	} else if secure {
+		c.secureMarkup(at, "vasttag", v.VASTTag)
+	}
+}
+
+func (c *checker) link(at *place, l *native.Link, secure bool) {
+	c.nativeObject(at, secLink, l.Ext, l.Unknown)
+	c.require(at, "url", l.URL != "")
+	if !secure {
+		return
+	}
+	c.calledURL(at, "url", l.URL)
+	for i, url := range l.ClickTrackers {
+		c.calledURL(at.element("clicktrackers", i), "", url)
+	}
+	c.calledURL(at, "fallback", l.GetFallback())
+}
+
+func (c *checker) trackerResponse(at *place, t *native.EventTrackerResponse, secure bool) {
+	c.nativeObject(at, secTrackerResponse, t.Ext, t.Unknown)
+	c.require(at, "event", t.Event != nil)
+	nativeListed(c, at, "event", t.Event, native.EventViewableVideo50)
+	c.require(at, "method", t.Method != nil)
+	nativeListed(c, at, "method", t.Method, native.TrackingJS)
+	method := t.GetMethod()
+	c.require(at, "url", given(t.URL) || method != native.TrackingImage && method != native.TrackingJS)
+	c.loadedURL(at, "url", t.GetURL(), secure)
+	if hasValue(t.CustomData) && rawjson.KindOf(t.CustomData) != rawjson.Object && rawjson.KindOf(t.CustomData) != rawjson.Array {
+		c.report(ruleNativeType, at, "customdata", "is not an object")
+	}
+}

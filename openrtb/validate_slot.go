@@ -1,0 +1,123 @@
+package openrtb
+
+import (
+	"slices"
+	"strconv"
+)
+
+// slotTerms checks that a bid suits the slot that it is for. Where the media type
+// is in doubt, there is no one slot to compare with.
+func (c *checker) slotTerms(at *place, b *Bid, imp *Imp, media MarkupType, t *terms) {
+	if media == 0 {
+		return
+	}
+	at = at.citing(mediaSections[media])
+	c.allowedAPIs(at, b, imp.frameworks(media), t)
+	player := playerOf(imp, media)
+	switch media {
+	case MarkupBanner:
+		c.bannerSize(at, b, imp)
+	case MarkupVideo:
+		c.videoTerms(at, b, imp.Video)
+	}
+	if b.Dur != nil {
+		c.allowedDuration(at, *b.Dur, &player, t)
+	}
+	if b.Protocol != nil && len(player.protocols) > 0 && !hasNumber(&t.listSearcher, player.protocols, *b.Protocol) {
+		c.reportInt(ruleProtocolNotOffered, at, "protocol", int(*b.Protocol), "is not in the impression's protocols")
+	}
+	if b.GetSlotInPod() != SlotPosAny && player.podSeconds == nil && player.podAds == nil {
+		c.report(ruleSlotInPod, at, "slotinpod", onlyInDynamicPods)
+	}
+}
+
+const onlyInDynamicPods = "is only for the dynamic part of a video or audio pod"
+
+func (imp *Imp) frameworks(media MarkupType) []APIFramework {
+	return [...][]APIFramework{
+		MarkupBanner: imp.Banner.GetAPI(), MarkupVideo: imp.Video.GetAPI(), MarkupAudio: imp.Audio.GetAPI(), MarkupNative: imp.Native.GetAPI(),
+	}[media]
+}
+
+// allowedAPIs makes an error only of a bid that shares no framework with a slot
+// that lists some: apis says what the markup supports, not what it needs.
+func (c *checker) allowedAPIs(at *place, b *Bid, offered []APIFramework, t *terms) {
+	const complaint = "is not in the impression's api"
+	isOffered := func(api APIFramework) bool { return hasNumber(&t.listSearcher, offered, api) }
+	rule := ruleAPINotOffered
+	if len(offered) == 0 || slices.ContainsFunc(b.APIs, isOffered) || b.API != nil && isOffered(*b.API) {
+		rule = ruleAPIUnused
+	}
+	for i, api := range b.APIs {
+		if !isOffered(api) {
+			c.reportInt(rule, at.element("apis", i), "", int(api), complaint)
+		}
+	}
+	if b.API != nil && !isOffered(*b.API) {
+		c.reportInt(rule, at, "api", int(*b.API), complaint)
+	}
+}
+
+func (c *checker) bannerSize(at *place, b *Bid, imp *Imp) {
+	banner := imp.Banner
+	if len(banner.Format) > maxRanges {
+		return
+	}
+	// By custom, other sizes are scaled to an interstitial, and 1x1 stands for any size.
+	rule := ruleSizeNotAllowed
+	if imp.GetInstl() == 1 || b.GetW() == 1 && b.GetH() == 1 || banner.Fits(1, 1) {
+		rule = ruleSizeDoubtful
+	}
+	switch w, h, wRatio, hRatio := b.GetW(), b.GetH(), b.GetWRatio(), b.GetHRatio(); {
+	case !c.wants(rule), w > 0 && h > 0 && banner.Fits(w, h), wRatio > 0 && hRatio > 0 && takesRatio(banner, wRatio, hRatio):
+	case w > 0 && h > 0:
+		c.report(rule, at, "w", strconv.Itoa(w)+"x"+strconv.Itoa(h)+" is not a size that the banner takes")
+	case wRatio > 0 && hRatio > 0:
+		c.report(rule, at, "wratio", strconv.Itoa(wRatio)+":"+strconv.Itoa(hRatio)+" is not a ratio that the banner takes")
+	}
+}
+
+// takesRatio is Banner.Fits for a flexible creative, which scales to any size of its ratio.
+func takesRatio(b *Banner, wRatio, hRatio int) bool {
+	if hasRatio(b.GetW(), b.GetH(), wRatio, hRatio) || !b.namesSize() {
+		return true
+	}
+	for i := range b.Format {
+		f := &b.Format[i]
+		if hasRatio(f.GetW(), f.GetH(), wRatio, hRatio) ||
+			f.isFlexible() && float64(*f.WRatio)*float64(hRatio) == float64(*f.HRatio)*float64(wRatio) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *checker) videoTerms(at *place, b *Bid, v *Video) {
+	if v.GetBoxingAllowed() == 0 && min(v.GetW(), v.GetH(), b.GetW(), b.GetH()) > 0 && !hasRatio(*b.W, *b.H, *v.W, *v.H) {
+		c.report(ruleSizeDoubtful, at, "w", "gives another shape than the player's, and boxingallowed is 0")
+	}
+	if i := slices.Index(b.Attr, AttrHasSkipButton); i >= 0 && v.GetSkip() == 1 {
+		c.report(ruleSkippable, at.element("attr", i), "", "16 asks for a skip button, but the player shows its own")
+	}
+}
+
+func (c *checker) allowedDuration(at *place, seconds int, p *playerTerms, t *terms) {
+	if seconds < 0 || !c.wants(ruleDurationNotAllowed) {
+		return
+	}
+	longest, extension, pod := valueOrZero(p.longest), valueOrZero(p.extension), valueOrZero(p.podSeconds)
+	complaint := ""
+	switch {
+	case len(p.exact) > 0 && !hasNumber(&t.listSearcher, p.exact, seconds):
+		complaint = "is not in the impression's rqddurs"
+	case seconds < valueOrZero(p.shortest):
+		complaint = "is under the impression's minduration of " + strconv.Itoa(*p.shortest)
+	case longest > 0 && extension != unlimitedExtension && seconds-max(extension, 0) > longest:
+		complaint = "is over the impression's maxduration of " + strconv.Itoa(longest)
+	case pod > 0 && seconds > pod:
+		complaint = "is over the impression's poddur of " + strconv.Itoa(pod)
+	default:
+		return
+	}
+	c.reportInt(ruleDurationNotAllowed, at, "dur", seconds, complaint)
+}
