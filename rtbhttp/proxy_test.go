@@ -250,13 +250,17 @@ func TestReport(t *testing.T) {
 
 func TestNewProxyRefusesBadConfig(t *testing.T) {
 	for want, config := range map[string]rtbhttp.ProxyConfig{
-		"must be a URL":  {Upstream: "core.invalid:9000"},
-		"upstream must":  {Upstream: "ftp://user:secret@core.invalid"},
-		"can't be -1":    {Rules: rtbhttp.Rules{Default: rtbhttp.Rule{MinFloor: &rtbhttp.Floor{CPM: -1}}}},
-		`publisher "p"`:  {Rules: rtbhttp.Rules{Publishers: map[string]rtbhttp.Rule{"p": {MinDealFloor: &rtbhttp.Floor{CPM: -1}}}}},
-		"ID is empty":    {Rules: rtbhttp.Rules{Publishers: map[string]rtbhttp.Rule{"": {}}}},
-		"be worth 0 EUR": {Rules: rtbhttp.Rules{Rates: map[string]float64{"EUR": 0}}},
-		"be worth 2 USD": {Rules: rtbhttp.Rules{Rates: map[string]float64{"USD": 2}}},
+		"must be a URL":     {Upstream: "core.invalid:9000"},
+		"upstream must":     {Upstream: "ftp://user:secret@core.invalid"},
+		"json or protobuf":  {UpstreamFormat: "avro"},
+		"count or drop":     {CheckBids: "yes"},
+		"needs an upstream": {Shadow: true},
+		"can't convert":     {Shadow: true, Upstream: mockUpstream, UpstreamFormat: rtbhttp.FormatJSON},
+		"can't be -1":       {Rules: rtbhttp.Rules{Default: rtbhttp.Rule{MinFloor: &rtbhttp.Floor{CPM: -1}}}},
+		`publisher "p"`:     {Rules: rtbhttp.Rules{Publishers: map[string]rtbhttp.Rule{"p": {MinDealFloor: &rtbhttp.Floor{CPM: -1}}}}},
+		"ID is empty":       {Rules: rtbhttp.Rules{Publishers: map[string]rtbhttp.Rule{"": {}}}},
+		"be worth 0 EUR":    {Rules: rtbhttp.Rules{Rates: map[string]float64{"EUR": 0}}},
+		"be worth 2 USD":    {Rules: rtbhttp.Rules{Rates: map[string]float64{"USD": 2}}},
 	} {
 		if _, err := rtbhttp.NewProxy(config); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("got %v, want %q", err, want)

@@ -66,6 +66,15 @@ func TestFloors(t *testing.T) {
 			`"bidfloor":1,` + video + `"durfloors":[{"mindur":30,"bidfloor":5}]},"pmp":{"deals":[{"id":"a","bidfloorcur":"PLN"}]}`,
 			`"bidfloor":1,` + video + `"durfloors":[{"mindur":30,"bidfloor":5}]},"pmp":{"deals":[{"id":"a","bidfloorcur":"PLN","bidfloor":15}]}`, false},
 		{"a deal under a floor that has no rate", withDeals, `"bidfloor":900,"bidfloorcur":"JPY","pmp":{"deals":[{"id":"a"}]}`, "", true},
+		{"a deal keeps its one kind of floor", withDeals,
+			`"pmp":{"deals":[{"id":"a","mincpmpersec":0.1},{"id":"b","durfloors":[{"maxdur":15,"bidfloor":1}]}]}`,
+			`"bidfloor":0.1,"pmp":{"deals":[{"id":"a","mincpmpersec":0.1},{"id":"b","durfloors":[{"maxdur":15,"bidfloor":2}]}]}`, false},
+		{"a huge floor converts", withDeals,
+			`"bidfloorcur":"EUR",` + video + `"durfloors":[{"mindur":30,"bidfloor":0.9e305}]},"pmp":{"deals":[{"id":"a"}]}`,
+			`"bidfloor":0.09,"bidfloorcur":"EUR",` + video + `"durfloors":[{"mindur":30,"bidfloor":0.9e305}]},"pmp":{"deals":[{"id":"a","bidfloor":1e305}]}`, false},
+		{"a floor that no number can hold once converted", withDeals,
+			`"bidfloor":1,` + video + `"durfloors":[{"mindur":30,"bidfloor":1e308}]},"pmp":{"deals":[{"id":"a","bidfloorcur":"PLN"}]}`,
+			`"bidfloor":1,` + video + `"durfloors":[{"mindur":30,"bidfloor":1e308}]},"pmp":{"deals":[{"id":"a","bidfloorcur":"USD","bidfloor":1e308}]}`, false},
 		{"agreed prices never change", withDeals,
 			`"bidfloor":1,"pmp":{"deals":[{"id":"a","bidfloor":1,"at":3},{"id":"b","bidfloor":1,"guar":1}]}`, "", false},
 	} {
@@ -91,6 +100,8 @@ func TestCategories(t *testing.T) {
 		{"an unused taxonomy gives way", `,"cattax":2`, `,"cattax":1,"bcat":["IAB25","IAB7-39"]`},
 		{"struck from acat", `,"acat":["IAB2","IAB25-3","IAB7-39"]`, `,"acat":["IAB2"]`},
 		{"below an allowed parent", `,"acat":["IAB7"]`, `,"acat":["IAB7"],"bcat":["IAB25","IAB7-39"]`},
+		{"struck in any case", `,"acat":["IAB2","iab25","Iab25-3"," IAB7-39"]`, `,"acat":["IAB2"]`},
+		{"below a parent in any case", `,"acat":["iab7"]`, `,"acat":["iab7"],"bcat":["IAB25","IAB7-39"]`},
 		{"ancestry unknown", `,"cattax":7,"acat":["1","181"]`, `,"cattax":7,"acat":["1"],"bcat":["181"]`},
 	} {
 		t.Run(tt.name, func(t *testing.T) { wantRewrite(t, rules, request(tt.in), request(tt.want)) })

@@ -66,7 +66,8 @@ func TestListScorer(t *testing.T) {
 	scorer, err := rtbhttp.NewListScorer(
 		rtbhttp.ScoreList{Score: 0.3, IPRanges: ranges("192.0.2.9/24", "2001:db8::/32"), UserAgents: []string{`^curl/\d`}},
 		rtbhttp.ScoreList{Score: 0.9, IPRanges: ranges("192.0.2.128/25", "::ffff:198.51.100.7/128"), UserAgents: []string{"Headless", `a\.b`}},
-		rtbhttp.ScoreList{Score: 0.1, IPRanges: ranges("192.0.2.0/24"), UserAgents: []string{"^exact$"}},
+		rtbhttp.ScoreList{Score: 0.1, IPRanges: ranges("192.0.2.0/24"), UserAgents: []string{"^exact$", `kö(ln|rb)x?`}},
+		rtbhttp.ScoreList{Score: 0.5, LiteralUserAgents: []string{"Bot/2.1 (+http://bot.example)"}},
 	)
 	if err != nil {
 		t.Fatal(err)
@@ -85,6 +86,9 @@ func TestListScorer(t *testing.T) {
 		{"203.0.113.1", "2001:DB8::1%eth0", "", 0.3},
 		{"", "", "CURL/8", 0.3},
 		{"", "", "exact", 0.1},
+		{"", "", "KÖLN", 0.1},
+		{"", "", "Mozilla bot/2.1 (+HTTP://bot.example)", 0.5},
+		{"", "", "Bot/2x1 (+http://bot.example)", 0},
 		{"", "", "A.B", 0.9},
 		{"192.0.2.1", "", "Mozilla/5.0 headlessChrome", 0.9},
 	} {
@@ -97,7 +101,7 @@ func TestListScorer(t *testing.T) {
 		t.Errorf("no device: got %v, %v", got, err)
 	}
 
-	for _, list := range []rtbhttp.ScoreList{{Score: 2}, {IPRanges: make([]netip.Prefix, 1)}, {UserAgents: []string{"("}}} {
+	for _, list := range []rtbhttp.ScoreList{{Score: 2}, {IPRanges: make([]netip.Prefix, 1)}, {UserAgents: []string{"("}}, {LiteralUserAgents: []string{""}}} {
 		if _, err := rtbhttp.NewListScorer(list); err == nil {
 			t.Errorf("%+v was accepted", list)
 		}

@@ -44,17 +44,21 @@ func (h *Hop) ReadAnswer(status int, r io.Reader, length int) error {
 		// A relayed redirect would lead the client around this proxy.
 		return fmt.Errorf("the upstream answered %d, which is neither followed nor relayed", status)
 	}
-	err := c.afford(0)
-	if length > c.maxAnswer() {
-		err = errLongerThan(c.maxAnswer())
-	}
-	if err == nil {
-		err = c.read(&c.response.sent, r, length, c.maxAnswer())
-	}
-	if err != nil {
+	if err := c.readAnswer(r, length); err != nil {
 		return fmt.Errorf("reading the upstream's answer: %w", err)
 	}
 	return nil
+}
+
+func (c *Call) readAnswer(r io.Reader, length int) error {
+	if length > c.maxAnswer() {
+		return errLongerThan(c.maxAnswer())
+	}
+	// Unlike a client's, the upstream's length is taken at its word.
+	if err := cmp.Or(c.afford(0), c.reserve(&c.response.sent, length)); err != nil {
+		return err
+	}
+	return c.read(&c.response.sent, r, length, c.maxAnswer())
 }
 
 func (c *Call) maxAnswer() int { return max(c.opts.Decode.MaxBytes, openrtb.DefaultMaxBytes) }

@@ -144,6 +144,7 @@ memory() {
 		worst=$((peak > worst ? peak : worst))
 		echo "${load/:/ } $peak $budget $answers $failures $p99" |
 			awk '{ printf "| %s | %d | %d | %.2fx | %d | %d | %.1f |\n", $1, $2, $3, $3 / $4, $5, $6, $7 / 1e3 }'
+		get "http://$admin/metrics" | awk '/^rtbench_(requests|connections_shed)_total/ && $2 > 0' >&2
 		kill -TERM "${pids[serve]}"
 		wait "${pids[serve]}"
 		start_tier

@@ -54,6 +54,10 @@ func TestServeChecksItsSetUp(t *testing.T) {
 	if err := os.WriteFile(badRules, []byte("version: 1\nfloor: 1\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	doubtfulRules := badRules + ".new"
+	if err := os.WriteFile(doubtfulRules, []byte("version: 1\ndefault: {min_floor: 1, currency: EUR}\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	taken, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -74,6 +78,14 @@ func TestServeChecksItsSetUp(t *testing.T) {
 		{[]string{"--check", "--listen", "8080"}, exitTrouble, "--listen needs an address with a port"},
 		{[]string{"--check", "--admin", "127.0.0.1:80801"}, exitTrouble, "--admin needs an address with a port"},
 		{[]string{"--max-in-flight", "0"}, exitTrouble, "--max-in-flight must be above 0"},
+		{[]string{"--check", "--upstream", "http://a.invalid", "--upstream", "http://b.invalid"}, exitTrouble, "--upstream is given more than once"},
+		{[]string{"--check", "--rules", doubtfulRules}, exitOK, doubtfulRules + ":2: warning: this floor is in EUR"},
+		{[]string{"--check", "--max-memory", "1GiB", "--refuse", "fraction"}, exitOK, "ok\n"},
+		{[]string{"--max-memory", "256"}, exitTrouble, "--max-memory must be at least 16MiB"},
+		{[]string{"--max-memory", "1TB"}, exitTrouble, "want a size such as 256MiB"},
+		{[]string{"--shadow"}, exitTrouble, "--shadow needs an --upstream"},
+		{[]string{"--upstream", "http://a.invalid", "--check-bids", "yes"}, exitTrouble, "--check-bids must be count or drop"},
+		{[]string{"--samples", filepath.Join(badRules, "samples")}, exitTrouble, "--samples: open"},
 		{[]string{"--pprof", "--admin", ""}, exitTrouble, "--pprof needs"},
 		{[]string{"--admin", taken.Addr().String()}, exitTrouble, "--admin: listen"},
 	} {

@@ -135,6 +135,9 @@ func (c *client) serveRequest() bool {
 	// While draining, clients retire their connections one by one, after an
 	// answer. Closing an idle one from here would race with its next request.
 	head.keepAlive = head.keepAlive && wholeBody && !c.widened() && !s.draining.Load()
+	if call.Result.Outcome == rtbhttp.OutcomeShed && c.in.Buffered() > 0 {
+		head.keepAlive = false // which also sheds the requests that are queued behind this one
+	}
 	s.observe(setup, call)
 	if err := c.answer(call.Result.Status, &call.Answer, head); err != nil {
 		return false

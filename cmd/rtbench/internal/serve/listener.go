@@ -22,6 +22,9 @@ func (s *Server) accept(listener net.Listener) {
 	const (
 		pause       = 50 * time.Millisecond
 		maxRefusals = 256 // past this many at once, a connection is closed with no answer
+
+		// sendBuffer keeps the kernel from holding megabytes for each client that doesn't read.
+		sendBuffer = 64 << 10
 	)
 	refusals := make(chan struct{}, maxRefusals)
 	for {
@@ -34,6 +37,9 @@ func (s *Server) accept(listener net.Listener) {
 			continue
 		}
 
+		if tcp, ok := conn.(*net.TCPConn); ok {
+			_ = tcp.SetWriteBuffer(sendBuffer) // the system's own size will do after a failure
+		}
 		c := newClient(s, conn)
 		if s.admit(c) {
 			go func() {

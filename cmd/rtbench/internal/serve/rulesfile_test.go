@@ -106,6 +106,8 @@ func TestMistakesAreNamedByLine(t *testing.T) {
 		{v1 + "fraud:\n- score: 1\n  ip_ranges:\n  - 192.0.2.0/24\n  - 192.0.2.0/33\n", `6: want an IP address`},
 		{v1 + "fraud:\n- score: 1\n  user_agents: ['(']\n", `4: "(" is not a regular expression: missing closing )`},
 		{v1 + "fraud:\n- score: 1\n  user_agents: ['bot|']\n", `4: "bot|" matches every user agent`},
+		{v1 + "fraud:\n- score: 1\n  literal_user_agents: ['']\n", `4: want a user agent`},
+		{v1 + "samples:\n  keep: [ips]\n", `3: want city, queries, ext or unknown_keys`},
 		{rule + "minfloor: 1\n", `3: unknown key "minfloor"; the keys here are min_floor,`},
 		{rule + "\"\\e[2J\": 1\n", `3: unknown key "\x1b[2J"`},
 		{rule + "min_floor: 1\n  min_floor: 2\n", `4: key "min_floor" is already on line 3`},
@@ -142,5 +144,24 @@ func TestEveryMistakeIsListedInOrder(t *testing.T) {
 	want := "f:2: want forward or block, found \"x\"\nf:4: want a price of 0 or more, found \"x\""
 	if err == nil || err.Error() != want {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestWarnings(t *testing.T) {
+	const agents = "fraud:\n- score: 1\n  user_agents:\n  - "
+	for text, want := range map[string]string{
+		"default: {min_floor: 1, currency: EUR}":                                          "f:2: warning: this floor is in EUR, which has no rate",
+		"default: {currency: EUR}\npublishers:\n  p: {min_deal_floor: 1}":                 "f:4: warning: this floor is in EUR",
+		"default: {min_floor: 1, currency: EUR}\nrates: {EUR: 0.9}":                       "",
+		"default: {min_floor: 0, currency: EUR}":                                          "",
+		agents + "Mozilla/5.0 (X11; Linux x86_64) HeadlessChrome/120.0":                   "f:5: warning: this is read as a pattern",
+		agents + "Googlebot/2.1 (+http://www.google.com/bot.html)":                        "f:5: warning: this is read as a pattern",
+		agents + "Dalvik/2.1.0 (Linux)":                                                   "f:5: warning: this is read as a pattern",
+		agents + "Mozilla/5.0 \\(X11; Linux\\)\n  - a (b|c)\n  - curl/8.1\n  - bot[0-9]+": "",
+	} {
+		file, err := parseRules("f", []byte("version: 1\n"+text))
+		if got := strings.Join(file.Warnings, "\n"); err != nil || !strings.HasPrefix(got, want) || want == "" && got != "" {
+			t.Errorf("%q: got %q, %v", text, got, err)
+		}
 	}
 }

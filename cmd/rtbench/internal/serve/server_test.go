@@ -46,16 +46,26 @@ func (in *instance) logged() string {
 	return in.logs.String()
 }
 
-func start(t *testing.T, adjust func(*Config)) *instance {
-	t.Helper()
-	config := Config{
-		Listen: "127.0.0.1:0", Admin: "127.0.0.1:0", MaxInFlight: 100,
+func testConfig() Config {
+	return Config{
+		Listen: "127.0.0.1:0", Admin: "127.0.0.1:0", MaxInFlight: 100, MaxMemory: DefaultMaxMemory,
 		ReadTimeout: 10 * time.Second, Options: rtbhttp.Options{MaxTMax: 10 * time.Second},
 	}
+}
+
+func start(t *testing.T, adjust func(*Config)) *instance {
+	t.Helper()
+	config := testConfig()
 	adjust(&config)
+	return startWith(t, config, func(*Server) {})
+}
+
+func startWith(t *testing.T, config Config, adjust func(*Server)) *instance {
+	t.Helper()
 	in := &instance{t: t, client: &http.Client{Transport: new(http.Transport)}}
 	var err error
 	if in.Server, err = New(config, slog.New(slog.NewTextHandler(in, nil))); err == nil {
+		adjust(in.Server)
 		err = in.Start()
 	}
 	if err != nil {
@@ -91,9 +101,14 @@ func (in *instance) get(addr net.Addr, path string) reply {
 
 func (in *instance) await(what string, holds func() bool) {
 	in.t.Helper()
+	await(in.t, what, holds)
+}
+
+func await(t *testing.T, what string, holds func() bool) {
+	t.Helper()
 	for deadline := time.Now().Add(10 * time.Second); !holds(); time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			in.t.Fatalf("gave up waiting for %s", what)
+			t.Fatalf("gave up waiting for %s", what)
 		}
 	}
 }

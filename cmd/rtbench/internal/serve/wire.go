@@ -17,6 +17,7 @@ const (
 	// readBufferSize takes an ordinary request, header and body, in one read.
 	readBufferSize = 8 << 10
 	maxHeaderBytes = 64 << 10
+	headerEnd      = "\r\n\r\n"
 
 	// chunked is the length that fasthttp gives for a body in chunks.
 	chunked = -1
@@ -50,31 +51,49 @@ func (w *wire) widened() bool { return w.in.Size() > readBufferSize }
 // awaitHeader reads until a whole header is in the buffer, so that parsing it
 // won't wait for the network while it holds a parser's memory.
 func (w *wire) awaitHeader() error {
-	const end = "\r\n\r\n"
 	for searched := 0; ; {
 		text, _ := w.in.Peek(w.in.Buffered())
 		if blank := len(text) - len(bytes.TrimLeft(text, "\r\n")); blank > 0 { // allowed before a message
 			_, _ = w.in.Discard(blank)
 			continue
 		}
-		if bytes.Contains(text[searched:], []byte(end)) {
-			return nil
+		if bytes.Contains(text[searched:], []byte(headerEnd)) {
+			return w.affordFields(text)
 		}
-		searched = max(0, len(text)-len(end))
+		searched = max(0, len(text)-len(headerEnd))
 		if len(text) == w.in.Size() {
 			if w.widened() {
 				return errHeaderTooLarge
 			}
-			if !w.budget.Take(maxHeaderBytes) {
-				return rtbhttp.ErrOverBudget
+			if err := w.take(maxHeaderBytes); err != nil {
+				return err
 			}
-			w.held += maxHeaderBytes
 			w.in = bufio.NewReaderSize(w.in, maxHeaderBytes)
 		}
 		if _, err := w.in.Peek(len(text) + 1); err != nil {
 			return err
 		}
 	}
+}
+
+// affordFields takes what parsing a large header costs. With tiny fields, that is
+// many times the header's length.
+func (w *wire) affordFields(text []byte) error {
+	const fieldSize = 128
+	if !w.widened() {
+		return nil
+	}
+	header, _, _ := bytes.Cut(text, []byte(headerEnd))
+	return w.take(2*len(header) + fieldSize*bytes.Count(header, []byte("\n")))
+}
+
+// take reserves n bytes of the budget until the connection is closed.
+func (w *wire) take(n int) error {
+	if !w.budget.Take(n) {
+		return rtbhttp.ErrOverBudget
+	}
+	w.held += n
+	return nil
 }
 
 // copyFields refuses the odd names that fasthttp lets through, as the next
