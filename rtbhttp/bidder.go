@@ -103,29 +103,9 @@ func (c *Call) answerWith(resp *openrtb.BidResponse) {
 		c.Result.end(OutcomeNoBid, nil)
 		return
 	}
-	if c.encode(c.format, resp) {
-		c.Answer.Body = c.encoded
-		c.Result.end(OutcomeOK, nil)
+	if err := c.encodeAnswer(resp); err != nil {
+		c.failEncoding(err)
+		return
 	}
-}
-
-// encode sets c.encoded, or ends the call and reports false.
-func (c *Call) encode(format Format, doc document) bool {
-	encoded, err := format.append(c.encoded[:0], doc)
-	if err != nil {
-		c.Result.end(OutcomeInternalError, err)
-		return false
-	}
-	return c.keepEncoded(encoded)
-}
-
-// keepEncoded sets c.encoded if the budget allows, and ends the call if not.
-func (c *Call) keepEncoded(encoded []byte) bool {
-	c.encoded = encoded
-	if err := c.afford(0); err != nil {
-		c.encoded = nil
-		c.refuseFor(err)
-		return false
-	}
-	return true
+	c.Result.end(OutcomeOK, nil)
 }

@@ -31,7 +31,7 @@ type Call struct {
 	opts    *Options
 	maxSent int // the limit on the body as it is sent
 	arrived time.Time
-	format  Format
+	dialect
 	repairs []openrtb.Repair
 	hop     Hop
 

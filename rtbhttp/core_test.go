@@ -134,9 +134,7 @@ func TestPathInTheAnswerIsPlainText(t *testing.T) {
 }
 
 func TestTierAllocatesNothingForAnUnchangedRequest(t *testing.T) {
-	if !corpustest.ReusesMemory {
-		t.Skip("this build does not reuse memory")
-	}
+	corpustest.NeedsReuse(t)
 	rules := rtbhttp.Rules{Default: rtbhttp.Rule{BlockedDomains: []string{"a.example"}, BlockedCategories: categories{1: {"IAB25"}}}}
 	tier := newTier(t, rtbhttp.ProxyConfig{Rules: rules, Options: rtbhttp.Options{Budget: rtbhttp.NewBudget(64 << 20)}})
 	body, name, value := []byte(request("")), []byte("Connection"), []byte("keep-alive")

@@ -30,6 +30,7 @@ func (c *Call) receive() *openrtb.BidRequest {
 	c.format = FormatJSON
 	if protobufTypeIn(&c.Header) != "" && len(c.request.plain) > 0 {
 		c.format = sniff(c.request.plain)
+		c.googleExt = c.format == FormatProtobuf && hasGoogleExt(c.request.plain)
 	}
 	req, err := decode(c, forRequest, c.opts.Decode, c.request.plain, c.format.request)
 	if err != nil {

@@ -58,7 +58,7 @@ func WriteResponse(w http.ResponseWriter, r *http.Request, resp *openrtb.BidResp
 	defer c.Release()
 	c.fillHeaderFrom(w, r)
 	if found, ok := r.Context().Value(decodedKey{}).(*decoded); ok {
-		c.format = found.format
+		c.dialect = found.dialect
 	}
 	c.answerWith(resp)
 	c.finish()

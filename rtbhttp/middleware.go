@@ -29,7 +29,7 @@ func Middleware(opts Options) func(http.Handler) http.Handler {
 // A decoded is what [Middleware] leaves in the context.
 type decoded struct {
 	request *openrtb.BidRequest
-	format  Format
+	dialect dialect
 }
 
 type decodedKey struct{}
@@ -63,7 +63,7 @@ func (m *middleware) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 
 	// The copies are as large as the arena, so its share of the budget is kept.
-	found, text := &decoded{req.Clone(), c.format}, bytes.Clone(c.Body())
+	found, text := &decoded{req.Clone(), c.dialect}, bytes.Clone(c.Body())
 	c.releaseDecoders()
 	c.endTurn()
 	ctx, cancel := context.WithDeadline(r.Context(), deadline)

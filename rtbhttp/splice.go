@@ -20,21 +20,19 @@ func editsTo(req *openrtb.BidRequest) edits {
 	return edits{acat: len(req.ACat), bcat: len(req.BCat), badv: len(req.BAdv), bapp: len(req.BApp), taxonomy: req.GetCatTax()}
 }
 
-// encodeRequest leaves the edited request in c.encoded, or ends the call.
+// encodeEdited leaves the edited request in c.encoded.
 //
 // JSON that needed no repair says one thing to every decoder, so the edits are
 // spliced into the client's own bytes. Anything else is encoded anew, so that
 // the upstream reads exactly what was validated.
-func (c *Call) encodeRequest(req *openrtb.BidRequest, e *edits, format Format) {
+func (c *Call) encodeEdited(format Format, req *openrtb.BidRequest, e *edits) error {
 	const roomForEdits = 512
 	if err := c.reserve(&c.encoded, len(c.request.plain)+roomForEdits); err != nil {
-		c.refuseFor(err)
-		return
+		return err
 	}
 	if format == FormatJSON && c.format == FormatJSON && len(c.repairs) == 0 && !c.opts.Decode.DiscardUnknown {
 		if text, ok := e.splice(c.encoded[:0], c.request.plain, req); ok {
-			c.keepEncoded(text)
-			return
+			return c.setEncoded(text, nil)
 		}
 	}
 
@@ -45,7 +43,7 @@ func (c *Call) encodeRequest(req *openrtb.BidRequest, e *edits, format Format) {
 	if e.tmax > 0 {
 		out.TMax = new(e.tmax)
 	}
-	c.encode(format, &out)
+	return c.encodeRequest(format, &out)
 }
 
 // splice appends the request's text with the edits in it. It reports false if

@@ -204,8 +204,11 @@ func (t *Tier) prepare(ctx context.Context, c *Call) {
 		edits.tmax = int(left)
 	}
 	edits.score = res.Score
-	if !t.shadow {
-		c.encodeRequest(req, &edits, cmp.Or(t.format, c.format))
+	if t.shadow {
+		return
+	}
+	if err := c.encodeEdited(cmp.Or(t.format, c.format), req, &edits); err != nil {
+		c.failEncoding(err)
 	}
 }
 

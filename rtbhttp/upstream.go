@@ -262,9 +262,5 @@ func (t *Tier) review(c *Call, sent Format) (rewritten bool, err error) {
 	case !dropped && !converts:
 		return false, nil
 	}
-	if c.encoded, err = c.format.append(c.encoded[:0], resp); err != nil {
-		return false, err
-	}
-	c.Answer.Body = c.encoded
-	return true, c.afford(0)
+	return true, c.encodeAnswer(resp)
 }

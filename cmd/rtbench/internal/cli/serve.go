@@ -73,7 +73,7 @@ at once.`,
 	flags.TextVar(&c.Options.Decode.Refuse, "refuse", c.Options.Decode.Refuse, "refuse only these `kinds` of repair, separated by commas")
 	flags.IntVar(&c.Options.Decode.MaxBytes, "max-bytes", 1<<20, "largest request, before and after decompression")
 	flags.IntVar(&c.MaxInFlight, "max-in-flight", 1024, "requests served at once; more are answered with 503")
-	flags.IntVar(&c.MaxConnections, "max-connections", serve.DefaultMaxConnections, "open connections of clients; more are answered with 503")
+	flags.IntVar(&c.MaxConnections, "max-connections", 0, "open connections of clients; more are answered with 503 (default 16 for each MiB of --max-memory)")
 	c.MaxMemory = serve.DefaultMaxMemory
 	flags.Var((*byteSize)(&c.MaxMemory), "max-memory", "budget for all requests and connections; past it they are answered with 503")
 	flags.DurationVar(&c.Options.DefaultTMax, "default-tmax", time.Second, "time allowed for a request that has no tmax")
@@ -99,8 +99,9 @@ func (f *serveFlags) validate() error {
 		{c.Admin != "" || !c.Pprof, "--pprof needs an --admin address"},
 		{c.Options.Decode.MaxBytes > 0, "--max-bytes must be above 0"},
 		{c.MaxInFlight > 0, "--max-in-flight must be above 0"},
-		{c.MaxConnections > 0, "--max-connections must be above 0"},
 		{c.MaxMemory >= minMemory, "--max-memory must be at least 16MiB"},
+		{c.MaxConnections >= 0, "--max-connections can't be negative"},
+		{c.MaxConnections <= serve.ConnectionsFor(c.MaxMemory), "--max-connections can be at most 16 for each MiB of --max-memory"},
 		{len(f.upstreams) <= 1, "--upstream is given more than once; to reach several cores, name a load balancer"},
 		{c.Upstream != "" || !c.Shadow, "--shadow needs an --upstream"},
 		{c.Upstream != "" || c.CheckBids == "", "--check-bids needs an --upstream"},

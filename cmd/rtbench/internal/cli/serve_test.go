@@ -83,6 +83,7 @@ func TestServeChecksItsSetUp(t *testing.T) {
 		{[]string{"--check", "--max-memory", "1GiB", "--refuse", "fraction"}, exitOK, "ok\n"},
 		{[]string{"--max-memory", "256"}, exitTrouble, "--max-memory must be at least 16MiB"},
 		{[]string{"--max-memory", "1TB"}, exitTrouble, "want a size such as 256MiB"},
+		{[]string{"--max-connections", "4097"}, exitTrouble, "--max-connections can be at most 16 for each MiB"},
 		{[]string{"--shadow"}, exitTrouble, "--shadow needs an --upstream"},
 		{[]string{"--upstream", "http://a.invalid", "--check-bids", "yes"}, exitTrouble, "--check-bids must be count or drop"},
 		{[]string{"--samples", filepath.Join(badRules, "samples")}, exitTrouble, "--samples: open"},

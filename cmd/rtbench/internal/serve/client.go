@@ -76,10 +76,11 @@ func newClient(s *Server, conn net.Conn) *client {
 func (c *client) Read(p []byte) (int, error) {
 	if !c.armed.Equal(c.readBy) {
 		c.armed = c.readBy
-		_ = c.conn.SetDeadline(c.readBy) // a failure shows in the read
+		_ = c.conn.SetReadDeadline(c.readBy) // a failure shows in the read
 	}
 	if c.owesContinue {
 		c.owesContinue = false
+		_ = c.conn.SetWriteDeadline(c.readBy)
 		if _, err := io.WriteString(c.conn, "HTTP/1.1 100 Continue\r\n\r\n"); err != nil {
 			return 0, err
 		}

@@ -155,7 +155,7 @@ func TestWarnings(t *testing.T) {
 		"default: {min_floor: 1, currency: EUR}\nrates: {EUR: 0.9}":                       "",
 		"default: {min_floor: 0, currency: EUR}":                                          "",
 		agents + "Mozilla/5.0 (X11; Linux x86_64) HeadlessChrome/120.0":                   "f:5: warning: this is read as a pattern",
-		agents + "Googlebot/2.1 (+http://www.google.com/bot.html)":                        "f:5: warning: this is read as a pattern",
+		agents + "ExampleBot/2.1 +https://bot.example":                                    "f:5: warning: this is read as a pattern",
 		agents + "Dalvik/2.1.0 (Linux)":                                                   "f:5: warning: this is read as a pattern",
 		agents + "Mozilla/5.0 \\(X11; Linux\\)\n  - a (b|c)\n  - curl/8.1\n  - bot[0-9]+": "",
 	} {

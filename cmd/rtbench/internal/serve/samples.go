@@ -93,7 +93,11 @@ func (l *sampleLog) run(stop <-chan struct{}) {
 // write leaves out a request that doesn't decode, as it can't be redacted.
 func (l *sampleLog) write(s sample) {
 	dec := openrtb.Decoder{Options: openrtb.Options{MaxMemory: maxSampleMemory}}
-	req, err := dec.Request(s.body)
+	decode := dec.Request
+	if s.format == rtbhttp.FormatProtobuf {
+		decode = dec.RequestProto
+	}
+	req, err := decode(s.body)
 	if err != nil {
 		return
 	}

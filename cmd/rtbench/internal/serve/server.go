@@ -36,17 +36,18 @@ type Config struct {
 	SampleInterval time.Duration
 
 	MaxInFlight    int
-	MaxConnections int           // zero means DefaultMaxConnections
+	MaxConnections int           // zero means as many as MaxMemory has room for
 	MaxMemory      int           // zero means DefaultMaxMemory
 	ReadTimeout    time.Duration // for a request's header and body
 	IdleTimeout    time.Duration // zero means ReadTimeout
 }
 
-// The limits that apply unless a flag sets others.
-const (
-	DefaultMaxConnections = 4096
-	DefaultMaxMemory      = 256 << 20
-)
+// DefaultMaxMemory is the memory budget unless a flag sets another.
+const DefaultMaxMemory = 256 << 20
+
+// ConnectionsFor returns how many connections a memory budget has room for. They
+// may take three eighths of it, which leaves room even for a large request.
+func ConnectionsFor(budget int) int { return budget / 8 * 3 / clientSize }
 
 // A Server is one instance of the tier.
 type Server struct {
@@ -80,8 +81,8 @@ type setup struct {
 
 // New checks the configuration and prepares a server, without listening yet.
 func New(config Config, logger *slog.Logger) (*Server, error) {
-	config.MaxConnections = cmp.Or(config.MaxConnections, DefaultMaxConnections)
 	config.MaxMemory = cmp.Or(config.MaxMemory, DefaultMaxMemory)
+	config.MaxConnections = cmp.Or(config.MaxConnections, ConnectionsFor(config.MaxMemory))
 	config.IdleTimeout = cmp.Or(config.IdleTimeout, config.ReadTimeout)
 	s := &Server{
 		config:   config,

@@ -25,7 +25,7 @@ const (
 
 var (
 	errHeaderTooLarge = errors.New("the header is too large")
-	errHeaderName     = errors.New("a header field's name holds a space")
+	errOddField       = errors.New("a header field has a space in its name, or names a transfer coding other than chunked")
 )
 
 // A wire moves HTTP/1.1 messages over one connection, to a client or to the
@@ -96,16 +96,20 @@ func (w *wire) take(n int) error {
 	return nil
 }
 
-// copyFields refuses the odd names that fasthttp lets through, as the next
+// copyFields refuses the odd fields that fasthttp lets through, as the next
 // server might read them differently.
 func copyFields(dst *rtbhttp.Header, fields iter.Seq2[[]byte, []byte]) (err error) {
 	for name, value := range fields {
-		if bytes.IndexByte(name, ' ') >= 0 {
-			err = errHeaderName
+		if bytes.IndexByte(name, ' ') >= 0 || equalFold(name, "Transfer-Encoding") && !equalFold(value, "chunked") {
+			err = errOddField
 		}
 		dst.Add(name, value)
 	}
 	return err
+}
+
+func equalFold(text []byte, token string) bool {
+	return len(text) == len(token) && bytes.EqualFold(text, []byte(token))
 }
 
 // body returns a reader for a body of the length that its header gave. Unless

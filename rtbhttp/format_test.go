@@ -1,0 +1,62 @@
+package rtbhttp_test
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/rtbench/rtbench/openrtb"
+	"github.com/rtbench/rtbench/rtbhttp"
+)
+
+func protobuf(t *testing.T, enc openrtb.ProtoEncoder, text string) string {
+	t.Helper()
+	req, err := openrtb.Parse([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	data, err := enc.AppendRequest(nil, req)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func TestAnswerHasTheRequestsFormat(t *testing.T) {
+	bid := func(ctx context.Context, req *openrtb.BidRequest) (*openrtb.BidResponse, error) {
+		resp, err := bidOnce(ctx, req)
+		resp.Ext = []byte(`{"processing_time_ms":3}`) // a field of Google's extension
+		return resp, err
+	}
+	forEachEndpoint(t, func(t *testing.T, build endpoint) {
+		h := build(bid, rtbhttp.Options{})
+		for _, mediaType := range []string{"application/x-protobuf", "application/octet-stream"} {
+			for _, text := range []string{request(""), "\n" + request(""), "\r\n " + request(""), compress(request(""))} {
+				w := post(h, text, "Content-Type", mediaType)
+				if wantJSON(t, w.Body.String(), answer, "ext"); w.Header().Get("Content-Type") != "application/json" {
+					t.Errorf("JSON as %s got the header %v", mediaType, w.Header())
+				}
+			}
+
+			// The last two IDs make the request start like JSON.
+			for _, id := range []string{"r1", strings.Repeat("x", '{'), "{" + strings.Repeat("x", ' '-1)} {
+				for _, enc := range []openrtb.ProtoEncoder{{}, {GoogleExt: true}} {
+					text := strings.Replace(request(`,"regs":{"gdpr":1}`), "r1", id, 1)
+					w := post(h, compress(protobuf(t, enc, text)), "Content-Type", strings.ToUpper(mediaType)+"; v=1", "Accept-Encoding", "gzip")
+					resp, _ := bid(t.Context(), &openrtb.BidRequest{ID: id, Imp: []openrtb.Imp{{ID: "1"}}})
+					if want, _ := enc.AppendResponse(nil, resp); plainBody(t, w) != string(want) || w.Header().Get("Content-Type") != mediaType {
+						t.Errorf("ID %s, %+v: got %d %q with the header %v", id, enc, w.Code, plainBody(t, w), w.Header())
+					}
+				}
+			}
+		}
+
+		data := protobuf(t, openrtb.ProtoEncoder{}, request(""))
+		for text, mediaType := range map[string]string{data: "application/json", data[:len(data)-1]: "application/x-protobuf", "": "application/x-protobuf"} {
+			if w := post(h, text, "Content-Type", mediaType); w.Code != http.StatusBadRequest {
+				t.Errorf("%q as %s got %d", text, mediaType, w.Code)
+			}
+		}
+	})
+}
