@@ -3,37 +3,45 @@ package cli
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rtbench/rtbench/cmd/rtbench/internal/document"
 	"github.com/rtbench/rtbench/cmd/rtbench/internal/pipeline"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/selector"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/source"
 	"github.com/rtbench/rtbench/cmd/rtbench/internal/stats"
 )
 
 type statsFlags struct {
 	logFlags
-	format string
-	top    int
+	format, by, compare string
+	top                 int
 }
 
 func newStatsCommand() *cobra.Command {
 	f := statsFlags{format: "text"}
 	cmd := &cobra.Command{
 		Use:   "stats [FILE...]",
-		Short: "Summarise what the traffic holds",
-		Long: `Stats reports field coverage, media types, floors, top publishers, unknown keys,
-keys in ext and repairs; for responses, also prices, seats and no-bid reasons.
+		Short: "Summarise what the traffic holds, or what changed",
+		Long: `Stats reports media types, floors, publishers, countries, devices, sizes, unknown
+keys, keys in ext, repairs and field coverage; for responses, also the bid rate,
+prices, seats and no-bid reasons. With --compare it ranks what changed instead.
 
 Its memory is bounded. Each list is exact up to 10,000 distinct names; past that,
 the report says by how much a count may be too low.` + inputHelp + statusHelp,
 		Example: `  rtbench stats requests.jsonl.zst
-  rtbench stats --top 50 logs/*.gz
+  rtbench stats --by exchange --top 50 logs/
+  rtbench stats --compare monday.jsonl tuesday.jsonl
   rtbench stats --format json requests.jsonl | jq .requests.floors`,
 		RunE: f.run,
 	}
+	flags := cmd.Flags()
 	addChoice(cmd, &f.format, "format", "form of the output", "text", "json", "jsonl")
-	cmd.Flags().IntVar(&f.top, "top", 10, "names to show in each list; 0 for all")
+	flags.IntVar(&f.top, "top", 10, "names to show in each list; 0 for all")
+	flags.StringVar(&f.by, "by", "", "also count by the value at this `path`")
+	flags.StringVar(&f.compare, "compare", "", "rank what changed since the earlier log in this `file`")
 	f.addDecodingTo(cmd)
 	return cmd
 }
@@ -42,32 +50,60 @@ func (f *statsFlags) run(cmd *cobra.Command, paths []string) error {
 	if f.top < 0 {
 		return errors.New("--top can't be negative")
 	}
+	if f.compare == source.StdinPath && (len(paths) == 0 || slices.Contains(paths, source.StdinPath)) {
+		return errors.New("standard input can't hold both logs of --compare")
+	}
+	by, err := parseOneColumn("--by", f.by)
+	if err != nil {
+		return err
+	}
 	j, err := f.newJob(cmd)
 	if err != nil {
 		return err
 	}
-	totals := stats.NewTotals()
-	err = j.read(paths, func() handler { return &statsHandler{job: j, batch: stats.NewBatch(), totals: totals} })
-	if err != nil {
-		return j.outcome(err)
+	if !cmd.Flags().Changed("compare") {
+		report, err := summarise(j, paths, by, f.top)
+		if err != nil || j.unreadable && report.Size() == (stats.Size{}) {
+			return j.outcome(err)
+		}
+		return j.outcome(f.print(j, report))
 	}
-	report := totals.Report(f.top)
-	report.BadRecords = j.badRecords.Load()
-	if j.unreadable && report == (stats.Report{}) {
-		return j.outcome(nil)
+	var reports [2]stats.Report
+	for i, paths := range [][]string{{f.compare}, paths} {
+		if reports[i], err = summarise(j, paths, by, 0); err != nil || j.unreadable && reports[i].Size() == (stats.Size{}) {
+			return j.outcome(err)
+		}
 	}
+	return j.outcome(f.print(j, stats.Compare(reports[0], reports[1], f.top)))
+}
+
+func summarise(j *job, paths []string, by *selector.Column, top int) (stats.Report, error) {
+	totals, badBefore := stats.NewTotals(), j.badRecords.Load()
+	err := j.read(paths, func() handler {
+		return &statsHandler{job: j, grouper: newGrouper(by), batch: stats.NewBatch(), totals: totals}
+	})
+	report := totals.Report(top)
+	report.BadRecords = j.badRecords.Load() - badBefore
+	if by != nil {
+		report.By = totals.Grouping(by.Name, top)
+	}
+	return report, err
+}
+
+func (f *statsFlags) print(j *job, report interface{ Text() []byte }) error {
 	if f.format == "text" {
-		return j.outcome(j.write(report.Text()))
+		return j.write(report.Text())
 	}
 	encoder := json.NewEncoder(j.data)
 	encoder.SetEscapeHTML(false)
-	return j.outcome(encoder.Encode(report))
+	return encoder.Encode(report)
 }
 
 type statsHandler struct {
 	*job
-	batch  *stats.Batch
-	totals *stats.Totals
+	grouper *grouper
+	batch   *stats.Batch
+	totals  *stats.Totals
 }
 
 func (h *statsHandler) handle(d *document.Document, out *pipeline.Output) {
@@ -75,10 +111,13 @@ func (h *statsHandler) handle(d *document.Document, out *pipeline.Output) {
 	case d.Err != nil:
 		h.reject(out, d, d.Err)
 	case d.Request != nil:
-		h.batch.AddRequest(d.Request, d.Repairs)
+		h.batch.AddRequest(d.Request, d.Repairs, h.grouper.of(d)...)
 	default:
-		h.batch.AddResponse(d.Response, d.Repairs)
+		h.batch.AddResponse(d.Response, d.Repairs, h.grouper.of(d)...)
 	}
 }
 
-func (h *statsHandler) commit() { h.totals.Drain(h.batch) }
+func (h *statsHandler) commit() {
+	h.grouper.commit(&h.paths)
+	h.totals.Drain(h.batch)
+}

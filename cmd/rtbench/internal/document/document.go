@@ -24,6 +24,10 @@ type Document struct {
 	Repairs  []openrtb.Repair
 	Err      error
 
+	// Sure is false for an object that could be something else, such as the user of
+	// a request whose start is missing. Redaction can't vouch for that.
+	Sure bool
+
 	// Answers is the request in the same envelope as a response, or nil.
 	Answers *openrtb.BidRequest
 	// Answered marks a request whose envelope also holds a response to it.
@@ -166,11 +170,13 @@ func (d *Document) partnerJSON() []byte {
 	switch {
 	case d.other != nil:
 		return d.other
-	case d.Answers != nil:
-		r.otherEncoded = appendJSON(r.otherEncoded[:0], d.Answers, nil)
 	case d.partner != nil:
-		req, resp, _ := decode(&r.spare, d.partner) // its fault is reported in its turn
-		r.otherEncoded = appendJSON(r.otherEncoded[:0], req, resp)
+		if r.otherOf != d.partner { // many responses may share a request
+			req, resp, _ := decode(&r.spare, d.partner) // its fault is reported in its turn
+			r.otherEncoded, r.otherOf = appendJSON(r.otherEncoded[:0], req, resp), d.partner
+		}
+	case d.Answers != nil:
+		r.otherEncoded, r.otherOf = appendJSON(r.otherEncoded[:0], d.Answers, nil), nil
 	default:
 		return nil
 	}

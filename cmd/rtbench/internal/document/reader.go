@@ -26,8 +26,7 @@ type Config struct {
 	Unwrap   unwrap.Options
 	Where    *where.Condition
 	Sample   Sample
-	// OnlySure refuses an object that could be something else, such as the user
-	// of a request whose start is missing.
+	// OnlySure refuses a document that is not Sure.
 	OnlySure bool
 	// AsWritten only checks the grammar of a JSON document, and leaves it undecoded.
 	AsWritten bool
@@ -57,6 +56,7 @@ type Reader struct {
 
 	requests, responses, spare openrtb.Decoder
 	encoded, otherEncoded      []byte
+	otherOf                    *unwrap.Document // what otherEncoded was made from
 
 	handler Handler
 	record  source.Record
@@ -167,6 +167,7 @@ func (r *Reader) decodeBare(text []byte) bool {
 	}
 	d := r.begin(&found)
 	r.decode(&found)
+	d.Sure = true
 	if d.Request != nil {
 		return d.Request.Imp != nil
 	}
@@ -196,7 +197,7 @@ func (r *Reader) deliver(found []unwrap.Document, err error) {
 	if len(found) > 1 || found[0].Place != (unwrap.Place{}) {
 		r.handler.Found(&r.record, found)
 	}
-	r.partners, r.request = r.partners[:0], decodedRequest{index: -1}
+	r.partners, r.request, r.otherOf = r.partners[:0], decodedRequest{index: -1}, nil
 	for i := range found {
 		r.partners = append(r.partners, found[i].Request)
 	}
@@ -250,8 +251,8 @@ func (r *Reader) deliverOne(all []unwrap.Document, i int) {
 		}
 		d.Answers = r.request.BidRequest
 	}
-	unsure := found.Certainty == unwrap.Doubtful || found.Certainty == unwrap.Likely && r.record.Adrift
-	if r.config.OnlySure && unsure && d.Err == nil {
+	d.Sure = found.Certainty == unwrap.Sure || found.Certainty == unwrap.Likely && !r.record.Adrift
+	if r.config.OnlySure && !d.Sure && d.Err == nil {
 		d.Request, d.Response, d.Err = nil, nil, ErrNotSure
 	}
 	r.offer()
@@ -273,8 +274,10 @@ func (r *Reader) decode(found *unwrap.Document) {
 
 func decode(d *openrtb.Decoder, found *unwrap.Document) (req *openrtb.BidRequest, resp *openrtb.BidResponse, err error) {
 	switch protobuf := found.Codings&unwrap.Protobuf != 0; {
+	case protobuf && found.Kind == unwrap.Response:
+		resp, err = d.ResponseProto(found.Text)
 	case protobuf:
-		err = errors.New("protobuf is not read yet")
+		req, err = d.RequestProto(found.Text)
 	case found.Kind == unwrap.Response:
 		resp, err = d.Response(found.Text)
 	default:

@@ -55,7 +55,9 @@ func (d *Decoder) Decode(r *Request) *openrtb.BidRequest {
 
 // decode drops the error, which was reported when the request was read.
 func (r *Request) decode(d *openrtb.Decoder) (req *openrtb.BidRequest) {
-	if !r.protobuf {
+	if r.protobuf {
+		req, _ = d.RequestProto(r.text)
+	} else {
 		req, _ = d.Request(r.text)
 	}
 	return req

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rtbench/rtbench/internal/jsonpath"
 	"github.com/rtbench/rtbench/internal/rawjson"
 	"github.com/rtbench/rtbench/openrtb"
 )
@@ -18,9 +19,9 @@ type schema struct {
 }
 
 type object struct {
-	prefix  string // such as "imp[].banner."
-	fields  []field
-	unknown int // the index of the struct field that keeps unknown keys
+	path, extPath string // such as "imp[].banner" and "imp[].banner.ext"
+	fields        []field
+	unknown       int // the index of the struct field that keeps unknown keys
 }
 
 type field struct {
@@ -44,7 +45,7 @@ func Paths() []string {
 }
 
 func (s *schema) describe(t reflect.Type, prefix string) *object {
-	o := &object{prefix: prefix}
+	o := &object{path: strings.TrimSuffix(prefix, "."), extPath: prefix + "ext"}
 	for i := range t.NumField() {
 		sf := t.Field(i)
 		name, _, _ := strings.Cut(sf.Tag.Get("json"), ",")
@@ -80,7 +81,7 @@ func (t *tally) walk(o *object, v reflect.Value) {
 		}
 		switch {
 		case f.isExt:
-			t.noteKeys(extKeys, o.prefix, "ext.", value.Bytes())
+			t.noteKeys(extKeys, o.extPath, value.Bytes())
 		case f.object == nil:
 		case value.Kind() == reflect.Slice:
 			for i := range value.Len() {
@@ -90,13 +91,14 @@ func (t *tally) walk(o *object, v reflect.Value) {
 			t.walk(f.object, value.Elem())
 		}
 	}
-	t.noteKeys(unknownKeys, o.prefix, "", v.Field(o.unknown).Bytes())
+	t.noteKeys(unknownKeys, o.path, v.Field(o.unknown).Bytes())
 }
 
-func (t *tally) noteKeys(in list, prefix, infix string, object []byte) {
+func (t *tally) noteKeys(in list, path string, object []byte) {
 	for it := rawjson.Members(object); it.Next(); {
-		t.names = append(append(t.names, prefix...), infix...)
-		t.names = appendName(t.names, rawjson.Unescape(it.Key()))
+		t.key = appendName(t.key[:0], rawjson.Unescape(it.Key()))
+		t.path = jsonpath.AppendKey(append(t.path[:0], path...), t.key)
+		t.names = append(t.names, t.path...)
 		t.note(in, 0)
 	}
 }

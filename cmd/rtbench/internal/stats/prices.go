@@ -2,6 +2,7 @@ package stats
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -15,7 +16,6 @@ const (
 
 	// maxCurrencies bounds memory: each has its own histogram.
 	maxCurrencies = 64
-	otherCurrency = "(other)"
 )
 
 // prices holds the distribution of a price in each currency.
@@ -26,7 +26,7 @@ func (p prices) add(currency []byte, price float64) {
 	if h == nil {
 		name := string(currency)
 		if len(p) >= maxCurrencies {
-			name = otherCurrency
+			name = Other
 		}
 		if h = p[name]; h == nil {
 			h = &histogram{min: price, max: price}
@@ -48,6 +48,29 @@ func (p prices) report() []Prices {
 		return cmp.Or(cmp.Compare(b.Count, a.Count), strings.Compare(a.Currency, b.Currency))
 	})
 	return all
+}
+
+// bands counts the prices in the commonest currency by their size.
+func (p prices) bands() (currency string, bands []Count) {
+	all := p.report()
+	if len(all) == 0 {
+		return "", nil
+	}
+	h, from, bucket := p[all[0].Currency], 0.0, 0
+	for _, to := range []float64{0.1, 0.25, 0.5, 1, 2, 5, 10, 20, 50, 100, 1000, math.Inf(1)} {
+		band := Count{Name: fmt.Sprintf("%g to under %g", from, to)}
+		if math.IsInf(to, 1) {
+			band.Name = fmt.Sprintf("%g and more", from)
+		}
+		for ; bucket < len(h.buckets) && priceOf(bucket) < to; bucket++ {
+			band.Count += h.buckets[bucket]
+		}
+		if band.Percent = percent(band.Count, h.count); band.Count > 0 || len(bands) > 0 && from <= h.max {
+			bands = append(bands, band)
+		}
+		from = to
+	}
+	return all[0].Currency, bands
 }
 
 type histogram struct {

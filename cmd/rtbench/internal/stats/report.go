@@ -7,6 +7,7 @@ type Report struct {
 	BadRecords int64      `json:"bad_records"`
 	Requests   *Requests  `json:"requests,omitempty"`
 	Responses  *Responses `json:"responses,omitempty"`
+	By         *Grouping  `json:"by,omitempty"`
 }
 
 // Requests summarises the bid requests.
@@ -17,18 +18,41 @@ type Requests struct {
 	MediaTypes  []Count  `json:"media_types"` // of the impressions
 	Floors      []Prices `json:"floors"`
 	Publishers  Ranking  `json:"publishers"`
+	Countries   Ranking  `json:"countries"`
+	Devices     Ranking  `json:"devices"`
+	Systems     Ranking  `json:"operating_systems"`
+	Sizes       Ranking  `json:"sizes"` // with shares of the impressions
 	Shape
 }
 
 // Responses summarises the bid responses.
 type Responses struct {
-	Count      int64    `json:"count"`
-	Bids       int64    `json:"bids"`
+	Count int64 `json:"count"`
+	Bids  int64 `json:"bids"`
+	BidRate
 	NoBids     Ranking  `json:"no_bids"`
 	MediaTypes Ranking  `json:"media_types"`
 	Prices     []Prices `json:"prices"`
 	Seats      Ranking  `json:"seats"`
+	Sizes      Ranking  `json:"sizes"` // with shares of the bids
 	Shape
+}
+
+// BidRate is the number of responses with a bid, as a percentage of all responses
+// and, if there are any, of the requests. Logs often leave no-bids out.
+type BidRate struct {
+	OfResponses *float64 `json:"bid_rate,omitempty"`
+	OfRequests  *float64 `json:"bid_rate_of_requests,omitempty"`
+}
+
+func bidRate(withBids, responses, requests int64) (r BidRate) {
+	if responses > 0 {
+		r.OfResponses = new(percent(withBids, responses))
+	}
+	if requests > 0 {
+		r.OfRequests = new(percent(withBids, requests))
+	}
+	return r
 }
 
 // Shape says how documents are written.
@@ -46,6 +70,15 @@ type Ranking struct {
 	Total int64   `json:"total"`
 	// MaxUndercount is 0 if the counts are exact.
 	MaxUndercount int64 `json:"max_undercount"`
+}
+
+// Rest returns the count of the names that are not listed.
+func (r Ranking) Rest() int64 {
+	rest := r.Total
+	for _, c := range r.Top {
+		rest -= c.Count
+	}
+	return rest
 }
 
 // A Count says how often a name occurred.
@@ -75,10 +108,14 @@ func (t *Totals) Report(n int) Report {
 		r.Requests = &Requests{
 			Count:       q.documents,
 			Impressions: q.items,
-			Channels:    q.tops[channels].sharesOf(q.documents),
-			MediaTypes:  q.tops[media].sharesOf(q.items),
+			Channels:    q.tops[channels].rankingOf(0, q.documents).Top,
+			MediaTypes:  q.tops[media].rankingOf(0, q.items).Top,
 			Floors:      q.prices.report(),
 			Publishers:  q.tops[parties].ranking(n),
+			Countries:   q.tops[countries].ranking(n),
+			Devices:     q.tops[devices].ranking(n),
+			Systems:     q.tops[systems].ranking(n),
+			Sizes:       q.tops[sizes].rankingOf(n, q.items),
 			Shape:       q.shape(requestSchema(), n),
 		}
 	}
@@ -86,10 +123,12 @@ func (t *Totals) Report(n int) Report {
 		r.Responses = &Responses{
 			Count:      a.documents,
 			Bids:       a.items,
+			BidRate:    bidRate(a.documents-a.tops[noBidReasons].total, a.documents, t.requests.documents),
 			NoBids:     a.tops[noBidReasons].ranking(n),
 			MediaTypes: a.tops[media].ranking(n),
 			Prices:     a.prices.report(),
 			Seats:      a.tops[parties].ranking(n),
+			Sizes:      a.tops[sizes].rankingOf(n, a.items),
 			Shape:      a.shape(responseSchema(), n),
 		}
 	}
@@ -112,13 +151,19 @@ func (t *totals) shape(s *schema, n int) Shape {
 	}
 }
 
-// sharesOf lists names of which one thing can have several, or none.
-func (t *top) sharesOf(whole int64) []Count {
-	counts := t.ranking(0).Top
-	for i := range counts {
-		counts[i].Percent = percent(counts[i].Count, whole)
+// FloorBands counts the floors in their commonest currency by size.
+func (t *Totals) FloorBands() (currency string, bands []Count) { return t.requests.prices.bands() }
+
+// PriceBands is FloorBands for the prices of bids.
+func (t *Totals) PriceBands() (currency string, bands []Count) { return t.responses.prices.bands() }
+
+// rankingOf lists names of which one thing can have several, or none.
+func (t *top) rankingOf(n int, whole int64) Ranking {
+	r := t.ranking(n)
+	for i := range r.Top {
+		r.Top[i].Percent = percent(r.Top[i].Count, whole)
 	}
-	return counts
+	return r
 }
 
 func percent(part, whole int64) float64 { return math.Round(float64(part)/float64(whole)*1e4) / 100 }

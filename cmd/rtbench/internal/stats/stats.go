@@ -5,9 +5,12 @@ package stats
 import (
 	"cmp"
 	"reflect"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/rtbench/rtbench/internal/jsonpath"
 	"github.com/rtbench/rtbench/openrtb"
 )
 
@@ -23,6 +26,10 @@ const (
 	media list = iota
 	channels
 	parties // publishers or seats
+	countries
+	devices
+	systems
+	sizes
 	noBidReasons
 	extKeys
 	unknownKeys
@@ -33,7 +40,10 @@ const (
 )
 
 // Totals is the summary so far.
-type Totals struct{ requests, responses totals }
+type Totals struct {
+	requests, responses totals
+	groups              groups
+}
 
 type totals struct {
 	counts
@@ -52,11 +62,15 @@ func NewTotals() *Totals {
 	empty := func(s *schema) totals {
 		return totals{counts: counts{fields: make([]int64, len(s.paths))}, prices: prices{}}
 	}
-	return &Totals{empty(requestSchema()), empty(responseSchema())}
+	return &Totals{empty(requestSchema()), empty(responseSchema()), groups{}}
 }
 
 // A Batch gathers documents on one goroutine, for [Totals.Drain].
-type Batch struct{ requests, responses tally }
+type Batch struct {
+	requests, responses tally
+	grouped             []Group  // one for each document and value
+	sizes               [][2]int // of one impression
+}
 
 // A tally keeps names in the order that they came, rather than counted, so that
 // the totals do not depend on where batches begin.
@@ -66,6 +80,7 @@ type tally struct {
 	lastSeenIn []int64 // for each path, a serial
 	names      []byte
 	notes      []note
+	key, path  []byte // scratch
 }
 
 type note struct {
@@ -79,13 +94,17 @@ func NewBatch() *Batch {
 	empty := func(s *schema) tally {
 		return tally{counts: counts{fields: make([]int64, len(s.paths))}, lastSeenIn: make([]int64, len(s.paths))}
 	}
-	return &Batch{empty(requestSchema()), empty(responseSchema())}
+	return &Batch{requests: empty(requestSchema()), responses: empty(responseSchema())}
 }
 
 // Drain adds b to the totals and empties it.
 func (t *Totals) Drain(b *Batch) {
 	t.requests.drain(&b.requests)
 	t.responses.drain(&b.responses)
+	for _, g := range b.grouped {
+		t.groups.add(g)
+	}
+	b.grouped = b.grouped[:0]
 }
 
 func (t *totals) drain(b *tally) {
@@ -108,10 +127,10 @@ func (t *totals) drain(b *tally) {
 	b.counts, b.names, b.notes = counts{fields: b.fields}, b.names[:0], b.notes[:0]
 }
 
-// AddRequest counts a request, and keeps nothing of it.
-func (b *Batch) AddRequest(req *openrtb.BidRequest, mended []openrtb.Repair) {
+// AddRequest counts a request, also in each of the groups, and keeps nothing of it.
+func (b *Batch) AddRequest(req *openrtb.BidRequest, repaired []openrtb.Repair, groups ...string) {
 	t := &b.requests
-	t.addDocument(requestSchema(), req, mended)
+	t.addDocument(requestSchema(), req, repaired)
 	t.items += int64(len(req.Imp))
 	for i := range req.Imp {
 		imp := &req.Imp[i]
@@ -120,70 +139,95 @@ func (b *Batch) AddRequest(req *openrtb.BidRequest, mended []openrtb.Repair) {
 		t.countIf(imp.Audio != nil, media, "audio")
 		t.countIf(imp.Native != nil, media, "native")
 		t.addPrice(imp.GetBidFloorCur(), imp.BidFloor)
+		b.addSizes(imp)
 	}
 	t.countIf(req.Site != nil, channels, "site")
 	t.countIf(req.App != nil, channels, "app")
 	t.countIf(req.DOOH != nil, channels, "dooh")
 
 	p := cmp.Or(req.GetSite().GetPublisher(), req.GetApp().GetPublisher(), req.GetDOOH().GetPublisher())
-	t.count(parties, cmp.Or(p.GetID(), p.GetDomain(), p.GetName(), none))
+	t.count(parties, cmp.Or(p.GetID(), p.GetDomain(), p.GetName(), None))
+
+	device := req.GetDevice()
+	t.countUpper(countries, cmp.Or(device.GetGeo().GetCountry(), req.GetUser().GetGeo().GetCountry()))
+	t.count(systems, cmp.Or(device.GetOS(), None))
+	if device == nil {
+		t.count(devices, None)
+	} else {
+		t.count(devices, nameOf(device.DeviceType))
+	}
+	b.addTo(groups, Group{Requests: 1, Impressions: int64(len(req.Imp))})
 }
 
-// none stands in for a name that a document lacks.
-const none = "(none)"
+// addSizes counts each size that an impression offers once.
+func (b *Batch) addSizes(imp *openrtb.Imp) {
+	b.sizes = append(b.sizes[:0], [2]int{imp.Banner.GetW(), imp.Banner.GetH()}, [2]int{imp.Video.GetW(), imp.Video.GetH()})
+	if imp.Banner != nil {
+		for i := range imp.Banner.Format {
+			b.sizes = append(b.sizes, [2]int{imp.Banner.Format[i].GetW(), imp.Banner.Format[i].GetH()})
+		}
+	}
+	slices.SortFunc(b.sizes, func(x, y [2]int) int { return slices.Compare(x[:], y[:]) })
+	for _, size := range slices.Compact(b.sizes) {
+		b.requests.countSize(size[0], size[1])
+	}
+}
 
-// AddResponse counts a response, and keeps nothing of it.
-func (b *Batch) AddResponse(resp *openrtb.BidResponse, mended []openrtb.Repair) {
+// AddResponse is AddRequest for a response.
+func (b *Batch) AddResponse(resp *openrtb.BidResponse, repaired []openrtb.Repair, groups ...string) {
 	t := &b.responses
-	t.addDocument(responseSchema(), resp, mended)
+	t.addDocument(responseSchema(), resp, repaired)
 	before := t.items
 	for i := range resp.SeatBid {
 		seat := &resp.SeatBid[i]
 		t.items += int64(len(seat.Bid))
 		for j := range seat.Bid {
 			bid := &seat.Bid[j]
-			t.count(parties, cmp.Or(seat.GetSeat(), none))
+			t.count(parties, cmp.Or(seat.GetSeat(), None))
 			t.count(media, nameOf(bid.MType))
+			t.countSize(bid.GetW(), bid.GetH())
 			t.addPrice(resp.GetCur(), bid.Price)
 		}
 	}
 	if t.items == before {
 		t.count(noBidReasons, nameOf(resp.NBR))
 	}
+	b.addTo(groups, Group{Responses: 1, WithBids: min(1, t.items-before), Bids: t.items - before})
 }
 
 func nameOf[T interface{ String() string }](listed *T) string {
 	if listed == nil {
-		return none
+		return None
 	}
 	return (*listed).String()
 }
 
-func (t *tally) addDocument(s *schema, document any, mended []openrtb.Repair) {
+func (t *tally) addDocument(s *schema, document any, repaired []openrtb.Repair) {
 	t.documents++
 	t.serial++
 	t.walk(s.root, reflect.ValueOf(document).Elem())
-	if len(mended) > 0 {
+	if len(repaired) > 0 {
 		t.repaired++
 	}
-	for _, r := range mended {
-		t.count(repairs, withoutIndexes(r.Path)+": "+r.Kind.String())
+	for _, r := range repaired {
+		t.count(repairs, jsonpath.WithoutIndexes(r.Path)+": "+r.Kind.String())
 	}
 }
 
-// withoutIndexes turns imp[1].banner.w into imp[].banner.w.
-func withoutIndexes(path string) string {
-	parts := strings.Split(path, "[")
-	for i := 1; i < len(parts); i++ {
-		parts[i] = strings.TrimLeft(parts[i], "0123456789")
-	}
-	return strings.Join(parts, "[")
-}
-
+// addPrice takes no currency for US dollars, as the spec does, and ignores the code's case.
 func (t *tally) addPrice(currency string, price *float64) {
 	if price != nil {
-		t.names = appendName(t.names, cmp.Or(currency, none))
+		t.names = appendName(t.names, cmp.Or(strings.ToUpper(strings.TrimSpace(currency)), "USD"))
 		t.note(priceList, *price)
+	}
+}
+
+func (t *tally) countUpper(in list, code string) { t.count(in, cmp.Or(strings.ToUpper(code), None)) }
+
+func (t *tally) countSize(w, h int) {
+	if w > 0 && h > 0 {
+		t.names = strconv.AppendInt(append(strconv.AppendInt(t.names, int64(w), 10), 'x'), int64(h), 10)
+		t.note(sizes, 0)
 	}
 }
 

@@ -115,7 +115,7 @@ func TestPrices(t *testing.T) {
 	report := p.report()
 	expect(t, "currencies", len(report), maxCurrencies+1)
 	expect(t, "quantiles", []float64{report[0].Median, report[0].P90, report[0].P99}, []float64{5, 9, 9.9})
-	if other := report[1]; other.Currency != otherCurrency || math.IsInf(other.Mean, 0) || math.IsNaN(other.Mean) {
+	if other := report[1]; other.Currency != Other || math.IsInf(other.Mean, 0) || math.IsNaN(other.Mean) {
 		t.Errorf("got %+v", other)
 	}
 }

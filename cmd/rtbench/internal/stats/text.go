@@ -17,26 +17,99 @@ func (r Report) Text() []byte {
 		p.counts("Media types, by impression", q.MediaTypes)
 		p.prices("Floors", q.Floors)
 		p.ranking("Top publishers", q.Publishers)
+		p.ranking("Countries", q.Countries)
+		p.ranking("Devices", q.Devices)
+		p.ranking("Operating systems", q.Systems)
+		p.ranking("Sizes, by impression", q.Sizes)
 		p.shape("request", q.Shape)
 		p.WriteByte('\n')
 	}
 	if a := r.Responses; a != nil {
 		fmt.Fprintf(&p, "Responses: %d (bids: %d, no-bids: %d, repaired: %d)\n", a.Count, a.Bids, a.NoBids.Total, a.Repaired)
+		fmt.Fprintf(&p, "Bid rate: %s of the responses", percentText(a.OfResponses))
+		if a.OfRequests != nil {
+			fmt.Fprintf(&p, ", and %s of the requests", percentText(a.OfRequests))
+		}
+		p.WriteByte('\n')
 		p.ranking("No-bid reasons", a.NoBids)
 		p.ranking("Media types, by bid", a.MediaTypes)
 		p.prices("Prices", a.Prices)
 		p.ranking("Top seats, by bid", a.Seats)
+		p.ranking("Sizes, by bid", a.Sizes)
 		p.shape("response", a.Shape)
 		p.WriteByte('\n')
 	}
 	if p.Len() == 0 {
 		p.WriteString("Requests: 0\nResponses: 0\n")
 	}
+	if r.By != nil {
+		p.grouping(r.By, r.Responses != nil)
+	}
 	fmt.Fprintf(&p, "Bad records: %d\n", r.BadRecords)
 	return p.Bytes()
 }
 
 type page struct{ bytes.Buffer }
+
+func percentText(percentage *float64) string {
+	if percentage == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f%%", *percentage)
+}
+
+func (p *page) grouping(by *Grouping, responses bool) {
+	table := tabwriter.NewWriter(p, 0, 0, 2, ' ', tabwriter.AlignRight)
+	fmt.Fprintf(p, "By %s\n", termtext.Line(by.Path))
+	fmt.Fprint(table, "requests\timpressions\t")
+	if responses {
+		fmt.Fprint(table, "responses\tbids\tbid rate\tof requests\t")
+	}
+	fmt.Fprint(table, "  value\n")
+	for _, g := range by.Groups {
+		fmt.Fprintf(table, "%d\t%d\t", g.Requests, g.Impressions)
+		if responses {
+			fmt.Fprintf(table, "%d\t%d\t%s\t%s\t", g.Responses, g.Bids, percentText(g.OfResponses), percentText(g.OfRequests))
+		}
+		fmt.Fprintf(table, "  %s\n", termtext.Line(g.Value))
+	}
+	_ = table.Flush() // into memory
+	if by.Values > len(by.Groups) {
+		fmt.Fprintf(p, "  and %d more values\n", by.Values-len(by.Groups))
+	}
+	p.WriteByte('\n')
+}
+
+// Text lays the comparison out for people.
+func (c Comparison) Text() []byte {
+	var p page
+	for _, side := range []struct {
+		name string
+		Size
+	}{{"Before", c.Before}, {"After", c.After}} {
+		fmt.Fprintf(&p, "%s: %s, %s, %s\n", side.name,
+			termtext.Plural(side.Requests, "request"), termtext.Plural(side.Responses, "response"), termtext.Plural(side.BadRecords, "bad record"))
+	}
+	p.changes("Shares, by the change in percentage points", "%.1f%%\t%.1f%%\t%+.1f\t", c.Shares)
+	p.changes("Amounts, by the relative change", "%.4g\t%.4g\t%+.1f%%\t", c.Amounts)
+	if len(c.Shares)+len(c.Amounts) == 0 {
+		p.WriteString("\nNo share or amount changed.\n")
+	}
+	return p.Bytes()
+}
+
+func (p *page) changes(title, numbers string, changes []Change) {
+	if len(changes) == 0 {
+		return
+	}
+	table := p.table(title)
+	fmt.Fprint(table, "before\tafter\tchange\t  of\n")
+	for _, c := range changes {
+		fmt.Fprintf(table, numbers, c.Before, c.After, c.Change)
+		fmt.Fprintf(table, "  %s: %s\n", termtext.Line(c.List), termtext.Line(c.Name))
+	}
+	_ = table.Flush() // into memory
+}
 
 func (p *page) shape(document string, s Shape) {
 	p.ranking("Repairs", s.Repairs)
@@ -47,10 +120,7 @@ func (p *page) shape(document string, s Shape) {
 
 func (p *page) ranking(title string, r Ranking) {
 	p.counts(title, r.Top)
-	rest := r.Total
-	for _, c := range r.Top {
-		rest -= c.Count
-	}
+	rest := r.Rest()
 	if len(r.Top) == 0 && rest > 0 {
 		fmt.Fprintf(p, "\n%s\n", title)
 	}

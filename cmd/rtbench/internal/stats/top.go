@@ -60,10 +60,7 @@ func (t *top) ranking(n int) Ranking {
 		counts = append(counts, Count{Name: name, Count: e.count, Percent: percent(e.count, t.total)})
 	}
 	slices.SortFunc(counts, func(a, b Count) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Name, b.Name)) })
-	if n > 0 {
-		counts = counts[:min(n, len(counts))]
-	}
-	return Ranking{Top: counts, Total: t.total, MaxUndercount: t.floor}
+	return Ranking{Top: firstOf(counts, n), Total: t.total, MaxUndercount: t.floor}
 }
 
 // appendName appends no more of a name than a top keeps.
