@@ -3,63 +3,15 @@ package jsonrt
 import (
 	"encoding/json"
 	"strings"
+
+	"github.com/rtbench/rtbench/internal/mem"
 )
 
 // Batch hands out the values of one type for one copy, from one allocation.
-type Batch[T any] struct {
-	// Want counts the values that will be taken. If it is too low, the batch allocates again.
-	Want  int
-	items []T
-	used  int
-}
+type Batch[T any] = mem.Batch[T]
 
-// take returns n values, at least one.
-func (b *Batch[T]) take(n int) []T {
-	start := b.used
-	if start+n > len(b.items) {
-		b.items, start = make([]T, max(n, b.Want, 2*len(b.items))), 0
-	}
-	b.used = start + n
-	return b.items[start : start+n : start+n]
-}
-
-// Reuse lets the next copy overwrite the last, unless an earlier one left far too much memory.
-func (b *Batch[T]) Reuse() {
-	if len(b.items) > 16*b.used+keptItems {
-		b.items = nil
-	}
-	b.used = 0
-}
-
-// keptItems is how many values a reused [Batch] may hold whatever its copies need.
-const keptItems = 4096
-
-// next returns one value.
-func (b *Batch[T]) next() *T {
-	if n := b.used; uint(n) < uint(len(b.items)) {
-		b.used++
-		return &b.items[n]
-	}
-	b.items, b.used = make([]T, max(1, b.Want, 2*len(b.items))), 1
-	return &b.items[0]
-}
-
-// Ptr returns a shallow copy of *p.
-func (b *Batch[T]) Ptr(p *T) *T {
-	copied := b.next()
-	*copied = *p
-	return copied
-}
-
-// Slice returns a shallow copy of s.
-func (b *Batch[T]) Slice(s []T) []T {
-	if len(s) == 0 {
-		return []T{}
-	}
-	copied := b.take(len(s))
-	copy(copied, s)
-	return copied
-}
+// Blocks lets the batches of a generated cloner, of type C, share an allocation.
+type Blocks[C any] = mem.Blocks[C]
 
 // Cloner holds the memory of a deep copy. Generated code first counts what the
 // copy needs, then calls [Cloner.Allocate], then copies.
@@ -76,7 +28,10 @@ type Cloner struct {
 
 // Allocate makes one allocation for all that holds no pointers.
 func (c *Cloner) Allocate() {
-	c.Floats.items, c.Ints.items, c.Bytes.items = carve(c.Floats.Want, c.Ints.Want, c.Bytes.Want)
+	floats, ints, bytes := mem.Carve(c.Floats.Want, c.Ints.Want, c.Bytes.Want)
+	mem.Supply(&c.Floats, floats)
+	mem.Supply(&c.Ints, ints)
+	mem.Supply(&c.Bytes, bytes)
 }
 
 // Reuse prepares for a copy that overwrites the last one, and shares its strings
@@ -127,7 +82,7 @@ func (c *Cloner) relocate(s string) (string, bool) {
 func (c *Cloner) copyString(s string) string {
 	switch {
 	case s != "":
-		copied := c.Bytes.take(len(s))
+		copied := mem.Take(&c.Bytes, len(s))
 		copy(copied, s)
 		return asString(copied)
 	case IsMissing(s):
@@ -152,7 +107,7 @@ func (c *Cloner) StringPtr(p *string) *string {
 	if !ok {
 		s = c.copyString(s)
 	}
-	copied := c.Strings.next()
+	copied := mem.Next(&c.Strings)
 	*copied = s
 	return copied
 }
@@ -170,7 +125,7 @@ func (c *Cloner) StringSlice(values []string) []string {
 	if len(values) == 0 {
 		return []string{}
 	}
-	copied := c.Strings.take(len(values))
+	copied := mem.Take(&c.Strings, len(values))
 	for i, s := range values {
 		moved, ok := c.relocate(s)
 		if !ok {
@@ -183,7 +138,7 @@ func (c *Cloner) StringSlice(values []string) []string {
 
 // CloneIntPtr copies *p.
 func CloneIntPtr[T ~int](c *Cloner, p *T) *T {
-	copied := c.Ints.next()
+	copied := mem.Next(&c.Ints)
 	*copied = int(*p)
 	return intAs[T](copied)
 }
@@ -193,7 +148,7 @@ func CloneInts[T ~int](c *Cloner, values []T) []T {
 	if len(values) == 0 {
 		return []T{}
 	}
-	copied := intsAs[T](c.Ints.take(len(values)))
+	copied := intsAs[T](mem.Take(&c.Ints, len(values)))
 	copy(copied, values)
 	return copied
 }

@@ -18,7 +18,7 @@ func TestFastPathsInline(t *testing.T) {
 	for _, name := range []string{
 		"input.member", "input.space", "input.indent", "input.digits", "input.isShortInteger", "input.runEnd", "input.str",
 		"(*Reader).At", "(*Reader).Leave", "(*Reader).HasUnknown",
-		"shapeOf", "AppendInt", "CloseObject", "(*Cloner).relocate", "(*Batch[string]).next",
+		"shapeOf", "AppendInt", "CloseObject", "(*Cloner).relocate",
 	} {
 		if !strings.Contains(string(out), "can inline "+name+"\n") {
 			t.Errorf("%s does not inline", name)

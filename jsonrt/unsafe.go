@@ -128,16 +128,6 @@ func IntField[T ~int](field **T) **int { return (**int)(unsafe.Pointer(field)) }
 
 func intsAs[T ~int](s []int) []T { return *(*[]T)(unsafe.Pointer(&s)) }
 
-// carve cuts one pointer-free allocation into three slices.
-func carve(floats, ints, bytes int) ([]float64, []int, []byte) {
-	words := make([]float64, floats+(ints*sizeOf[int]()+bytes+7)/8)
-	rest := unsafe.Pointer(unsafe.SliceData(words[floats:]))
-	if bytes == 0 {
-		return words[:floats], unsafe.Slice((*int)(rest), ints), nil
-	}
-	return words[:floats], unsafe.Slice((*int)(rest), ints), unsafe.Slice((*byte)(unsafe.Add(rest, ints*sizeOf[int]())), bytes)
-}
-
 var missingMark byte
 
 // Missing returns the empty string that stands for a required string which the

@@ -5027,10 +5027,12 @@ func (v *BidRequest) Clone() *BidRequest {
 	}
 	var c bidRequestCloner
 	c.countBidRequest(v)
+	c.bidRequestBatch.Want++
 	c.Allocate()
-	copied := *v
-	c.deepenBidRequest(&copied)
-	return &copied
+	bidRequestBlocks.Supply(&c)
+	copied := c.bidRequestBatch.Ptr(v)
+	c.deepenBidRequest(copied)
+	return copied
 }
 
 // Clone returns a deep copy of v, which outlives v's decoder and input.
@@ -5040,16 +5042,20 @@ func (v *BidResponse) Clone() *BidResponse {
 	}
 	var c bidRequestCloner
 	c.countBidResponse(v)
+	c.bidResponseBatch.Want++
 	c.Allocate()
-	copied := *v
-	c.deepenBidResponse(&copied)
-	return &copied
+	bidRequestBlocks.Supply(&c)
+	copied := c.bidResponseBatch.Ptr(v)
+	c.deepenBidResponse(copied)
+	return copied
 }
 
 // bidRequestCloner counts what a copy needs, then deepens a shallow copy with it.
 type bidRequestCloner struct {
 	jsonrt.Cloner
 
+	bidRequestBatch      jsonrt.Batch[BidRequest]
+	bidResponseBatch     jsonrt.Batch[BidResponse]
 	siteBatch            jsonrt.Batch[Site]
 	appBatch             jsonrt.Batch[App]
 	doohBatch            jsonrt.Batch[DOOH]
@@ -5087,6 +5093,8 @@ type bidRequestCloner struct {
 	segmentBatch         jsonrt.Batch[Segment]
 	uidBatch             jsonrt.Batch[UID]
 }
+
+var bidRequestBlocks jsonrt.Blocks[bidRequestCloner]
 
 func (c *bidRequestCloner) countBidRequest(v *BidRequest) {
 	c.Bytes.Want += len(v.ID)
@@ -8408,9 +8416,11 @@ func (a *bidRequestArena) detachBidRequest(data []byte, share bool) *BidRequest 
 	var c bidRequestCloner
 	c.countArena(a)
 	c.Detach(&a.Reader, data, share)
-	copied := a.rootBidRequest
-	c.deepenBidRequest(&copied)
-	return &copied
+	c.bidRequestBatch.Want++
+	bidRequestBlocks.Supply(&c)
+	copied := c.bidRequestBatch.Ptr(&a.rootBidRequest)
+	c.deepenBidRequest(copied)
+	return copied
 }
 
 // detachBidResponse copies the value that a has just read from data out of the arena.
@@ -8422,13 +8432,17 @@ func (a *bidRequestArena) detachBidResponse(data []byte, share bool) *BidRespons
 	var c bidRequestCloner
 	c.countArena(a)
 	c.Detach(&a.Reader, data, share)
-	copied := a.rootBidResponse
-	c.deepenBidResponse(&copied)
-	return &copied
+	c.bidResponseBatch.Want++
+	bidRequestBlocks.Supply(&c)
+	copied := c.bidResponseBatch.Ptr(&a.rootBidResponse)
+	c.deepenBidResponse(copied)
+	return copied
 }
 
 func (c *bidRequestCloner) reuse() {
 	c.Reuse()
+	c.bidRequestBatch.Reuse()
+	c.bidResponseBatch.Reuse()
 	c.siteBatch.Reuse()
 	c.appBatch.Reuse()
 	c.doohBatch.Reuse()

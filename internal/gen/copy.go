@@ -11,12 +11,16 @@ import (
 type cloner struct {
 	*writer
 	name    string
+	blocks  string // the variable that supplies the batches
 	batches stores
 	arena   *decoder // set if values are to be detached from it
 }
 
 func emitCloner(w *writer) error {
-	c, roots := &cloner{writer: w, name: w.declare(w.prefix + "Cloner")}, w.roots
+	c, roots := &cloner{writer: w, name: w.declare(w.prefix + "Cloner"), blocks: w.declare(w.prefix + "Blocks")}, w.roots
+	for _, r := range roots {
+		c.batch(r.node) // Blocks takes the first batches for the roots
+	}
 	if w.cfg.Copies {
 		c.arena = w.decoder
 	}
@@ -29,7 +33,7 @@ func emitCloner(w *writer) error {
 	for _, batch := range c.batches {
 		c.line("%s jsonrt.Batch[%s]", batch.name, c.spell(batch.of.goType))
 	}
-	c.line("}\n%s", methods)
+	c.line("}\n\nvar %s jsonrt.Blocks[%s]\n%s", c.blocks, c.name, methods)
 	if c.arena != nil {
 		c.detach(roots)
 		c.reuse(roots)
@@ -48,9 +52,16 @@ func (c *cloner) api(r root) {
 	c.line("if v == nil {\nreturn nil\n}")
 	c.line("var c %s", c.name)
 	c.count(r.node, "*v")
-	c.line("c.Allocate()\ncopied := *v")
-	c.deepen(r.node, "copied")
-	c.line("return &copied\n}")
+	c.line("c.%s.Want++\nc.Allocate()", c.batch(r.node))
+	c.copyRoot(r, "v")
+}
+
+// copyRoot writes the end of a function that has counted what a copy of *original needs.
+func (c *cloner) copyRoot(r root, original string) {
+	c.line("%s.Supply(&c)", c.blocks)
+	c.line("copied := c.%s.Ptr(%s)", c.batch(r.node), original)
+	c.deepen(r.node, "*copied")
+	c.line("return copied\n}")
 }
 
 // detach writes a Clone for each root that takes its counts from the slabs.
@@ -68,9 +79,8 @@ func (c *cloner) detach(roots []root) {
 		c.line("func (a *%s) detach%s(data []byte, share bool) *%s {", c.arena.arena, r.node.name, c.spell(r.goType))
 		c.line("if !share && a.MostlyUnescaped() {\nreturn a.root%s.Clone()\n}", r.node.name)
 		c.line("var c %s\nc.countArena(a)\nc.Detach(&a.Reader, data, share)", c.name)
-		c.line("copied := a.root%s", r.node.name)
-		c.deepen(r.node, "copied")
-		c.line("return &copied\n}")
+		c.line("c.%s.Want++", c.batch(r.node))
+		c.copyRoot(r, "&a.root"+r.node.name)
 	}
 }
 

@@ -1388,10 +1388,12 @@ func (v *Request) Clone() *Request {
 	}
 	var c requestCloner
 	c.countRequest(v)
+	c.requestBatch.Want++
 	c.Allocate()
-	copied := *v
-	c.deepenRequest(&copied)
-	return &copied
+	requestBlocks.Supply(&c)
+	copied := c.requestBatch.Ptr(v)
+	c.deepenRequest(copied)
+	return copied
 }
 
 // Clone returns a deep copy of v, which outlives v's decoder and input.
@@ -1401,16 +1403,20 @@ func (v *Response) Clone() *Response {
 	}
 	var c requestCloner
 	c.countResponse(v)
+	c.responseBatch.Want++
 	c.Allocate()
-	copied := *v
-	c.deepenResponse(&copied)
-	return &copied
+	requestBlocks.Supply(&c)
+	copied := c.responseBatch.Ptr(v)
+	c.deepenResponse(copied)
+	return copied
 }
 
 // requestCloner counts what a copy needs, then deepens a shallow copy with it.
 type requestCloner struct {
 	jsonrt.Cloner
 
+	requestBatch              jsonrt.Batch[Request]
+	responseBatch             jsonrt.Batch[Response]
 	linkBatch                 jsonrt.Batch[Link]
 	assetRequestBatch         jsonrt.Batch[AssetRequest]
 	eventTrackerRequestBatch  jsonrt.Batch[EventTrackerRequest]
@@ -1425,6 +1431,8 @@ type requestCloner struct {
 	videoResponseBatch        jsonrt.Batch[VideoResponse]
 	dataResponseBatch         jsonrt.Batch[DataResponse]
 }
+
+var requestBlocks jsonrt.Blocks[requestCloner]
 
 func (c *requestCloner) countRequest(v *Request) {
 	if v.Ver != nil {

@@ -589,22 +589,27 @@ func (v *Request) Clone() *Request {
 	}
 	var c requestCloner
 	c.countRequest(v)
+	c.requestBatch.Want++
 	c.Allocate()
-	copied := *v
-	c.deepenRequest(&copied)
-	return &copied
+	requestBlocks.Supply(&c)
+	copied := c.requestBatch.Ptr(v)
+	c.deepenRequest(copied)
+	return copied
 }
 
 // requestCloner counts what a copy needs, then deepens a shallow copy with it.
 type requestCloner struct {
 	jsonrt.Cloner
 
-	siteBatch   jsonrt.Batch[Site]
-	appBatch    jsonrt.Batch[App]
-	impBatch    jsonrt.Batch[Imp]
-	bannerBatch jsonrt.Batch[Banner]
-	videoBatch  jsonrt.Batch[Video]
+	requestBatch jsonrt.Batch[Request]
+	siteBatch    jsonrt.Batch[Site]
+	appBatch     jsonrt.Batch[App]
+	impBatch     jsonrt.Batch[Imp]
+	bannerBatch  jsonrt.Batch[Banner]
+	videoBatch   jsonrt.Batch[Video]
 }
+
+var requestBlocks jsonrt.Blocks[requestCloner]
 
 func (c *requestCloner) countRequest(v *Request) {
 	c.Bytes.Want += len(v.ID)

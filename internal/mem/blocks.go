@@ -1,0 +1,136 @@
+package mem
+
+import (
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// Blocks supplies all the batches in a struct of type C from one allocation, or two
+// for a large copy. Such a block is a struct type with an array for each batch, made
+// when first needed, so the collector knows where its pointers are.
+//
+// The zero value is ready, and serves any number of goroutines.
+type Blocks[C any] struct {
+	once sync.Once
+	blocks
+}
+
+type blocks struct {
+	// kinds describes the batches, so ordered that those of one branch of a document are neighbours.
+	kinds []kind
+	// hints remembers which layout suited a demand: the high bits of the demand's
+	// hash, and the number of the layout. A wrong hint only costs allocations.
+	hints *[1 << hintBits]atomic.Uint64
+	layouts
+}
+
+// A kind is one of the batches.
+type kind struct {
+	offset uintptr // in C
+	// weight has the size of an item in its low half and random bits above, so that
+	// the sum of weight times count is both the size and a hash of a demand.
+	weight uint64
+	item   reflect.Type
+}
+
+const (
+	hintBits   = 13
+	layoutBits = 16
+)
+
+// Supply gives each batch in c room for the values that it wants. It leaves out those
+// of bytes, ints and floats, which can share an allocation without a layout. Where
+// no layout suits, each batch will allocate for itself.
+func (b *Blocks[C]) Supply(c *C) {
+	b.once.Do(func() { b.describe(reflect.TypeFor[C]()) })
+	b.supply(batchesIn(c))
+}
+
+func (b *blocks) supply(c batches) {
+	// Large documents have so many shapes that few would find a layout. Their halves recur.
+	const large = 3 << 10
+	half := len(b.kinds) * 5 / 9
+	first, second := weigh(c, b.kinds[:half]), weigh(c, b.kinds[half:])
+	if uint32(first+second) < large {
+		b.supplyPart(c, 0, len(b.kinds), first+second)
+		return
+	}
+	b.supplyPart(c, 0, half, first)
+	b.supplyPart(c, half, len(b.kinds), second)
+}
+
+//go:noinline
+func weigh(c batches, kinds []kind) (sum uint64) {
+	for n := range kinds {
+		sum += uint64(c.want(&kinds[n])) * kinds[n].weight
+	}
+	return sum
+}
+
+// supplyPart supplies the kinds from one number up to another, which weigh so much.
+func (b *blocks) supplyPart(c batches, from, to int, weight uint64) {
+	hash := weight * 0x9e3779b97f4a7c15
+	slot, tag := &b.hints[hash>>(64-hintBits)], hash>>layoutBits<<layoutBits
+	hint := slot.Load()
+	if hint>>layoutBits<<layoutBits != tag {
+		number, settled := b.choose(b.demandOf(c, from, to))
+		if hint = tag | uint64(number); settled {
+			slot.Store(hint)
+		}
+	}
+	if l := b.numbered[uint16(hint)].Load(); l != nil {
+		c.supply(l)
+	}
+}
+
+func (b *blocks) describe(c reflect.Type) {
+	found := appendKinds(nil, c, 0)
+	visited := map[reflect.Type]bool{}
+	var visit func(reflect.Type)
+	visit = func(typ reflect.Type) {
+		if visited[typ] {
+			return
+		}
+		visited[typ] = true
+		for _, k := range found {
+			if k.item == typ {
+				b.kinds = append(b.kinds, k)
+			}
+		}
+		switch typ.Kind() {
+		case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+			visit(typ.Elem())
+		case reflect.Struct:
+			for field := range typ.Fields() {
+				visit(field.Type)
+			}
+		}
+	}
+	// The roots are declared first, after the runtime's batch of strings.
+	for _, k := range found {
+		visit(k.item)
+	}
+	b.hints = new([1 << hintBits]atomic.Uint64)
+}
+
+// appendKinds finds the batches in a struct and in the structs that it embeds.
+func appendKinds(kinds []kind, c reflect.Type, offset uintptr) []kind {
+	plain := []reflect.Type{reflect.TypeFor[byte](), reflect.TypeFor[int](), reflect.TypeFor[float64]()}
+	for field := range c.Fields() {
+		if batch, ok := reflect.Zero(reflect.PointerTo(field.Type)).Interface().(anyBatch); ok {
+			if item := batch.itemType(); !slices.Contains(plain, item) {
+				kinds = append(kinds, kind{offset + field.Offset, rand.Uint64()<<32 | uint64(item.Size()), item})
+			}
+		} else if field.Anonymous && field.Type.Kind() == reflect.Struct {
+			kinds = appendKinds(kinds, field.Type, offset+field.Offset)
+		}
+	}
+	return kinds
+}
+
+type anyBatch interface{ itemType() reflect.Type }
+
+func (*Batch[T]) itemType() reflect.Type { return reflect.TypeFor[T]() }
