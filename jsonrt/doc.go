@@ -13,3 +13,6 @@ package jsonrt
 // SupportsGeneratedCodeV1 is named by every generated file of format 1, so that
 // the file fails to compile against a runtime that does not fit it.
 const SupportsGeneratedCodeV1 = true
+
+// SupportsGeneratedCodeV2 is the same for format 2, which the generator writes now.
+const SupportsGeneratedCodeV2 = true

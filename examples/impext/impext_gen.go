@@ -8,7 +8,7 @@ import (
 
 // If this does not compile, the file and the runtime do not fit each other:
 // update github.com/rtbench/rtbench, then run go generate.
-const _ = jsonrt.SupportsGeneratedCodeV1
+const _ = jsonrt.SupportsGeneratedCodeV2
 
 // ImpExtDecoder decodes JSON into ImpExt values, reusing its memory.
 // The zero value is ready. It serves one goroutine at a time.
@@ -169,18 +169,23 @@ func (v *ImpExt) Clone() *ImpExt {
 	}
 	var c impExtCloner
 	c.countImpExt(v)
+	c.impExtBatch.Want++
 	c.Allocate()
-	copied := *v
-	c.deepenImpExt(&copied)
-	return &copied
+	impExtBlocks.Supply(&c)
+	copied := c.impExtBatch.Ptr(v)
+	c.deepenImpExt(copied)
+	return copied
 }
 
 // impExtCloner counts what a copy needs, then deepens a shallow copy with it.
 type impExtCloner struct {
 	jsonrt.Cloner
 
+	impExtBatch jsonrt.Batch[ImpExt]
 	paramsBatch jsonrt.Batch[Params]
 }
+
+var impExtBlocks jsonrt.Blocks[impExtCloner]
 
 func (c *impExtCloner) countImpExt(v *ImpExt) {
 	c.Bytes.Want += len(v.GPID)

@@ -9,7 +9,7 @@ import (
 
 // If this does not compile, the file and the runtime do not fit each other:
 // update github.com/rtbench/rtbench, then run go generate.
-const _ = jsonrt.SupportsGeneratedCodeV1
+const _ = jsonrt.SupportsGeneratedCodeV2
 
 // RequestDecoder decodes JSON into Request values, reusing its memory.
 // The zero value is ready. It serves one goroutine at a time.
@@ -436,21 +436,26 @@ func (v *Request) Clone() *Request {
 	}
 	var c requestCloner
 	c.countRequest(v)
+	c.requestBatch.Want++
 	c.Allocate()
-	copied := *v
-	c.deepenRequest(&copied)
-	return &copied
+	requestBlocks.Supply(&c)
+	copied := c.requestBatch.Ptr(v)
+	c.deepenRequest(copied)
+	return copied
 }
 
 // requestCloner counts what a copy needs, then deepens a shallow copy with it.
 type requestCloner struct {
 	jsonrt.Cloner
 
-	siteBatch   jsonrt.Batch[Site]
-	deviceBatch jsonrt.Batch[Device]
-	impBatch    jsonrt.Batch[Imp]
-	geoBatch    jsonrt.Batch[openrtb.Geo]
+	requestBatch jsonrt.Batch[Request]
+	siteBatch    jsonrt.Batch[Site]
+	deviceBatch  jsonrt.Batch[Device]
+	impBatch     jsonrt.Batch[Imp]
+	geoBatch     jsonrt.Batch[openrtb.Geo]
 }
+
+var requestBlocks jsonrt.Blocks[requestCloner]
 
 func (c *requestCloner) countRequest(v *Request) {
 	c.Bytes.Want += len(v.ID)

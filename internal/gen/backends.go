@@ -110,7 +110,7 @@ func (j *job) refusal(f *field, reason string) error {
 func emitRuntimeCheck(w *writer) error {
 	w.line("// If this does not compile, the file and the runtime do not fit each other:")
 	w.line("// update github.com/rtbench/rtbench, then run go generate.")
-	w.line("const _ = jsonrt.SupportsGeneratedCodeV1")
+	w.line("const _ = jsonrt.SupportsGeneratedCodeV2")
 	return nil
 }
 

@@ -120,7 +120,7 @@ func main() {
 	}
 	check("after broken output", want)
 
-	m.write("visit_gen.go", strings.Replace(m.read("visit_gen.go"), "CodeV1", "CodeV99", 1))
+	m.write("visit_gen.go", strings.Replace(m.read("visit_gen.go"), "CodeV2", "CodeV99", 1))
 	if out, err := m.tryGo("build", "."); err == nil || !strings.Contains(out, "undefined: jsonrt.SupportsGeneratedCodeV99") {
 		t.Errorf("code for another runtime gives %v\n%s", err, out)
 	}

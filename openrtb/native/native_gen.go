@@ -10,7 +10,7 @@ import (
 
 // If this does not compile, the file and the runtime do not fit each other:
 // update github.com/rtbench/rtbench, then run go generate.
-const _ = jsonrt.SupportsGeneratedCodeV1
+const _ = jsonrt.SupportsGeneratedCodeV2
 
 // requestArena holds the memory of one decoded value at a time.
 type requestArena struct {

@@ -11,7 +11,7 @@ import (
 
 // If this does not compile, the file and the runtime do not fit each other:
 // update github.com/rtbench/rtbench, then run go generate.
-const _ = jsonrt.SupportsGeneratedCodeV1
+const _ = jsonrt.SupportsGeneratedCodeV2
 
 // BidRequestDecoder decodes JSON into openrtb2.BidRequest values, reusing its memory.
 // The zero value is ready. It serves one goroutine at a time.
@@ -5119,10 +5119,12 @@ func CloneBidRequest(v *openrtb2.BidRequest) *openrtb2.BidRequest {
 	}
 	var c bidRequestCloner
 	c.countBidRequest(v)
+	c.bidRequestBatch.Want++
 	c.Allocate()
-	copied := *v
-	c.deepenBidRequest(&copied)
-	return &copied
+	bidRequestBlocks.Supply(&c)
+	copied := c.bidRequestBatch.Ptr(v)
+	c.deepenBidRequest(copied)
+	return copied
 }
 
 // CloneBidResponse returns a deep copy of v, which outlives v's decoder and input.
@@ -5132,16 +5134,20 @@ func CloneBidResponse(v *openrtb2.BidResponse) *openrtb2.BidResponse {
 	}
 	var c bidRequestCloner
 	c.countBidResponse(v)
+	c.bidResponseBatch.Want++
 	c.Allocate()
-	copied := *v
-	c.deepenBidResponse(&copied)
-	return &copied
+	bidRequestBlocks.Supply(&c)
+	copied := c.bidResponseBatch.Ptr(v)
+	c.deepenBidResponse(copied)
+	return copied
 }
 
 // bidRequestCloner counts what a copy needs, then deepens a shallow copy with it.
 type bidRequestCloner struct {
 	jsonrt.Cloner
 
+	bidRequestBatch              jsonrt.Batch[openrtb2.BidRequest]
+	bidResponseBatch             jsonrt.Batch[openrtb2.BidResponse]
 	siteBatch                    jsonrt.Batch[openrtb2.Site]
 	appBatch                     jsonrt.Batch[openrtb2.App]
 	doohBatch                    jsonrt.Batch[openrtb2.DOOH]
@@ -5196,6 +5202,8 @@ type bidRequestCloner struct {
 	segmentBatch                 jsonrt.Batch[openrtb2.Segment]
 	uidBatch                     jsonrt.Batch[openrtb2.UID]
 }
+
+var bidRequestBlocks jsonrt.Blocks[bidRequestCloner]
 
 func (c *bidRequestCloner) countBidRequest(v *openrtb2.BidRequest) {
 	c.Bytes.Want += len(v.ID)

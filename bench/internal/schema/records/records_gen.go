@@ -10,7 +10,7 @@ import (
 
 // If this does not compile, the file and the runtime do not fit each other:
 // update github.com/rtbench/rtbench, then run go generate.
-const _ = jsonrt.SupportsGeneratedCodeV1
+const _ = jsonrt.SupportsGeneratedCodeV2
 
 // UsersDecoder decodes JSON into Users values, reusing its memory.
 // The zero value is ready. It serves one goroutine at a time.
@@ -436,10 +436,12 @@ func (v *Users) Clone() *Users {
 	}
 	var c usersCloner
 	c.countUsers(v)
+	c.usersBatch.Want++
 	c.Allocate()
-	copied := *v
-	c.deepenUsers(&copied)
-	return &copied
+	usersBlocks.Supply(&c)
+	copied := c.usersBatch.Ptr(v)
+	c.deepenUsers(copied)
+	return copied
 }
 
 // Clone returns a deep copy of v, which outlives v's decoder and input.
@@ -449,18 +451,24 @@ func (v *LogEntry) Clone() *LogEntry {
 	}
 	var c usersCloner
 	c.countLogEntry(v)
+	c.logEntryBatch.Want++
 	c.Allocate()
-	copied := *v
-	c.deepenLogEntry(&copied)
-	return &copied
+	usersBlocks.Supply(&c)
+	copied := c.logEntryBatch.Ptr(v)
+	c.deepenLogEntry(copied)
+	return copied
 }
 
 // usersCloner counts what a copy needs, then deepens a shallow copy with it.
 type usersCloner struct {
 	jsonrt.Cloner
 
-	userBatch jsonrt.Batch[User]
+	usersBatch    jsonrt.Batch[Users]
+	logEntryBatch jsonrt.Batch[LogEntry]
+	userBatch     jsonrt.Batch[User]
 }
+
+var usersBlocks jsonrt.Blocks[usersCloner]
 
 func (c *usersCloner) countUsers(v *Users) {
 	c.countUserSlice(&v.Users)

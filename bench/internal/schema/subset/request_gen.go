@@ -8,7 +8,7 @@ import (
 
 // If this does not compile, the file and the runtime do not fit each other:
 // update github.com/rtbench/rtbench, then run go generate.
-const _ = jsonrt.SupportsGeneratedCodeV1
+const _ = jsonrt.SupportsGeneratedCodeV2
 
 // RequestDecoder decodes JSON into Request values, reusing its memory.
 // The zero value is ready. It serves one goroutine at a time.
