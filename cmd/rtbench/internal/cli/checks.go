@@ -30,8 +30,13 @@ type checkFlags struct {
 }
 
 func (f *checkFlags) addTo(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.request, "request", "", "check responses against the request or requests in this `file`")
+	f.addGradesTo(cmd)
+}
+
+// addGradesTo is addTo for a command that has each response's request at hand.
+func (f *checkFlags) addGradesTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.request, "request", "", "check responses against the request or requests in this `file`")
 	flags.StringVar(&f.rulesFile, "rules", "", "grade the rules as serve does with this `file`")
 	flags.StringSliceVar(&f.rules, "rule", nil, "re-grade a rule: `ID=off|warning|error`; may be repeated")
 	flags.IntVar(&f.maxPerRule, "max-per-rule", 1000, "most findings of one rule in one record; 0 for all")

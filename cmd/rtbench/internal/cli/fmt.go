@@ -16,6 +16,9 @@ import (
 type fmtFlags struct {
 	logFlags
 	redaction redactFlags
+	checks    checkFlags
+	stage     stageFlags
+	validate  bool
 	compact   bool
 	format    string
 	version   string
@@ -35,17 +38,25 @@ could hold an identifier under another name. What redaction can't vouch for is n
 printed, and makes the status 1.
 
 --to moves a request's GDPR, consent, US privacy, EIDs, supply chain and rewarded
-between their 2.5 places in ext and their 2.6 fields.` + inputHelp + statusHelp,
+between their 2.5 places in ext and their 2.6 fields.
+
+--validate treats a document with an error as a bad record. With --output and
+--rejects, fmt is a stage between Kafka topics.` + inputHelp + statusHelp,
 		Example: `  rtbench fmt request.json
   rtbench fmt --compact --to 2.6 requests.jsonl.gz > normalised.jsonl
   rtbench fmt --compact --share --sample 1% requests.jsonl > shareable.jsonl
-  rtbench fmt --compact --where 'device.geo.country == "DEU"' access.log`,
+  rtbench fmt --compact --where 'device.geo.country == "DEU"' access.log
+  rtbench fmt --validate --redact kafka://localhost:9092/raw --follow --group cleaner \
+    --output kafka://localhost:9092/clean --rejects kafka://localhost:9092/rejects`,
 		RunE: f.run,
 	}
 	cmd.Flags().BoolVarP(&f.compact, "compact", "c", false, "print each record on one line, as --format jsonl does")
 	addChoice(cmd, &f.format, "format", "form of the output", "json", "jsonl")
 	addChoice(cmd, &f.version, "to", "convert requests to this version of OpenRTB", "2.5", "2.6")
 	f.redaction.addTo(cmd)
+	cmd.Flags().BoolVar(&f.validate, "validate", false, "leave out documents that have an error")
+	f.checks.addGradesTo(cmd)
+	f.stage.addTo(cmd)
 	f.addDecodingTo(cmd)
 	return cmd
 }
@@ -59,36 +70,94 @@ func (f *fmtFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	return j.outcome(j.read(paths, func() handler { return &fmtHandler{job: j, flags: f, policy: policy} }))
+	checks, err := f.newChecks(j)
+	if err != nil {
+		return err
+	}
+	if err := f.stage.addStage(j); err != nil {
+		return err
+	}
+	j.topics.streams()
+	return j.outcome(j.read(paths, func() handler {
+		h := &fmtHandler{job: j, flags: f, policy: policy}
+		if checks != nil {
+			h.checker = checks.newChecker()
+		}
+		return h
+	}))
+}
+
+// newChecks returns nil without --validate.
+func (f *fmtFlags) newChecks(j *job) (*checks, error) {
+	switch {
+	case f.validate:
+		return f.checks.newChecks(j)
+	case f.checks.rulesFile != "" || f.checks.rules != nil:
+		return nil, errors.New("--rules or --rule needs --validate")
+	}
+	return nil, nil
 }
 
 type fmtHandler struct {
 	*job
 	flags   *fmtFlags
 	policy  openrtb.RedactPolicy
+	checker *checker // nil without --validate
 	encoded []byte
 }
 
 func (h *fmtHandler) handle(d *document.Document, out *pipeline.Output) {
 	if d.Err != nil {
-		h.reject(out, d, d.Err)
+		h.divertUnread(out, d, d.Err)
+		return
+	}
+	var invalid error
+	if h.checker != nil {
+		invalid = h.invalidity(h.checker.check(d, out))
+	}
+	if invalid != nil && (h.topics.rejects == nil || !h.redacts()) {
+		h.divert(out, d, d.Text, invalid)
 		return
 	}
 	if err := h.edit(d); err != nil {
 		h.reject(out, d, err)
 	}
-	if err := h.encode(d); err != nil {
-		h.reject(out, d, err)
-		return
-	}
-	if h.flags.compact || h.flags.format == "jsonl" {
+	switch err := h.encode(d); {
+	case err != nil:
+		h.divertUnread(out, d, err)
+	case invalid != nil:
+		h.divert(out, d, h.encoded, invalid)
+	case h.topics.output != nil:
+		h.topics.output.send(out, d, h.encoded)
+	case h.flags.compact || h.flags.format == "jsonl":
 		out.Data = append(append(out.Data, h.encoded...), '\n')
-	} else {
+	default:
 		indent(out, h.encoded)
 	}
 }
 
-func (*fmtHandler) commit() {}
+func (h *fmtHandler) redacts() bool { return h.policy != openrtb.RedactPolicy{} }
+
+// divertUnread withholds a record that should have been redacted, and could not be.
+func (h *fmtHandler) divertUnread(out *pipeline.Output, d *document.Document, reason error) {
+	if h.redacts() {
+		h.divert(out, d, nil, reason)
+	} else {
+		h.divert(out, d, originalOf(d), reason)
+	}
+}
+
+func (h *fmtHandler) skip(d *document.Document, out *pipeline.Output) {
+	if h.checker != nil {
+		h.checker.skip(d, out)
+	}
+}
+
+func (h *fmtHandler) commit() {
+	if h.checker != nil {
+		h.checker.commit()
+	}
+}
 
 // edit redacts between the two conversions. Raising comes first so that
 // --drop-ext spares what has a 2.6 field, and lowering last so that it spares

@@ -24,6 +24,7 @@ type job struct {
 	logFlags
 	cmd     *cobra.Command
 	reading document.Config
+	topics  *topics
 
 	badRecords atomic.Int64
 
@@ -48,10 +49,14 @@ func (f *logFlags) newJob(cmd *cobra.Command) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &job{console: newConsole(cmd.OutOrStdout(), cmd.ErrOrStderr()), logFlags: *f, cmd: cmd, reading: config}, nil
+	topics, err := f.kafka.newTopics(cmd)
+	if err != nil {
+		return nil, err
+	}
+	return &job{console: newConsole(cmd.OutOrStdout(), cmd.ErrOrStderr()), logFlags: *f, cmd: cmd, reading: config, topics: topics}, nil
 }
 
-// read runs handlers over the documents of some files. A file that can't be read
+// read runs handlers over the documents of some files or topics. One that can't be read
 // is reported and passed over, so an error means that the job can't go on.
 func (j *job) read(paths []string, newHandler func() handler) error {
 	if len(paths) == 0 {
@@ -76,7 +81,11 @@ func (j *job) read(paths []string, newHandler func() handler) error {
 	if !j.reading.WholeRecords {
 		files.Unwrap = &j.reading.Unwrap
 	}
-	return j.readSource(files, newHandler)
+	src, err := j.withTopics(files)
+	if err != nil {
+		return err
+	}
+	return j.readSource(src, newHandler)
 }
 
 // readSource is read for any source.
@@ -126,6 +135,7 @@ func (j *job) write(data []byte) error {
 // outcome turns the error that ended the job, if any, into the command's.
 // A closed pipe is no failure: its reader has all that it wants.
 func (j *job) outcome(err error) error {
+	err = j.closeTopics(err)
 	_, decided := errors.AsType[*exitError](err)
 	switch {
 	case decided:

@@ -19,10 +19,11 @@ import (
 
 const inputHelp = `
 
-Input is the named files, folders and archives or, with none or "-", standard
-input. Requests and responses are found as JSON or length-prefixed protobuf, in
-envelopes, HAR files, CSV and lines of text, compressed or not. A bad record is
-reported on standard error as file:line, and the rest is still read.`
+Input is the named files, folders, archives and topics (kafka://HOST:PORT/TOPIC)
+or, with none or "-", standard input. Requests and responses are found as JSON or
+length-prefixed protobuf, in envelopes, HAR files, CSV and lines of text,
+compressed or not. A bad record is reported on standard error as file:line, and
+the rest is still read.`
 
 const statusHelp = `
 
@@ -51,6 +52,8 @@ type logFlags struct {
 
 	maxDiagnostics int
 	noProgress     bool
+
+	kafka topicFlags
 }
 
 func (f *logFlags) addTo(cmd *cobra.Command) {
@@ -68,6 +71,7 @@ func (f *logFlags) addTo(cmd *cobra.Command) {
 	flags.Var(sizeOf(&f.options.MaxBytes), "max-bytes", "largest record to accept")
 	flags.IntVar(&f.maxDiagnostics, "max-diagnostics", 10, "most diagnostics of one kind to print; 0 for all")
 	flags.BoolVar(&f.noProgress, "no-progress", false, "show no progress bar, even on a terminal")
+	f.kafka.addTo(cmd)
 }
 
 // addDecodingTo is addTo for a command that decodes the records.

@@ -90,6 +90,8 @@ func newRootCommand() *cobra.Command {
 		newFmtCommand(),
 		newSelectCommand(),
 		newStatsCommand(),
+		newExportCommand(),
+		newReplayCommand(),
 		newGenCommand(),
 		newServeCommand(),
 	)

@@ -17,6 +17,7 @@ import (
 type validateFlags struct {
 	logFlags
 	checks      checkFlags
+	stage       stageFlags
 	format, by  string
 	top         int
 	summaryOnly bool
@@ -38,7 +39,10 @@ A response is also checked against its request: the one in its envelope, or the
 nearest earlier one of its ID in the same log, or one from --request.
 
 With --format jsonl, standard output has one object for each finding, and the
-summary goes to standard error.` + inputHelp + `
+summary goes to standard error.
+
+--output and --rejects sort the records, unchanged, into two Kafka topics. What
+goes to --rejects does not make the status 1.` + inputHelp + `
 
 Exit status: 0 for no error, 1 for errors or bad records, 2 for misuse or a file
 that can't be read or written.`,
@@ -57,6 +61,7 @@ that can't be read or written.`,
 	flags.IntVar(&f.top, "top", 20, "lines to show in each list of the summary; 0 for all")
 	flags.BoolVar(&f.errorsOnly, "errors-only", false, "leave warnings and repairs to the summary")
 	f.checks.addTo(cmd)
+	f.stage.addTo(cmd)
 	f.addDecodingTo(cmd)
 	return cmd
 }
@@ -87,6 +92,12 @@ func (f *validateFlags) run(cmd *cobra.Command, paths []string) error {
 	if v.by, err = parseOneColumn("--by", f.by); err != nil {
 		return err
 	}
+	if err := f.stage.addStage(j); err != nil {
+		return err
+	}
+	if !f.summaryOnly || j.topics.writesTopics() {
+		j.topics.streams()
+	}
 	if v.checks, err = f.checks.newChecks(j); err != nil {
 		return err
 	}
@@ -94,7 +105,7 @@ func (f *validateFlags) run(cmd *cobra.Command, paths []string) error {
 		v.checks.sumUp()
 		err = v.writeSummary()
 	}
-	if err = j.outcome(err); err == nil && v.totals.Invalid > 0 {
+	if err = j.outcome(err); err == nil && v.totals.Invalid > 0 && j.topics.rejects == nil {
 		return &exitError{status: exitBadInput}
 	}
 	return err
@@ -140,10 +151,28 @@ func (h *validateHandler) handle(d *document.Document, out *pipeline.Output) {
 	if len(found) > 0 && !h.flags.summaryOnly {
 		h.print(out, d, found)
 	}
+	if h.topics.writesTopics() {
+		h.sort(out, d, found)
+	}
 	// A record that can't be decoded is a finding, so that a saved report is whole,
 	// and a diagnostic as in the other commands, unless the two would stand side by side.
-	if d.Err != nil && (!h.oneStream || h.flags.summaryOnly) {
+	if d.Err != nil && h.topics.rejects == nil && (!h.oneStream || h.flags.summaryOnly) {
 		h.reject(out, d, d.Err)
+	}
+}
+
+// sort sends a record to the topic that its findings call for, if there is one.
+func (h *validateHandler) sort(out *pipeline.Output, d *document.Document, found []findings.Finding) {
+	switch invalid := h.invalidity(found); {
+	case invalid == nil && d.Err == nil:
+		if h.topics.output != nil {
+			h.topics.output.send(out, d, d.Text)
+		}
+	case h.topics.rejects == nil:
+	case d.Err != nil:
+		h.divert(out, d, originalOf(d), d.Err)
+	default:
+		h.divert(out, d, d.Text, invalid)
 	}
 }
 

@@ -56,7 +56,7 @@ func (d *Document) IsProtobuf() bool { return d.Place.Codings&unwrap.Protobuf !=
 
 // Line returns the line on which the record starts or, if it can be told, that of its fault.
 func (d *Document) Line() int {
-	if e, ok := errors.AsType[*openrtb.Error](d.Err); ok && d.Place == (unwrap.Place{}) {
+	if e, ok := errors.AsType[*openrtb.Error](d.Err); ok && d.Place == (unwrap.Place{}) && d.Record.Log.Form != source.Message {
 		return d.Record.LineAt(e.Offset)
 	}
 	return d.Record.Line

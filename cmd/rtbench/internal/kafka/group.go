@@ -108,13 +108,13 @@ func (c *Consumer) commit() error {
 	if c.alive.Err() != nil {
 		return context.Cause(c.alive)
 	}
-	due := c.uncommitted()
-	if len(due) == 0 {
-		return nil
-	}
 	if err := c.options.Sync(); err != nil {
 		c.fail(err)
 		return err
+	}
+	due := c.uncommitted()
+	if len(due) == 0 {
+		return nil
 	}
 	ctx, cancel := context.WithTimeout(c.alive, c.Timeout)
 	defer cancel()

@@ -44,8 +44,14 @@ func defaults(t *testing.T) Options {
 	return Options{Timeout: time.Minute, Warn: t.Logf, Metrics: NewMetrics()}
 }
 
+func alone(t *testing.T) ConsumerOptions {
+	return ConsumerOptions{Options: defaults(t), Sync: func() error { return nil }}
+}
+
 func inGroup(t *testing.T) ConsumerOptions {
-	return ConsumerOptions{Options: defaults(t), Group: "g", SessionTimeout: time.Minute, CommitEvery: time.Nanosecond, Sync: func() error { return nil }}
+	options := alone(t)
+	options.Group, options.SessionTimeout, options.CommitEvery = "g", time.Minute, time.Nanosecond
+	return options
 }
 
 func numbered(n int) (messages []*Message) {
@@ -84,11 +90,11 @@ func await(t *testing.T, what string, done func() bool) {
 func TestReadingStopsAtThePresentEnd(t *testing.T) {
 	t.Parallel()
 	cluster := kafkatest.New(t)
-	if n := drain(t, consumer(t, cluster, ConsumerOptions{Options: defaults(t)})); n != 0 {
+	if n := drain(t, consumer(t, cluster, alone(t))); n != 0 {
 		t.Errorf("an empty topic gave %d messages", n)
 	}
 	cluster.Write(numbered(10)...)
-	c := consumer(t, cluster, ConsumerOptions{Options: defaults(t)})
+	c := consumer(t, cluster, alone(t))
 	cluster.Write(numbered(5)...)
 	if n := drain(t, c); n != 10 {
 		t.Errorf("got %d messages", n)
@@ -118,7 +124,7 @@ func TestSincePassesOverOlderMessages(t *testing.T) {
 	}
 	cluster.Write(old...)
 	cluster.Write(numbered(2)...)
-	for _, options := range []ConsumerOptions{{Options: defaults(t)}, inGroup(t)} {
+	for _, options := range []ConsumerOptions{alone(t), inGroup(t)} {
 		options.Since = time.Now().Add(-time.Hour)
 		if n := drain(t, consumer(t, cluster, options)); n != 2 {
 			t.Errorf("group %q: got %d messages", options.Group, n)
@@ -227,7 +233,7 @@ func TestMetricsShowRateAndLag(t *testing.T) {
 	t.Parallel()
 	cluster := kafkatest.New(t)
 	cluster.Write(numbered(9)...)
-	c := consumer(t, cluster, ConsumerOptions{Options: defaults(t)})
+	c := consumer(t, cluster, alone(t))
 	check(t, c.Run(t.Context(), func([]*Message) error { return nil }))
 	cluster.Write(numbered(6)...)
 	await(t, "the metrics", func() bool {

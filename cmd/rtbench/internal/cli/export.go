@@ -1,0 +1,250 @@
+package cli
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/document"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/export"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/pipeline"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/termtext"
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/unwrap"
+	"github.com/rtbench/rtbench/openrtb"
+)
+
+type exportFlags struct {
+	logFlags
+	redaction redactFlags
+	files     export.Options
+	responses string
+	rollEvery time.Duration
+}
+
+func newExportCommand() *cobra.Command {
+	f := exportFlags{files: export.Options{RollBytes: 512 << 20, Compression: export.Compressions[0]}}
+	cmd := &cobra.Command{
+		Use:   "export --output FILE.parquet [FILE...]",
+		Short: "Write records as Parquet, for DuckDB or Spark",
+		Long: `Export writes one row for each request or response, nested as the JSON is, under a
+schema that never depends on the log. What is absent is null. Ext and unknown keys
+are JSON text, and _file, _line and _time say where a row came from.
+
+A file holds one kind of document. Without --responses, the first kind goes to
+--output, and any other beside it. A file gets its name only when it is whole.` + inputHelp + statusHelp,
+		Example: `  rtbench export requests.jsonl.gz --output requests.parquet
+  rtbench export --redact --where 'app != nil' logs/ --output apps.parquet --responses bids.parquet
+  rtbench export kafka://localhost:9092/requests --follow --group archive --output requests.parquet`,
+		RunE: f.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&f.files.Path, "output", "o", "", "the `file` to write; later ones are numbered")
+	flags.StringVar(&f.responses, "responses", "", "write responses to this `file`, and only requests to --output")
+	flags.Var(sizeOf(&f.files.RollBytes), "roll-size", "begin a new file at about this size")
+	flags.DurationVar(&f.rollEvery, "roll-every", 5*time.Minute, "with --follow or --group, also begin a new file this often")
+	addChoice(cmd, &f.files.Compression, "compression", "codec of the pages", export.Compressions...)
+	f.redaction.addTo(cmd)
+	f.addDecodingTo(cmd)
+	_ = cmd.MarkFlagRequired("output") // fails only for an unknown flag
+	return cmd
+}
+
+func (f *exportFlags) check(paths []string) error {
+	if f.files.RollBytes <= 0 || f.rollEvery <= 0 {
+		return errors.New("--roll-size and --roll-every must be positive")
+	}
+	if f.responses == "" {
+		return checkOutputFile(f.files.Path, paths)
+	}
+	if filepath.Clean(f.responses) == filepath.Clean(f.files.Path) {
+		return errors.New("--output and --responses must differ: their columns do")
+	}
+	return errors.Join(checkOutputFile(f.files.Path, paths), checkOutputFile(f.responses, paths))
+}
+
+// checkOutputFile refuses a name that renaming a file to it would misuse.
+func checkOutputFile(path string, inputs []string) error {
+	existing, err := os.Stat(path)
+	if path == "" || path == "-" || strings.Contains(path, "://") || err == nil && !existing.Mode().IsRegular() {
+		return fmt.Errorf("%q: Parquet can only be written to a regular file", path)
+	}
+	for _, input := range inputs {
+		if info, err := os.Stat(input); err == nil && os.SameFile(info, existing) {
+			return fmt.Errorf("%s: the input is also the output", path)
+		}
+	}
+	_, err = os.Stat(filepath.Dir(path))
+	return err
+}
+
+func (f *exportFlags) run(cmd *cobra.Command, paths []string) error {
+	if err := f.check(paths); err != nil {
+		return err
+	}
+	j, err := f.newJob(cmd)
+	if err != nil {
+		return err
+	}
+	e := &exporter{job: j, flags: f}
+	if e.policy, err = f.redaction.policyFor(j); err != nil {
+		return err
+	}
+	if j.topics.isOngoing() {
+		j.topics.consumer.CommitEvery, j.topics.syncOutput = f.rollEvery, e.roll
+	}
+	if j.topics.consumer.Group != "" {
+		e.suffix = time.Now().UTC().Format("-20060102T150405Z-") + strings.ToLower(rand.Text()[:6])
+	}
+	if len(j.topics.inputs) == 0 { // a topic drains at a signal, and so its file is finished
+		ctx, stop := untilSignal(cmd.Context())
+		defer stop()
+		cmd.SetContext(ctx)
+	}
+
+	err = j.read(paths, func() handler { return &exportHandler{exporter: e} })
+	if err != nil && cmd.Context().Err() != nil {
+		err = &exitError{exitTrouble, errors.New("interrupted: the unfinished file is removed")}
+	}
+	return j.outcome(e.finish(err))
+}
+
+// An exporter is what the workers of one export command share.
+type exporter struct {
+	*job
+	flags  *exportFlags
+	policy openrtb.RedactPolicy
+	suffix string // keeps the files of a group's members apart
+
+	mu     sync.Mutex // a rebalance may roll the files at any time
+	tables [unwrap.Response + 1]table
+}
+
+// A table is the files of one kind of document.
+type table struct {
+	*export.Writer // nil until it is needed
+	rows           int64
+}
+
+// open chooses a table's name when its first row is there.
+func (e *exporter) open(kind unwrap.Kind) *table {
+	t, options := &e.tables[kind], e.flags.files
+	if t.Writer != nil {
+		return t
+	}
+	switch {
+	case e.flags.responses != "" && kind == unwrap.Response:
+		options.Path = e.flags.responses
+	case e.flags.responses == "" && (e.tables[unwrap.Request].Writer != nil || e.tables[unwrap.Response].Writer != nil):
+		options.Path = filepath.Join(filepath.Dir(options.Path), kind.String()+"s-"+filepath.Base(options.Path))
+		e.diagnose("rtbench: the input also holds %vs, which go to %s; --responses chooses the names", kind, options.Path)
+	}
+	options.Path = export.WithSuffix(options.Path, e.suffix)
+	schema := export.Requests
+	if kind == unwrap.Response {
+		schema = export.Responses
+	}
+	t.Writer = export.NewWriter(schema(), options)
+	return t
+}
+
+func (e *exporter) write(kind unwrap.Kind, rows *export.Rows) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	t := e.open(kind)
+	t.rows += int64(rows.Len())
+	if err := t.Write(rows); err != nil {
+		return &exitError{exitTrouble, err}
+	}
+	return nil
+}
+
+func (e *exporter) roll() (err error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, t := range e.tables {
+		if t.Writer != nil {
+			err = errors.Join(err, t.Roll())
+		}
+	}
+	return err
+}
+
+// finish closes the files, or discards the unfinished ones if the reading ended with an error.
+func (e *exporter) finish(err error) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	// A query is better served by a file without rows than by none.
+	switch empty := e.tables[unwrap.Request].Writer == nil && e.tables[unwrap.Response].Writer == nil; {
+	case err != nil, e.unreadable, e.suffix != "":
+	case e.flags.responses != "":
+		e.open(unwrap.Request)
+		e.open(unwrap.Response)
+	case empty:
+		e.open(max(kinds[e.kind], unwrap.Request))
+	}
+	for kind, t := range e.tables {
+		switch {
+		case t.Writer == nil:
+		case err != nil:
+			t.Discard()
+		default:
+			err = e.close(t, unwrap.Kind(kind))
+		}
+	}
+	return err
+}
+
+func (e *exporter) close(t table, kind unwrap.Kind) error {
+	if err := t.Close(); err != nil {
+		return &exitError{exitTrouble, err}
+	}
+	e.diagnose("%s: %s in %s", t.Path, termtext.Plural(t.rows, kind.String()), termtext.Plural(int64(t.Files()), "file"))
+	next := export.PartName(t.Path, t.Files()+1)
+	if _, err := os.Stat(next); err == nil {
+		e.diagnose("rtbench: %s is left from an earlier export, as later ones may be", next)
+	}
+	return nil
+}
+
+type exportHandler struct {
+	*exporter
+	batch [unwrap.Response + 1]export.Rows
+}
+
+func (h *exportHandler) handle(d *document.Document, out *pipeline.Output) {
+	if !h.redactOrReject(out, d, h.policy) {
+		return
+	}
+	kind := d.Kind()
+	rows := &h.batch[kind]
+	if rows.Len() == 0 { // the call is made later, and takes the rows that follow too
+		out.InOrder(func() error { return h.write(kind, rows) })
+	}
+	at := export.Position{File: d.Record.Log.Name, Line: int64(d.Line()), Time: d.Time()}
+	if kind == unwrap.Request {
+		rows.AddRequest(d.Request, at)
+	} else {
+		rows.AddResponse(d.Response, at)
+	}
+}
+
+func (*exportHandler) commit() {}
+
+// redactOrReject reports whether there is a document to go on with.
+func (j *job) redactOrReject(out *pipeline.Output, d *document.Document, policy openrtb.RedactPolicy) bool {
+	if d.Err != nil {
+		j.reject(out, d, d.Err)
+		return false
+	}
+	if err := redact(d, policy); err != nil {
+		j.reject(out, d, fmt.Errorf("taken without %w", err))
+	}
+	return true
+}
