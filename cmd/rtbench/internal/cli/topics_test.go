@@ -71,7 +71,7 @@ func TestFmtIsAStage(t *testing.T) {
 		`key3 [{trace 3}] 1700000000 `+goodResponse)
 	wantMessages(t, cluster.Read("bad")[1],
 		`key1 [{trace 1} {rtbench-reason imp[0].id: breaks a rule (required)} {rtbench-source in/1:1}] 1700000000 {"id":"r","imp":[{"banner":{}}],"user":{}}`,
-		`key2 [{trace 2} {rtbench-reason REASON} {rtbench-source in/1:2}] 1700000000 `)
+		`key2 [{trace 2} {rtbench-reason user: want a value, found something else, at offset 37} {rtbench-source in/1:2}] 1700000000 `)
 }
 
 func TestValidateSortsRecordsUnchanged(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -21,8 +22,9 @@ const (
 // that are in sync, so its retries neither repeat nor reorder messages.
 type Producer struct {
 	*link
-	client   *kgo.Client
-	produced prometheus.Counter
+	client       *kgo.Client
+	produced     prometheus.Counter
+	acknowledged atomic.Int64
 }
 
 // NewProducer connects to a topic, which must exist.
@@ -35,7 +37,6 @@ func NewProducer(ctx context.Context, topic Topic, options Options) (*Producer, 
 		kgo.RecordPartitioner(kgo.ManualPartitioner()),
 		kgo.MaxBufferedBytes(maxUnacknowledged),
 		kgo.ProducerBatchMaxBytes(l.maxBatchBytes(ctx)),
-		kgo.RecordDeliveryTimeout(max(options.Timeout, time.Second)),
 		kgo.UnknownTopicRetries(-1), // a broker that has just started may not know its topics yet
 		kgo.MetadataMinAge(time.Second),
 	)
@@ -43,8 +44,24 @@ func NewProducer(ctx context.Context, topic Topic, options Options) (*Producer, 
 		l.close()
 		return nil, fmt.Errorf("%v: %w", topic, err)
 	}
-	l.watch(func() {})
-	return &Producer{link: l, client: client, produced: options.Metrics.produced.WithLabelValues(topic.Name)}, nil
+	p := &Producer{link: l, client: client, produced: options.Metrics.produced.WithLabelValues(topic.Name)}
+	l.watch(p.watchProgress())
+	return p, nil
+}
+
+// watchProgress returns a check that fails the work if brokers answer, but take
+// no messages. The client's own delivery timeout won't do: it counts from a
+// message's timestamp, which may be days old.
+func (p *Producer) watchProgress() func() {
+	var acknowledged int64
+	lastProgress := time.Now()
+	return func() {
+		if n := p.acknowledged.Load(); n > acknowledged || p.client.BufferedProduceRecords() == 0 {
+			acknowledged, lastProgress = n, time.Now()
+		} else if time.Since(lastProgress) > p.Timeout {
+			p.fail(fmt.Errorf("gave up after %v: a broker answers, but no message is acknowledged", p.Timeout))
+		}
+	}
 }
 
 // maxBatchBytes asks for the topic's limit, which not every user may read.
@@ -80,16 +97,12 @@ func (p *Producer) delivered(m *Message, err error) {
 		return
 	}
 	p.produced.Inc()
+	p.acknowledged.Add(1)
 }
 
 // Flush returns nil only if the brokers have acknowledged every message ever sent.
 func (p *Producer) Flush() error {
-	// The watcher goes first, if it can: it knows more of the reason.
-	ctx, cancel := context.WithTimeout(p.alive, p.Timeout+probeEvery+probeTimeout)
-	defer cancel()
-	if p.client.Flush(ctx) != nil {
-		p.fail(fmt.Errorf("gave up after %v: messages are still not acknowledged", p.Timeout))
-	}
+	_ = p.client.Flush(p.alive) // it fails only if alive ends
 	return p.err()
 }
 
