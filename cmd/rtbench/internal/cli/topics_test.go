@@ -43,7 +43,7 @@ func wantMessages(t *testing.T, records []*kgo.Record, want ...string) {
 func TestEveryLogCommandReadsATopic(t *testing.T) {
 	cluster := kafkatest.New(t)
 	req, _ := openrtb.Parse([]byte(goodRequest))
-	protobuf, _ := req.AppendProto(nil)
+	protobuf, _ := req.AppendJSON(nil)
 	cluster.Write(append(messagesOf(goodRequest, string(protobuf), `{"ts":1,"request":`+goodRequest+`}`), &kgo.Record{Key: []byte("tombstone")})...)
 	in := cluster.URL("in")
 	runOn(t, "", "validate", in).expect(t, exitOK, "3 records (3 requests, 0 responses): 3 valid", "found requests")
@@ -61,17 +61,17 @@ const (
 
 func TestFmtIsAStage(t *testing.T) {
 	cluster := kafkatest.New(t)
-	cluster.Write(messagesOf(personalRequest, invalidRequest, damagedRequest, goodResponse)...)
+	cluster.Write(messagesOf(personalRequest, invalidRequest, damagedRequest, `{"id":"other","nbr":2}`)...)
 	stage := []string{"fmt", "--validate", "--redact", "--group", "g", cluster.URL("in"), "--output", cluster.URL("out"), "--rejects", cluster.URL("bad")}
 	runOn(t, "", stage...).expect(t, exitOK, "", "4 messages read")
 	runOn(t, "", stage...).expect(t, exitOK, "", "0 messages read")
 
 	wantMessages(t, cluster.Read("out")[1],
 		`key0 [{trace 0}] 1700000000 {"id":"r","imp":[{"id":"1","banner":{"w":300}}],"user":{}}`,
-		`key3 [{trace 3}] 1700000000 `+goodResponse)
+		`key3 [{trace 3}] 1700000000 {"id":"other","nbr":2}`)
 	wantMessages(t, cluster.Read("bad")[1],
 		`key1 [{trace 1} {rtbench-reason imp[0].id: breaks a rule (required)} {rtbench-source in/1:1}] 1700000000 {"id":"r","imp":[{"banner":{}}],"user":{}}`,
-		`key2 [{trace 2} {rtbench-reason user: want a value, found something else, at offset 37} {rtbench-source in/1:2}] 1700000000 `)
+		`key2 [{trace 2} {rtbench-reason user: invalid JSON: want a value, found something else (offset 37)} {rtbench-source in/1:2}] 1700000000 `)
 }
 
 func TestValidateSortsRecordsUnchanged(t *testing.T) {

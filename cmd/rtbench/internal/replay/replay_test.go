@@ -13,8 +13,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/valyala/fasthttp"
+
 	"github.com/rtbench/rtbench/openrtb"
-	"github.com/rtbench/rtbench/rtbhttp"
 )
 
 const banner = `{"id":"logged","tmax":60000,"test":0,"source":{"tid":"logged"},"imp":[{"id":"1","bidfloor":1,"banner":{"w":300,"h":250}}]}`
@@ -74,20 +75,39 @@ func TestRequestsAreFreshAndMarked(t *testing.T) {
 	}
 }
 
-func bidOnAll(_ context.Context, req *openrtb.BidRequest) (*openrtb.BidResponse, error) {
+// bidInKind answers in the form of the request.
+func bidInKind(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
+	zipped := r.Header.Get("Content-Encoding") == "gzip"
+	if zipped {
+		body, _ = fasthttp.AppendGunzipBytes(nil, body)
+	}
+	parse, encode := openrtb.Parse, (*openrtb.BidResponse).AppendJSON
+	if r.Header.Get("Content-Type") == "application/x-protobuf" {
+		parse, encode = openrtb.ParseProto, (*openrtb.BidResponse).AppendProto
+	}
+	req, err := parse(body)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
 	bid := openrtb.Bid{ID: "b", ImpID: req.Imp[0].ID, Price: new(2.0)}
-	return &openrtb.BidResponse{ID: req.ID, SeatBid: []openrtb.SeatBid{{Bid: []openrtb.Bid{bid}}}}, nil
+	body, _ = encode(&openrtb.BidResponse{ID: req.ID, SeatBid: []openrtb.SeatBid{{Bid: []openrtb.Bid{bid}}}}, nil)
+	if zipped {
+		w.Header().Set("Content-Encoding", "gzip")
+		body = fasthttp.AppendGzipBytes(nil, body)
+	}
+	_, _ = w.Write(body)
 }
 
 func TestEveryFormOfBodyArrives(t *testing.T) {
 	for _, protobuf := range []bool{false, true} {
 		for _, gzip := range []bool{false, true} {
-			bidder := rtbhttp.Handler(bidOnAll, rtbhttp.Options{})
 			config := against(t, func(w http.ResponseWriter, r *http.Request) {
 				if (r.Header.Get("Content-Encoding") == "gzip") != gzip || strings.Contains(r.Header.Get("Content-Type"), "protobuf") != protobuf {
 					t.Errorf("got %v", r.Header)
 				}
-				bidder.ServeHTTP(w, r)
+				bidInKind(w, r)
 			})
 			config.Protobuf, config.Gzip, config.Count = protobuf, gzip, 3
 			if report := Run(t.Context(), config, always(banner)); report.Bid != 3 || report.Invalid != 0 {
