@@ -1,8 +1,8 @@
 package openrtb
 
 // Copier makes one editable copy of a request after another in the same memory,
-// without allocating once it is warm: one for each bidder, say. The zero value is
-// ready. It serves one goroutine at a time.
+// without allocating once it is warm. It serves the edits that [FanOut] lacks. The
+// zero value is ready. It serves one goroutine at a time.
 type Copier struct {
 	// Copies take turns, so that one can be made from parts of the last.
 	turns [2]struct {

@@ -26,5 +26,6 @@
 //
 // [Validate] and [ValidateResponse] check a document against the specification.
 // Other functions read the OpenRTB 2.5 locations of privacy signals, edit Ext,
-// redact identifiers and expand macros. A [Copier] makes each bidder's copy.
+// redact identifiers and expand macros. [FanOut] writes each bidder's own version of a
+// request, and a [Copier] makes copies to edit freely.
 package openrtb

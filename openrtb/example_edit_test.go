@@ -128,50 +128,46 @@ func ExampleMacros() {
 }
 
 // An exchange decodes a request once, and sends each bidder its own version.
-func Example_exchangeLoop() {
-	type bidder struct {
-		markup float64 // on the publisher's floor
-		policy openrtb.RedactPolicy
-	}
-	bidders := make([]bidder, 10)
-	for i := range bidders {
-		bidders[i].markup = 1 + float64(i)/4
-		if i%3 != 0 { // these lack the user's consent
-			bidders[i].policy = openrtb.DefaultRedactPolicy()
-		}
-	}
-
-	req, err := openrtb.ParseFastArena([]byte(`{"id":"r1","imp":[{"id":"1","bidfloor":2}],"device":{"ip":"192.0.2.77","ifa":"d1"}}`))
+func ExampleFanOut() {
+	req, err := openrtb.ParseFastArena([]byte(`{"id":"r1","imp":[{"id":"1","bidfloor":2},{"id":"2"}],
+		"device":{"ip":"192.0.2.77"},"regs":{"gdpr":1},"user":{"eids":[{"source":"a.example"},{"source":"b.example"}]}}`))
 	if err != nil {
 		log.Fatal(err)
 	}
 	defer openrtb.ReleaseArena(req)
 
-	var copier openrtb.Copier
-	var body []byte
-	for _, b := range bidders {
-		out := copier.Request(req)
-		for i := range out.Imp {
-			if imp := &out.Imp[i]; imp.BidFloor != nil {
-				imp.BidFloor = new(*imp.BidFloor * b.markup)
-			}
-		}
-		openrtb.Redact(out, b.policy)
-		if body, err = out.AppendJSON(body[:0]); err != nil {
-			log.Print(err)
-			continue
-		}
-		fmt.Printf("%s\n", body) // send it; reuse body only when that is done
+	bodies, err := openrtb.FanOut(nil, req, []openrtb.Variant{{
+		Imps:     []openrtb.ImpVariant{{Index: 0, BidFloor: 2.5}, {Index: 1}},
+		BuyerUID: "u7",
+		KeepEID:  func(source string) bool { return source == "b.example" },
+	}, {
+		Imps:    []openrtb.ImpVariant{{Index: 1, Ext: []byte(`{"placement":7}`)}},
+		Policy:  openrtb.DefaultRedactPolicy(), // this bidder lacks the user's consent
+		Version: openrtb.Version25,
+	}})
+	if err != nil {
+		log.Print(err) // the other variants' bodies are good all the same
+	}
+	for _, body := range bodies {
+		fmt.Printf("%s\n", body)
 	}
 	// Output:
-	// {"id":"r1","imp":[{"id":"1","bidfloor":2}],"device":{"ip":"192.0.2.77","ifa":"d1"}}
-	// {"id":"r1","imp":[{"id":"1","bidfloor":2.5}],"device":{"ip":"192.0.2.0"}}
-	// {"id":"r1","imp":[{"id":"1","bidfloor":3}],"device":{"ip":"192.0.2.0"}}
-	// {"id":"r1","imp":[{"id":"1","bidfloor":3.5}],"device":{"ip":"192.0.2.77","ifa":"d1"}}
-	// {"id":"r1","imp":[{"id":"1","bidfloor":4}],"device":{"ip":"192.0.2.0"}}
-	// {"id":"r1","imp":[{"id":"1","bidfloor":4.5}],"device":{"ip":"192.0.2.0"}}
-	// {"id":"r1","imp":[{"id":"1","bidfloor":5}],"device":{"ip":"192.0.2.77","ifa":"d1"}}
-	// {"id":"r1","imp":[{"id":"1","bidfloor":5.5}],"device":{"ip":"192.0.2.0"}}
-	// {"id":"r1","imp":[{"id":"1","bidfloor":6}],"device":{"ip":"192.0.2.0"}}
-	// {"id":"r1","imp":[{"id":"1","bidfloor":6.5}],"device":{"ip":"192.0.2.77","ifa":"d1"}}
+	// {"id":"r1","imp":[{"id":"1","bidfloor":2.5},{"id":"2"}],"device":{"ip":"192.0.2.77"},"user":{"buyeruid":"u7","eids":[{"source":"b.example"}]},"regs":{"gdpr":1}}
+	// {"id":"r1","imp":[{"id":"2","ext":{"placement":7}}],"device":{"ip":"192.0.2.0"},"user":{},"regs":{"ext":{"gdpr":1}}}
+}
+
+func ExampleRedactResponse() {
+	resp, err := openrtb.ParseResponse([]byte(`{"id":"r1","nbr":2,"ext":{"debug":{"sent":"..."}},"request":{"user":{"id":"u1"}}}`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(openrtb.RedactResponse(resp, openrtb.DefaultRedactPolicy()))
+	out, err := resp.AppendJSON(nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s\n", out)
+	// Output:
+	// ext.debug: withheld, since redaction can't vouch for it
+	// {"id":"r1","nbr":2,"request":{"user":{}}}
 }

@@ -65,6 +65,7 @@ const (
 // The results overwrite bodies, which may be nil. Pass the last call's results once
 // they have been sent, and FanOut does not allocate. They share no memory with req
 // or the variants, which are only read, so goroutines may fan out one request at once.
+// The input that a result of [ParseFast] reads must not be among bodies.
 //
 // A variant that fails gets an empty body, and the error names it; the other bodies
 // are good. It fails if an edit is invalid, or if a privacy signal can't be put
