@@ -51,14 +51,32 @@ func (in Input) IsShortInteger(i, end int) bool { return in.in.isShortInteger(i,
 // ShortDecimal reads a number of at most 15 digits and no exponent, if one starts at i.
 func (in Input) ShortDecimal(i int) (f float64, end int, ok bool) { return in.in.shortDecimal(i) }
 
+// SetOptions sets the options for all later documents.
+func (l *Lexer) SetOptions(opts *Options) {
+	l.opts = Options{Refuse: opts.Refuse, MaxBytes: opts.maxBytes(), MaxDepth: opts.maxDepth(), MaxMemory: opts.maxMemory()}
+}
+
 // Start is [Reader.Begin] for any value. It leaves a byte order mark to be refused.
-func (l *Lexer) Start(data []byte, opts *Options) {
-	var first byte
-	if len(data) > 0 {
-		first = data[0]
+func (l *Lexer) Start(data []byte) {
+	l.levels, l.notes = l.opts.MaxDepth, l.notes[:0]
+	l.arena.Restart(l.opts.MaxMemory)
+	if len(data) > l.opts.MaxBytes {
+		panic(bailout{tooLarge(len(data), l.opts.MaxBytes)})
 	}
-	l.Begin(data, opts, first)
-	l.Input = Input{l.in}
+	half := len(l.buffer) >> 1
+	if len(data)+padding > half {
+		half = l.growBuffer(len(data))
+	}
+	in := scan(l.buffer[:half], l.buffer[half:], data)
+	l.in, l.Input, l.size = in, Input{in}, len(data)
+}
+
+// Caught returns the error for a recovered panic of the Lexer. It panics again with any other.
+func (l *Lexer) Caught(recovered any) error {
+	if own, ok := recovered.(bailout); ok {
+		return own.err
+	}
+	panic(recovered)
 }
 
 // CheckAll checks the grammar and the depth of the whole document.
@@ -81,12 +99,6 @@ func (l *Lexer) Enter(i int) {
 
 //go:noinline
 func (l *Lexer) failTooDeep(i int) { panic(l.malformed(i, tooDeep)) }
-
-// Key reads the separator at i, which should be sep, and the key after it.
-func (l *Lexer) Key(i int, sep byte) Member {
-	m, _ := l.anyMember(i, sep)
-	return m
-}
 
 // NextElement moves from the end of an element to the next, or closes the array.
 func (l *Lexer) NextElement(i int) (next int, more bool) {

@@ -1,6 +1,7 @@
 package rtbjson
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"reflect"
@@ -31,9 +32,10 @@ func (c *Codec) UnmarshalRepairs(data []byte, v any) (repairs []jsonrt.Repair, e
 // proves malformed. It makes the check only before a step that it could not undo.
 type decoder struct {
 	jsonrt.Lexer
-	codec  *Codec
-	config *Config
-	data   []byte // the caller's
+	codec   *Codec
+	config  *Config
+	data    []byte // the caller's
+	repairs bool   // the config has any
 
 	checked bool      // the whole input is known to be well formed
 	trail   []*member // the fields that lead to the cursor, but for the simplest
@@ -64,7 +66,11 @@ func (c *Codec) unmarshal(data []byte, v any, config *Config, repairs *[]jsonrt.
 
 	// If a type's own method panics, the decoder is left to the collector.
 	d := c.decoders.Take(len(data))
-	d.codec, d.config, d.data, d.budget, d.checked = c, config, data, config.MaxMemory, false
+	if d.config != config {
+		d.codec, d.config, d.repairs = c, config, config.Repairs != 0
+		d.SetOptions(&c.options)
+	}
+	d.data, d.budget, d.checked = data, config.MaxMemory, false
 	blank := isZeroMemory(p, plan.size)
 	err := d.run(plan, p, blank)
 	if err != nil {
@@ -95,22 +101,26 @@ func syntaxError(data []byte) error { return json.Unmarshal(data, new(RawMessage
 // run decodes the document. After a fault, d.checked says whether the target may keep
 // what was stored in it.
 func (d *decoder) run(plan *decodePlan, p address, blank bool) (err error) {
-	defer d.Recover(&err)
+	finished := false
 	defer func() {
-		if d.fatal != nil {
-			_ = recover() // the panic of stop
+		if finished {
+			return
+		}
+		if p := recover(); d.fatal != nil {
 			err = d.fatal
+		} else if p != nil {
+			err = d.Caught(p)
 		}
 	}()
-	d.Start(d.data, &d.codec.options)
+	d.Start(d.data)
 	if !blank {
 		d.check()
 	}
 	i := d.value(plan, p, d.space(0))
-	if i != len(d.data) || d.config.Repairs != 0 {
+	if i != len(d.data) || d.repairs {
 		d.End(i)
 	}
-	d.checked = true
+	d.checked, finished = true, true
 	return d.saved
 }
 
@@ -159,15 +169,18 @@ func (d *decoder) space(i int) int {
 	return d.Input.Space(i)
 }
 
-var zeros [1024]byte
-
+// isZeroMemory reports whether every byte of the value at p is zero.
 func isZeroMemory(p address, size uintptr) bool {
-	memory := stringAt(p, int(size))
-	for len(memory) > len(zeros) {
-		if memory[:len(zeros)] != asString(zeros[:]) {
-			return false
-		}
-		memory = memory[len(zeros):]
+	var ones uintptr
+	if size%wordSize != 0 || !isAligned(p) {
+		return bytes.Count(sliceAt[byte](p, int(size)), []byte{0}) == int(size)
 	}
-	return memory == asString(zeros[:len(memory)])
+	for ; size >= 4*wordSize; size -= 4 * wordSize {
+		q := add(p, size-4*wordSize)
+		ones |= wordAt(q) | wordAt(add(q, wordSize)) | wordAt(add(q, 2*wordSize)) | wordAt(add(q, 3*wordSize))
+	}
+	for ; size > 0; size -= wordSize {
+		ones |= wordAt(add(p, size-wordSize))
+	}
+	return ones == 0
 }

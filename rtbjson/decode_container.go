@@ -22,12 +22,11 @@ func (d *decoder) firstElement(i int) (next int, more bool) {
 // slice reads the array at i. As in encoding/json, the elements that the slice has room
 // for are merged into, even those beyond its length.
 func (d *decoder) slice(plan *decodePlan, h *sliceHeader, i int) int {
-	in, elem := d.Input, plan.elem
-	lent, count := h.cap == 0, 0
+	elem, lent, count := plan.elem, h.cap == 0, 0
 	i, more := d.firstElement(i)
 	for more {
 		absent := false
-		if c := in.At(i); (c == 'n' || c == '"') && d.config.Repairs != 0 {
+		if d.repairs {
 			i, absent = d.absentElement(elem, i)
 		}
 		if !absent {
@@ -36,14 +35,9 @@ func (d *decoder) slice(plan *decodePlan, h *sliceHeader, i int) int {
 			} else if count >= h.cap {
 				d.grow(plan, h, i)
 			}
-			p := add(h.data, uintptr(count)*elem.size)
-			count++
-			h.len = max(h.len, count)
-			i = d.value(elem, p, i)
+			count, i = d.elementsFrom(elem, h, count, i)
 		}
-		if c := in.At(i); c == ',' && in.At(i+1) > ' ' {
-			i++
-		} else if c == ']' {
+		if d.Input.At(i) == ']' {
 			i, more = d.Leave(i), false
 		} else {
 			i, more = d.NextElement(i)
@@ -55,6 +49,50 @@ func (d *decoder) slice(plan *decodePlan, h *sliceHeader, i int) int {
 		d.reclaim(plan.stock, h)
 	}
 	return i
+}
+
+// elementsFrom reads the element at i into the slice, which has room for it at the index
+// count. It goes on through those that are as simple and fit, and returns the new count.
+func (d *decoder) elementsFrom(elem *decodePlan, h *sliceHeader, count, i int) (_, next int) {
+	in, first := d.Input, count
+	switch elem.op {
+	case decodeString:
+		for at := i; count < h.cap; at = i + 1 {
+			end := in.RunEnd(at + 1)
+			if in.At(at) != '"' || in.At(end) != '"' || end >= d.window.end {
+				break
+			}
+			*as[string](add(h.data, uintptr(count)*2*wordSize)) = stringAt(add(d.window.data, uintptr(at+1-d.window.start)), end-at-1)
+			if count, i = count+1, end+1; in.At(i) != ',' {
+				break
+			}
+		}
+	case decodeInt8, decodeInt64:
+		for at := i; count < h.cap; at = i + 1 {
+			n, end := in.Digits(at)
+			if !in.IsShortInteger(at, end) || n > elem.max {
+				break
+			}
+			storeInteger(elem.op, add(h.data, uintptr(count)*elem.size), n)
+			if count, i = count+1, end; in.At(i) != ',' {
+				break
+			}
+		}
+	case decodeStruct:
+		for at := i; count < h.cap && in.At(at) == '{'; at = i + 1 {
+			count++
+			h.len = max(h.len, count)
+			if i = d.object(elem, add(h.data, uintptr(count-1)*elem.size), at); in.At(i) != ',' {
+				break
+			}
+		}
+	}
+	if count > first {
+		h.len = max(h.len, count)
+		return count, i
+	}
+	h.len = max(h.len, count+1)
+	return count + 1, d.value(elem, add(h.data, uintptr(count)*elem.size), i)
 }
 
 // array reads into an array of fixed length. It drops extra elements, and zeroes missing ones.
@@ -83,21 +121,21 @@ type entry struct {
 
 // nextEntry reads the key after sep, which is '{' or ',' and should be at i.
 func (d *decoder) nextEntry(i int, sep byte) entry {
-	in, at := d.Input, d.space(i)
-	if in.At(at) == '}' {
-		return entry{value: d.Leave(at)}
+	if i = d.space(i); sep == '{' && d.Input.At(d.space(i+1)) == '}' {
+		i = d.space(i + 1)
 	}
-	if quote := d.space(at + 1); in.At(at) == sep && in.At(quote) == '"' {
-		key, colon, invalid := d.ownString(quote)
-		if colon = d.space(colon); in.At(colon) == ':' {
-			e := entry{key, quote, d.space(colon + 1)}
-			if invalid {
-				d.note(e.value, jsonrt.RepairInvalidUnicode, "")
-			}
-			return e
-		}
+	if d.Input.At(i) == '}' {
+		return entry{value: d.Leave(i)}
 	}
-	return entry{value: d.Leave(d.Key(i, sep).Value)} // which fails unless the object is empty
+	d.expect(sep, i)
+	quote := d.space(i + 1)
+	d.expect('"', quote)
+	key, end, invalid := d.ownString(quote)
+	e := entry{key, quote, d.afterKey(end)}
+	if invalid {
+		d.note(e.value, jsonrt.RepairInvalidUnicode, "")
+	}
+	return e
 }
 
 // What a map is charged against Config.MaxMemory, beside its keys and values. An entry

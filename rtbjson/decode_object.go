@@ -7,85 +7,123 @@ import (
 	"github.com/rtbench/rtbench/jsonrt"
 )
 
-const quoteColon = '"' | ':'<<8
-
 // object reads the object at i into the struct at p.
 func (d *decoder) object(plan *decodePlan, p address, i int) int {
 	d.Enter(i)
-	in, table := d.Input, &plan.members
+	if i = d.space(i + 1); d.Input.At(i) == '}' {
+		return d.Leave(i)
+	}
 	var seen keysSeen
 	for {
-		// Here i is at the '{' or the ','.
-		quote := i + 1
-		if in.At(quote) != '"' {
-			quote = in.Space(quote)
-		}
-		end := in.RunEnd(quote + 1)
 		var m *member
-		if length := end - quote - 1; in.At(quote) == '"' && in.Pair(end) == quoteColon {
-			mask := &headMasks[min(uint(length), headSize)]
-			first, second := in.Word(quote+1)&mask[0], in.Word(quote+9)&mask[1]
-			m = *table.slot(first, length)
-			for m != nil && (m.head[0] != first || m.head[1] != second || m.length != length ||
-				length > headSize && m.field.key != in.Text(quote+1, end)) {
-				m = m.sibling
-			}
-			if m == nil && table.lacks(first, length) && !d.config.DisallowUnknownFields {
-				i = d.Skip(end + 2)
-				goto next
-			}
+		switch m, i, seen.any = d.simpleMembers(plan.members, p, i, seen.any); {
+		case m == nil:
+		case m == noMember:
+			i = d.unusualMember(plan.members, p, i, &seen)
+		case m.op == decodeRaw:
+			i = d.raw(as[[]byte](add(p, m.offset)), i)
+		default:
+			d.trail = append(d.trail, m)
+			i = d.value(m.plan, add(p, m.offset), i)
+			d.trail = d.trail[:len(d.trail)-1]
 		}
-		if m == nil || m.roundabout || seen.any&m.bit != 0 {
-			key := d.Key(i, in.At(i))
-			if !key.More() {
-				return d.Leave(key.Value)
-			}
-			i = d.unusualMember(plan, p, key, &seen)
-			goto next
-		}
-		seen.any |= m.bit
-
-		if i = end + 2; in.At(i) <= ' ' {
-			i = in.Space(i)
-		}
-		switch m.op {
-		case decodeString:
-			if end := in.RunEnd(i + 1); in.At(i) == '"' && in.At(end) == '"' && end < d.window.end {
-				*as[string](add(p, m.offset)) = stringAt(add(d.window.data, uintptr(i+1-d.window.start)), end-i-1)
-				i = end + 1
-				goto next
-			}
-		case decodeInt64, decodeInt8:
-			if n, end := in.Digits(i); in.IsShortInteger(i, end) && n <= m.plan.max {
-				storeInteger(m.op, add(p, m.offset), n)
-				i = end
-				goto next
-			}
-		}
-		d.trail = append(d.trail, m)
-		i = d.value(m.plan, add(p, m.offset), i)
-		d.trail = d.trail[:len(d.trail)-1]
-
-	next:
-		if in.At(i) != ',' {
-			if in.At(i) == '}' {
+		if c := d.Input.At(i); c == '}' {
+			return d.Leave(i)
+		} else if c != ',' {
+			if i = d.Input.Space(i); d.Input.At(i) == '}' {
 				return d.Leave(i)
 			}
-			if i = in.Space(i); in.At(i) != ',' {
-				return d.Leave(d.Key(i, ',').Value) // which fails unless the object ends
-			}
+			d.expect(',', i)
 		}
+		i++
 	}
 }
 
-// unusualMember reads any member: one whose key is unknown, escaped, repeated or in
+// simpleMembers stores members from the key at i on, for as long as they are plain strings
+// and short integers under the exact keys. It calls nothing, so all that it needs stays in
+// registers. It stops in one of three ways:
+//
+//   - at the value of a member that it could not store, which it returns;
+//   - at a key that it does not know, and returns noMember;
+//   - after a value that no comma follows, and returns nil.
+//
+//go:nosplit
+func (d *decoder) simpleMembers(t *memberTable, p address, i int, seen uint64) (_ *member, next int, _ uint64) {
+	in := d.Input
+	for {
+		end := in.RunEnd(i + 1)
+		m := t.slots[t.slot(fingerprint(in.Pair(i+1), in.Pair(end-2), end-i-1))]
+		if in.Word(i)&m.mask[0] != m.head[0] || in.Word(i+8)&m.mask[1] != m.head[1] || in.Word(i+16)&m.mask[2] != m.head[2] || seen&m.bit != 0 {
+			if in.At(i)-1 >= ' ' {
+				return noMember, i, seen
+			}
+			if end = in.Space(i); end == i {
+				return noMember, i, seen
+			}
+			i = end
+			continue
+		}
+		seen |= m.bit
+		if i = end + len(`":`); in.At(i) <= ' ' {
+			i = in.Space(i)
+		}
+
+		switch m.op {
+		case decodeString:
+			if end = in.RunEnd(i + 1); in.At(i) != '"' || in.At(end) != '"' || end >= d.window.end {
+				return m, i, seen
+			}
+			*as[string](add(p, m.offset)) = stringAt(add(d.window.data, uintptr(i+1-d.window.start)), end-i-1)
+			end++
+		case decodeInt64:
+			var n uint64
+			if n, end = in.Digits(i); !in.IsShortInteger(i, end) {
+				return m, i, seen
+			}
+			*as[uint64](add(p, m.offset)) = n
+		case decodeInt8: // mostly a flag
+			if end = i + 1; in.At(i)-'0' > 9 || in.At(end) != ',' && in.At(end) != '}' {
+				return m, i, seen
+			}
+			*as[uint8](add(p, m.offset)) = in.At(i) - '0'
+		default:
+			return m, i, seen
+		}
+		if in.At(end) != ',' {
+			return nil, end, seen
+		}
+		i = end + 1
+	}
+}
+
+// expect fails unless the byte at i is c, which the grammar asks for there.
+func (d *decoder) expect(c byte, i int) {
+	if d.Input.At(i) != c {
+		d.CheckAll() // which finds the same fault, and describes it
+	}
+}
+
+// afterKey moves from the end of a key to its value.
+func (d *decoder) afterKey(i int) int {
+	i = d.space(i)
+	d.expect(':', i)
+	return d.space(i + 1)
+}
+
+// unusualMember reads any member: one whose key is unknown, long, escaped, repeated or in
 // another case, or whose field lies behind an embedded pointer.
-func (d *decoder) unusualMember(plan *decodePlan, p address, key jsonrt.Member, seen *keysSeen) int {
-	i := key.Value
-	m, exact := plan.members.find(key.Key)
+func (d *decoder) unusualMember(t *memberTable, p address, i int, seen *keysSeen) int {
+	d.expect('"', i)
+	end := d.Input.RunEnd(i + 1)
+	key, plain := d.Input.Text(i+1, end), d.Input.At(end) == '"'
+	if end++; !plain {
+		key, end, _ = d.Unquote(i)
+	}
+	i = d.afterKey(end)
+	m, exact := t.find(key, plain)
 	if m == nil {
 		if d.config.DisallowUnknownFields {
-			d.unknownKey(key)
+			d.unknownKey(key, i)
 		}
 		return d.Skip(i)
 	}
@@ -118,12 +156,12 @@ func (d *decoder) unusualMember(plan *decodePlan, p address, key jsonrt.Member, 
 	return i
 }
 
-func (d *decoder) unknownKey(key jsonrt.Member) {
+func (d *decoder) unknownKey(key string, i int) {
 	if d.config.PathErrors {
-		d.stop(d.Fault(key.Value, jsonrt.ErrType, "a known key", describeKey(key.Key)))
+		d.stop(d.Fault(i, jsonrt.ErrType, "a known key", describeKey(key)))
 	}
 	if d.saved == nil {
-		d.saved = fmt.Errorf("json: unknown field %q", key.Key)
+		d.saved = fmt.Errorf("json: unknown field %q", key)
 	}
 }
 

@@ -46,11 +46,11 @@ func (op decodeOp) isNumeric() bool {
 type decodePlan struct {
 	op      decodeOp
 	size    uintptr
-	max     uint64      // of an integer
-	elem    *decodePlan // of a pointer, slice, array or map, or what is inside the quotes
-	stock   *stock      // where a pointer or slice gets its elements
-	members memberTable // of a struct
-	key     *decodePlan // of a map
+	max     uint64       // of an integer
+	elem    *decodePlan  // of a pointer, slice, array or map, or what is inside the quotes
+	stock   *stock       // where a pointer or slice gets its elements
+	members *memberTable // of a struct
+	key     *decodePlan  // of a map
 
 	typ     reflect.Type
 	pointer typeWord     // of *typ, for hooks and slices
@@ -213,7 +213,9 @@ func (m *decodePlanner) members(t reflect.Type) []member {
 		if tracksKeys {
 			members[i].bit = 1 << i
 		}
-		members[i].roundabout = len(f.hops) > 0 || tracksKeys && i >= 64
+		if members[i].head = noMember.head; len(f.hops) == 0 && (!tracksKeys || i < 64) {
+			members[i].setHead()
+		}
 	}
 	return members
 }

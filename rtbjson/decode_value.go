@@ -17,7 +17,7 @@ func (d *decoder) value(plan *decodePlan, p address, i int) int {
 	in := d.Input
 	c := in.At(i)
 	for plan.op == decodePointer {
-		if c == 'n' || c == '"' && d.config.Repairs != 0 && d.standsForAbsent(plan, i) {
+		if c == 'n' || c == '"' && d.repairs && d.standsForAbsent(plan, i) {
 			return d.unusualValue(plan, p, i)
 		}
 		if *as[address](p) == nil {
@@ -191,7 +191,7 @@ func (d *decoder) ownString(i int) (s string, next int, invalid bool) {
 	// Unescaping shortens a string, so it fits where its spelling was copied to.
 	owned := d.own(start, end)
 	if len(s) < end-start {
-		copy(bytesAt(owned, len(s)), s)
+		copy(sliceAt[byte](owned, len(s)), s)
 	}
 	return stringAt(owned, len(s)), next, false
 }
@@ -200,7 +200,7 @@ func (d *decoder) ownString(i int) (s string, next int, invalid bool) {
 func (d *decoder) raw(message *[]byte, i int) int {
 	end := d.Skip(i)
 	if cap(*message) == 0 {
-		*message = bytesAt(d.own(i, end), end-i)
+		*message = sliceAt[byte](d.own(i, end), end-i)
 	} else {
 		*message = append((*message)[:0], d.Input.Text(i, end)...)
 	}

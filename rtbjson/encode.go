@@ -10,17 +10,27 @@ import (
 )
 
 // Marshal returns the JSON text of v.
-func (c *Codec) Marshal(v any) ([]byte, error) { return c.Append(nil, v) }
+func (c *Codec) Marshal(v any) ([]byte, error) {
+	e := c.newEncoder(!c.config.NoHTMLEscape)
+	if err := e.encode(v); err != nil {
+		return nil, err
+	}
+	output := e.output()
+	text := make([]byte, len(output))
+	copy(text, output)
+	e.release()
+	return text, nil
+}
 
 // Append appends the JSON text of v to dst. After an error, dst is as it was.
 func (c *Codec) Append(dst []byte, v any) ([]byte, error) {
 	e := c.newEncoder(!c.config.NoHTMLEscape)
-	err := e.encode(v)
-	if err == nil {
-		dst = e.appendOutput(dst)
+	if err := e.encode(v); err != nil {
+		return dst, err
 	}
+	dst = append(dst, e.output()...)
 	e.release()
-	return dst, err
+	return dst, nil
 }
 
 // An encoder holds the state of one call. Its methods append to the buffer that they
@@ -33,15 +43,15 @@ type encoder struct {
 	depth int                // of pointers, slices and maps
 	open  map[reference]bool // those below cycleDepth
 
-	text    []byte   // the output, before appendOutput escapes it for HTML
-	escaped []byte   // the output of a stream, after that
-	marks   []uint64 // for appendOutput
+	text    []byte   // the output, before it is escaped for HTML
+	escaped []byte   // the output after that
+	marks   []uint64 // where it needs escapes
 	entries []mapEntry
 }
 
 var encoders mem.Pool[encoder]
 
-// newEncoder lends an encoder. If a type's own method panics, it is left to the collector.
+// newEncoder lends an encoder. After an error or a panic, it is left to the collector.
 func (c *Codec) newEncoder(escapeHTML bool) *encoder {
 	e := encoders.Take(0)
 	e.codec, e.escapeHTML = c, escapeHTML
@@ -50,7 +60,7 @@ func (c *Codec) newEncoder(escapeHTML bool) *encoder {
 
 func (e *encoder) release() {
 	const waste = 16
-	if e.err == nil && (cap(e.text) <= mem.Kept || cap(e.text) <= waste*len(e.text)) {
+	if cap(e.text) <= mem.Kept || cap(e.text) <= waste*len(e.text) {
 		encoders.Put(e)
 	}
 }

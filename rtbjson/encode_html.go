@@ -5,19 +5,19 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/rtbench/rtbench/internal/mem"
 	"github.com/rtbench/rtbench/internal/simd"
 )
 
 // What is escaped for HTML can only stand inside strings. So one pass over the finished
-// text serves keys, values and raw messages alike, and it is the copy that the caller
-// needs anyway.
+// text serves keys, values and raw messages alike.
 
-// appendOutput appends the finished text to dst.
-func (e *encoder) appendOutput(dst []byte) []byte {
+// output returns the finished text, which is valid until e is released.
+func (e *encoder) output() []byte {
 	if e.escapeHTML {
-		return e.appendEscaped(dst, e.text)
+		return e.escapeForHTML(e.text)
 	}
-	return append(dst, e.text...)
+	return e.text
 }
 
 const escapeSize = len(`\u003c`)
@@ -30,51 +30,58 @@ var htmlEscapes = func() (escapes [256]uint64) {
 	return escapes
 }()
 
-// appendEscaped appends text with '<', '>', '&', U+2028 and U+2029 escaped.
-func (e *encoder) appendEscaped(dst, text []byte) []byte {
-	const move = 32
+// escapeForHTML returns text with '<', '>', '&', U+2028 and U+2029 escaped. The result
+// is valid until the next call.
+func (e *encoder) escapeForHTML(text []byte) []byte {
 	text = slices.Grow(text, simd.Padding)
-	words := (len(text) + 63) / 64
-	e.marks = slices.Grow(e.marks[:0], words)[:words]
+	words := (len(text) + 63) >> 6
+	if len(e.marks) < words {
+		e.marks = make([]uint64, 2*words)
+	}
 	count := simd.MarkHTML(e.marks, text)
 	if count == 0 {
-		return append(dst, text...)
+		return text
 	}
+	if size := len(text) + count*(escapeSize-1) + 2*simd.Padding; len(e.escaped) < size {
+		e.escaped = make([]byte, mem.Doubled(size))
+	}
+	return e.escaped[:escapeMarked(addressOf(&e.escaped[0]), text, e.marks[:words])]
+}
 
-	// Short stretches are copied in one move of fixed size, for which both sides have room.
-	dst = slices.Grow(dst, len(text)+count*(escapeSize-1)+move)
-	out, in := dst[:cap(dst)], text[:len(text)+move]
-	written, read := len(dst), 0
-	for word, marks := range e.marks {
-		for ; marks != 0; marks &= marks - 1 {
-			at := word*64 + bits.TrailingZeros64(marks)
-			escape, size := htmlEscapes[in[at]], 1
+// escapeMarked writes text to out with the marked characters escaped, and returns the
+// length. It copies whole blocks, for which both sides need simd.Padding bytes to spare.
+func escapeMarked(out address, text []byte, marks []uint64) (written int) {
+	type block = [simd.Padding]byte
+	in, read := addressOf(&text[0]), 0
+	for word, marked := range marks {
+		// Here read is in the block that word describes, so one copy reaches each mark.
+		start := word * len(block{})
+		*as[block](add(out, uintptr(written))) = *as[block](add(in, uintptr(read)))
+		for ; marked != 0; marked &= marked - 1 {
+			at := start + bits.TrailingZeros64(marked)
+			escape, size := htmlEscapes[*as[byte](add(in, uintptr(at)))], 1
 			if escape == 0 {
-				if escape, size = separatorEscape(text[at:]); escape == 0 {
+				if escape, size = separatorEscape(text, at); escape == 0 {
 					continue
 				}
 			}
-			if at-read <= move {
-				*(*[move]byte)(out[written:]) = [move]byte(in[read:])
-			} else {
-				copy(out[written:], in[read:at])
-			}
 			written += at - read
-			binary.LittleEndian.PutUint64(out[written:], escape)
+			binary.LittleEndian.PutUint64(as[[8]byte](add(out, uintptr(written)))[:], escape)
 			written, read = written+escapeSize, at+size
+			*as[block](add(out, uintptr(written))) = *as[block](add(in, uintptr(read)))
+		}
+		if end := min(start+len(block{}), len(text)); end > read {
+			written, read = written+end-read, end
 		}
 	}
-	return append(dst[:written], text[read:]...)
+	return written
 }
 
-// separatorEscape returns the escape and the size of a U+2028 or U+2029 that starts text.
-func separatorEscape(text []byte) (escape uint64, size int) {
-	const line, paragraph = "\u2028", "\u2029"
-	switch string(text[:min(len(line), len(text))]) {
-	case line:
-		return binary.LittleEndian.Uint64([]byte(`\u2028  `)), len(line)
-	case paragraph:
-		return binary.LittleEndian.Uint64([]byte(`\u2029  `)), len(paragraph)
+// separatorEscape returns the escape and the size of a U+2028 or U+2029 at text[i].
+func separatorEscape(text []byte, i int) (escape uint64, size int) {
+	const escapeOfLine = '\\' | 'u'<<8 | '2'<<16 | '0'<<24 | '2'<<32 | '8'<<40
+	if i+2 < len(text) && text[i+1] == 0x80 && text[i+2]&^1 == 0xa8 {
+		return escapeOfLine + uint64(text[i+2]&1)<<40, len("\u2028")
 	}
 	return 0, 0
 }

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/rtbench/rtbench/internal/simd"
 	"github.com/rtbench/rtbench/jsonrt"
 )
 
@@ -18,14 +19,13 @@ const groupSize = 64
 // A fieldGroup is a row of the fields of a struct.
 type fieldGroup struct {
 	fields []outField
-	probes []probe
-	always uint64 // a bit for each field that no probe can rule out
+	probes [][4]probe // one for each field, the last first, after any that only fill a row
+	always uint64     // a bit for each field that no probe can rule out
 }
 
 // A probe finds whether a field is empty from one word of its struct.
 type probe struct {
 	offset, mask uintptr
-	bit          uint64
 }
 
 // An outField is a field of a struct as the encoder sees it.
@@ -44,16 +44,23 @@ type zeroer interface{ IsZero() bool }
 
 var zeroerType = reflect.TypeFor[zeroer]()
 
-func (g *fieldGroup) add(parent reflect.Type, out outField) {
-	f, bit := out.field, uint64(1)<<len(g.fields)
-	if p, ok := probeFor(parent, f); ok {
-		p.bit = bit
-		g.probes = append(g.probes, p)
-	} else {
-		g.always |= bit
-		out.unusual = f.omitEmpty || f.omitZero || len(f.hops) > 0
+func newFieldGroup(parent reflect.Type, fields []outField) fieldGroup {
+	const row = len(fieldGroup{}.probes[0])
+	g := fieldGroup{fields: fields, probes: make([][row]probe, (len(fields)+row-1)/row)}
+	probed := false
+	for i := range fields {
+		f := fields[i].field
+		if p, ok := probeFor(parent, f); ok {
+			g.probes[len(g.probes)-1-i/row][row-1-i%row], probed = p, true
+		} else {
+			g.always |= 1 << i
+			fields[i].unusual = f.omitEmpty || f.omitZero || len(f.hops) > 0
+		}
 	}
-	g.fields = append(g.fields, out)
+	if !probed { // the struct may be smaller than a word
+		g.probes = nil
+	}
+	return g
 }
 
 // probeFor returns the probe for a field that is left out exactly when some bits are zero.
@@ -81,7 +88,7 @@ func probeFor(parent reflect.Type, f *field) (probe, bool) {
 	case reflect.Float32:
 		*as[uint32](at) = math.MaxInt32
 	default:
-		copy(bytesAt(at, int(size)), "\xff\xff\xff\xff\xff\xff\xff\xff")
+		copy(sliceAt[byte](at, int(size)), "\xff\xff\xff\xff\xff\xff\xff\xff")
 	}
 	return probe{offset: offset - offset%wordSize, mask: *word}, true
 }
@@ -92,15 +99,19 @@ func hasIsZero(t reflect.Type) bool {
 
 // present returns a bit for each field of the struct at p that may have to be written.
 func (g *fieldGroup) present(p address) uint64 {
-	present := g.always
+	var present uint64
 	for i := range g.probes {
-		probe := &g.probes[i]
-		bit := probe.bit
-		if wordAt(add(p, probe.offset))&probe.mask == 0 {
-			bit = 0
-		}
-		present |= bit
+		row := &g.probes[i]
+		present = row[3].shiftIn(row[2].shiftIn(row[1].shiftIn(row[0].shiftIn(present, p), p), p), p)
 	}
+	return present | g.always
+}
+
+// shiftIn appends a bit to present, which is set unless the field is empty. It goes by way
+// of the carry flag, and so takes two instructions.
+func (probe *probe) shiftIn(present uint64, p address) uint64 {
+	_, carry := bits.Add64(uint64(wordAt(add(p, probe.offset))&probe.mask), math.MaxUint64, 0)
+	present, _ = bits.Add64(present, present, carry)
 	return present
 }
 
@@ -128,16 +139,28 @@ func (e *encoder) object(b []byte, plan *encodePlan, p address) []byte {
 
 			switch f.op {
 			case encodeString:
-				b = appendString(b, *as[string](at))
+				if s := *as[string](at); simd.Quote(b, s) {
+					b = b[:len(b)+len(s)+len(`""`)]
+				} else {
+					b = appendOddString(b, s)
+				}
+				continue
 			case encodeInt64:
 				b = jsonrt.AppendInt(b, *as[int64](at))
+				continue
 			case encodeInt8:
 				b = jsonrt.AppendInt(b, int64(*as[int8](at)))
+				continue
+			case encodePointer:
+				b = e.pointer(b, f.plan, at)
+			case encodeSlice:
+				b = e.slice(b, f.plan, at)
 			default:
-				if b = e.value(b, f.plan, at); e.err != nil {
-					e.inMember(f.field.key)
-					return b
-				}
+				b = e.value(b, f.plan, at)
+			}
+			if e.err != nil {
+				e.inMember(f.field.key)
+				return b
 			}
 		}
 	}

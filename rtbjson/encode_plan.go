@@ -3,8 +3,7 @@ package rtbjson
 import (
 	"encoding"
 	"reflect"
-
-	"github.com/rtbench/rtbench/jsonrt"
+	"slices"
 )
 
 // An encodeOp says how a value is written.
@@ -160,19 +159,20 @@ func (m *encodePlanner) planKind(plan *encodePlan, t reflect.Type, addressable b
 }
 
 func (m *encodePlanner) groups(t reflect.Type, addressable bool) []fieldGroup {
-	var groups []fieldGroup
-	for i, f := range fieldsOf(t) {
-		if i%groupSize == 0 {
-			groups = append(groups, fieldGroup{})
-		}
+	fields := fieldsOf(t)
+	outs := make([]outField, len(fields))
+	for i, f := range fields {
 		plan := m.plan(f.Type, addressable || len(f.hops) > 0)
 		if f.quoted {
 			plan = quotedPlan(plan)
 		}
-		out := outField{field: f, plan: plan, op: plan.op, offset: f.offset}
-		out.key = string(jsonrt.AppendString([]byte(","), f.key)) + ":"
-		copy(out.head[:], out.key)
-		groups[len(groups)-1].add(t, out)
+		// A key holds nothing that needs an escape, but for HTML.
+		outs[i] = outField{field: f, plan: plan, op: plan.op, offset: f.offset, key: `,"` + f.key + `":`}
+		copy(outs[i].head[:], outs[i].key)
+	}
+	var groups []fieldGroup
+	for row := range slices.Chunk(outs, groupSize) {
+		groups = append(groups, newFieldGroup(t, row))
 	}
 	return groups
 }

@@ -9,8 +9,10 @@ import (
 	"reflect"
 	"strconv"
 	"time"
-	"unicode/utf8"
 
+	"github.com/rtbench/rtbench/internal/mem"
+	"github.com/rtbench/rtbench/internal/rawjson"
+	"github.com/rtbench/rtbench/internal/simd"
 	"github.com/rtbench/rtbench/jsonrt"
 )
 
@@ -102,18 +104,20 @@ func (e *encoder) value(b []byte, plan *encodePlan, p address) []byte {
 	return b
 }
 
-// appendString appends s. Its '<', '>' and '&' are left to [encoder.appendOutput].
+// appendString appends s. Its '<', '>' and '&' are left to [encoder.output].
 func appendString(b []byte, s string) []byte {
-	start := len(b)
-	b = jsonrt.AppendString(b, s)
-	if len(b)-start != len(s)+len(`""`) && !utf8.ValidString(s) { // an invalid byte makes it longer
-		return appendInvalidString(b[:start], s)
+	if simd.Quote(b, s) {
+		return b[:len(b)+len(s)+len(`""`)]
 	}
-	return b
+	return appendOddString(b, s)
 }
 
-// appendInvalidString spells the replacement character as encoding/json does.
-func appendInvalidString(b []byte, s string) []byte {
+// appendOddString leaves invalid UTF-8 to encoding/json, whose engines spell the
+// replacement character in different ways.
+func appendOddString(b []byte, s string) []byte {
+	if out, valid := rawjson.AppendEscaped(b, s); valid {
+		return out
+	}
 	out := bytes.NewBuffer(b)
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
@@ -155,9 +159,9 @@ func (e *encoder) quoted(b []byte, plan *encodePlan, p address) []byte {
 	}
 	inner := appendString(nil, *as[string](p))
 	if e.escapeHTML {
-		inner = e.appendEscaped(nil, inner)
+		inner = e.escapeForHTML(inner)
 	}
-	return appendString(b, asString(inner))
+	return appendString(b, mem.AsString(inner))
 }
 
 func (e *encoder) pointer(b []byte, plan *encodePlan, p address) []byte {
@@ -186,19 +190,34 @@ func (e *encoder) slice(b []byte, plan *encodePlan, p address) []byte {
 
 func (e *encoder) elements(b []byte, elem *encodePlan, first address, count int) []byte {
 	start := len(b)
-	for i := range count {
-		p := add(first, uintptr(i)*elem.size)
-		switch b = append(b, ','); elem.op {
-		case encodeString:
-			b = appendString(b, *as[string](p))
-		case encodeStruct:
-			b = e.object(b, elem, p)
-		default:
-			b = e.value(b, elem, p)
+	switch elem.op {
+	case encodeString:
+		values := sliceAt[string](first, count)
+		if end := simd.QuoteEach(b, values); end > 0 {
+			return jsonrt.CloseArray(b[:end], start)
 		}
-		if e.err != nil {
-			e.inElement(i)
-			return b
+		for _, s := range values {
+			b = appendString(append(b, ','), s)
+		}
+	case encodeInt8:
+		for _, n := range sliceAt[int8](first, count) {
+			b = jsonrt.AppendInt(append(b, ','), int64(n))
+		}
+	case encodeInt64:
+		for _, n := range sliceAt[int64](first, count) {
+			b = jsonrt.AppendInt(append(b, ','), n)
+		}
+	default:
+		for i := range count {
+			if p := add(first, uintptr(i)*elem.size); elem.op == encodeStruct {
+				b = e.object(append(b, ','), elem, p)
+			} else {
+				b = e.value(append(b, ','), elem, p)
+			}
+			if e.err != nil {
+				e.inElement(i)
+				return b
+			}
 		}
 	}
 	return jsonrt.CloseArray(b, start)
@@ -247,7 +266,7 @@ func (e *encoder) callTextHook(b []byte, plan *encodePlan, p address) []byte {
 	if err != nil {
 		e.hookFailed(plan.typ, textResult{err})
 	}
-	return appendString(b, asString(text))
+	return appendString(b, mem.AsString(text))
 }
 
 // A jsonResult or a textResult repeats what a type's own method returned.

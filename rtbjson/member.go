@@ -2,7 +2,6 @@ package rtbjson
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"reflect"
 	"strings"
 	"unicode/utf8"
@@ -12,110 +11,119 @@ import (
 
 // A member is a field of a struct as the decoder sees it. What the usual path reads comes first.
 type member struct {
-	head       [2]uint64 // the first 16 bytes of the key, and then zeros
-	length     int       // of the key
+	// head is the key with its quotes and its colon, and mask covers its bytes. For a
+	// member that only [decoder.unusualMember] can read, they match nothing.
+	head, mask [3]uint64
 	offset     uintptr
 	bit        uint64 // its bit in [keysSeen], or 0 if no repair asks which keys came
+	op         decodeOp
 	plan       *decodePlan
 	sibling    *member // the next with the same hash
-	op         decodeOp
-	roundabout bool // only [decoder.unusualMember] can store it
-	flags      jsonrt.Flags
 
+	flags  jsonrt.Flags
 	field  *field
 	parent reflect.Type // the struct that is being decoded
 }
 
-const (
-	headSize  = 16
-	lowerCase = 0x2020202020202020 // the bit in which the two cases of a letter differ
-)
+// noMember ends every chain, so that the usual path needs no test for nil.
+var noMember = &member{head: [3]uint64{1}}
 
-// headMasks keeps as many bytes of a head as the key has.
-var headMasks = func() (masks [headSize + 1][2]uint64) {
-	for n := range masks {
-		masks[n] = headOf(strings.Repeat("\xff", n))
+// setHead lets the usual path read m, if its key is short and plain.
+func (m *member) setHead() {
+	var head, mask [8 * len(m.head)]byte
+	spelled := `"` + m.field.key + `":`
+	if len(spelled) > len(head) || !isASCII(spelled) {
+		return
 	}
-	return masks
-}()
-
-func headOf(key string) [2]uint64 {
-	var head [headSize]byte
-	copy(head[:], key)
-	return [2]uint64{binary.LittleEndian.Uint64(head[:]), binary.LittleEndian.Uint64(head[8:])}
+	for i := range copy(head[:], spelled) {
+		mask[i] = 0xff
+	}
+	for i := range m.head {
+		m.head[i], m.mask[i] = binary.LittleEndian.Uint64(head[8*i:]), binary.LittleEndian.Uint64(mask[8*i:])
+	}
 }
 
 // A memberTable finds a member by its key. It is a hash table and not a guess at the
 // next key, so it is as fast for each order of keys, and nothing in it is ever written.
 type memberTable struct {
-	slots      []*member
-	multiplier uint64
-	shift      uint8
+	multiplier uint32
 	ascii      bool // all keys are, so a key in another case has the same hash or is not ASCII
+	slots      [256]*member
 	list       []member
 }
 
-// slot hashes a key by its length and its first eight bytes, whatever their case.
-func (t *memberTable) slot(firstWord uint64, length int) **member {
-	return &t.slots[(firstWord|lowerCase+uint64(length))*t.multiplier>>(t.shift&63)]
+// fingerprint sums up a key by its first two bytes, its last two and its length, whatever
+// their case. For a key of one byte, the quotes fill in.
+func fingerprint(first, last uint16, length int) uint32 {
+	const lowerCase = 0x20202020 // the bit in which the two cases of a letter differ
+	return (uint32(first) | uint32(last)<<16 | lowerCase) + uint32(length)<<5
 }
 
-// lacks reports whether it is sure that no member has such an ASCII key, in any case.
-func (t *memberTable) lacks(firstWord uint64, length int) bool {
-	for m := *t.slot(firstWord, length); m != nil; m = m.sibling {
-		if m.length == length && m.head[0]|lowerCase == firstWord|lowerCase {
-			return false
-		}
+func fingerprintOf(key string) uint32 {
+	switch n := len(key); n {
+	case 0:
+		return 0
+	case 1:
+		return fingerprint(uint16(key[0])|'"'<<8, '"'|uint16(key[0])<<8, n)
+	default:
+		return fingerprint(uint16(key[0])|uint16(key[1])<<8, uint16(key[n-2])|uint16(key[n-1])<<8, n)
 	}
-	return t.ascii
 }
 
-func newMemberTable(list []member) memberTable {
-	slotBits := bits.Len(uint(len(list))) + 2
-	t := memberTable{slots: make([]*member, 1<<slotBits), shift: uint8(64 - slotBits), ascii: true, list: list}
+func (t *memberTable) slot(fingerprint uint32) uint8 { return uint8(fingerprint * t.multiplier >> 24) }
+
+func newMemberTable(list []member) *memberTable {
+	t := &memberTable{ascii: true, list: list}
+	prints := make([]uint32, len(list))
 	for i := range list {
-		m := &list[i]
-		m.head, m.length = headOf(m.field.key), len(m.field.key)
-		t.ascii = t.ascii && isASCII(m.field.key)
+		prints[i] = fingerprintOf(list[i].field.key)
+		t.ascii = t.ascii && isASCII(list[i].field.key)
 	}
 
 	// Any multiplier is correct. A few are tried, for one that leaves the chains short.
-	const first, step, tries = 0x9e3779b97f4a7c15, 0xd1342543de82ef95, 24
-	best, fewest := uint64(0), len(list)+1
-	for try, multiplier := 0, uint64(first); try < tries && fewest > 0; try, multiplier = try+1, multiplier*step {
-		if collisions := t.fill(multiplier); collisions < fewest {
-			best, fewest = multiplier, collisions
+	const first, step, tries = 0x9e3779b1, 0x2c9277b5, 24
+	best, fewest := uint32(0), len(list)+1
+	t.multiplier = first
+	for try := 0; try < tries && fewest > 0; try, t.multiplier = try+1, t.multiplier*step {
+		if collisions := t.collisions(prints); collisions < fewest {
+			best, fewest = t.multiplier, collisions
 		}
 	}
-	t.fill(best)
+	t.multiplier = best
+
+	for i := range t.slots {
+		t.slots[i] = noMember
+	}
+	for i := len(list) - 1; i >= 0; i-- { // so that each chain is in the order of the fields
+		slot := &t.slots[t.slot(prints[i])]
+		list[i].sibling, *slot = *slot, &list[i]
+	}
 	return t
 }
 
-// fill chains the members in the order of their fields, and counts the collisions.
-func (t *memberTable) fill(multiplier uint64) (collisions int) {
-	t.multiplier = multiplier
-	clear(t.slots)
-	for i := len(t.list) - 1; i >= 0; i-- {
-		m := &t.list[i]
-		slot := t.slot(m.head[0], m.length)
-		if m.sibling, *slot = *slot, m; m.sibling != nil {
-			collisions++
+func (t *memberTable) collisions(prints []uint32) (count int) {
+	var taken [len(t.slots)]bool
+	for _, fingerprint := range prints {
+		if taken[t.slot(fingerprint)] {
+			count++
 		}
+		taken[t.slot(fingerprint)] = true
 	}
-	return collisions
+	return count
 }
 
 // find returns the member with that key, or else the first that has it in another case.
-func (t *memberTable) find(key string) (found *member, exact bool) {
+// A plain key is known to be ASCII.
+func (t *memberTable) find(key string, plain bool) (found *member, exact bool) {
 	matches := func(m *member) bool {
 		if found == nil && strings.EqualFold(m.field.key, key) {
 			found = m
 		}
 		return m.field.key == key
 	}
-	if t.ascii && isASCII(key) {
-		for m := *t.slot(headOf(key)[0], len(key)); m != nil; m = m.sibling {
-			if matches(m) {
+	if t.ascii && plain {
+		for m := t.slots[t.slot(fingerprintOf(key))]; m != noMember; m = m.sibling {
+			if len(m.field.key) == len(key) && matches(m) {
 				return m, true
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"strconv"
 
+	"github.com/rtbench/rtbench/internal/mem"
 	"github.com/rtbench/rtbench/jsonrt"
 )
 
@@ -154,6 +155,8 @@ func (d *decoder) own(i, j int) address {
 
 func (d *decoder) moveWindow(i, j int) {
 	end := max(j+1, min(i+batchBytes, len(d.data)))
-	text := append([]byte(nil), d.Input.Text(i, end)...)
+	source := mem.AsBytes(d.Input.Text(i, end))
+	text := make([]byte, len(source))
+	copy(text, source) // in this form, the compiler does not clear text first
 	d.window = window{addressOf(&text[0]), i, end}
 }

@@ -29,11 +29,7 @@ func (enc *Encoder) Encode(v any) error {
 		return err
 	}
 	e.text = append(e.text, '\n')
-	text := e.text
-	if enc.escapeHTML {
-		e.escaped = e.appendOutput(e.escaped[:0])
-		text = e.escaped
-	}
+	text := e.output()
 	if enc.prefix != "" || enc.indent != "" {
 		var indented bytes.Buffer
 		if err := Indent(&indented, text, enc.prefix, enc.indent); err != nil {

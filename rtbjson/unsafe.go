@@ -35,14 +35,16 @@ func addressOfValue(v reflect.Value) address { return address(v.Addr().UnsafePoi
 
 func newValue(t reflect.Type) address { return address(reflect.New(t).UnsafePointer()) }
 
-// wordAt reads the aligned word at p. The caller masks off the bytes that belong to
-// other fields, so it is no race if another goroutine is writing those.
+func isAligned(p address) bool { return uintptr(p)%wordSize == 0 }
+
+// wordAt reads the aligned word at p. It may cover fields that JSON leaves out, which
+// another goroutine is free to write: no result depends on those bytes.
 //
 //go:norace
 func wordAt(p address) uintptr { return *(*uintptr)(p) }
 
-// bytesAt views n bytes of memory.
-func bytesAt(p address, n int) []byte { return unsafe.Slice((*byte)(p), n) }
+// sliceAt views n values in a row.
+func sliceAt[T any](p address, n int) []T { return *(*[]T)(unsafe.Pointer(&sliceHeader{p, n, n})) }
 
 // stringAt views n bytes of memory, which must not change afterwards.
 func stringAt(p address, n int) string {
@@ -52,8 +54,6 @@ func stringAt(p address, n int) string {
 	}{p, n}
 	return *(*string)(unsafe.Pointer(&header))
 }
-
-func asString(b []byte) string { return stringAt(address(unsafe.SliceData(b)), len(b)) }
 
 type sliceHeader struct {
 	data     address

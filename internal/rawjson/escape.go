@@ -13,18 +13,25 @@ func AppendString(dst []byte, s string) []byte {
 	if simd.Quote(dst, s) {
 		return dst[:len(dst)+len(s)+len(`""`)]
 	}
-	dst = append(dst, '"')
+	dst, _ = AppendEscaped(dst, s)
+	return dst
+}
+
+// AppendEscaped is [AppendString] for a string that is unlikely to be plain. It also
+// reports whether s is valid UTF-8.
+func AppendEscaped(dst []byte, s string) (_ []byte, valid bool) {
+	dst, valid = append(dst, '"'), true
 	read, written := simd.Escape(dst[len(dst):cap(dst)], s)
 	if dst = dst[:len(dst)+written]; read < len(s) {
-		dst = appendRest(dst, s[read:])
+		dst, valid = appendRest(dst, s[read:])
 	}
-	return append(dst, '"')
+	return append(dst, '"'), valid
 }
 
 // appendRest takes the characters that the kernel leaves, and those for which it
 // lacks room: a buffer that fits the output never grows.
-func appendRest(dst []byte, s string) []byte {
-	dst = slices.Grow(dst, len(s))
+func appendRest(dst []byte, s string) (_ []byte, valid bool) {
+	dst, valid = slices.Grow(dst, len(s)), true
 	for s != "" {
 		var read, written int
 		switch {
@@ -39,10 +46,11 @@ func appendRest(dst []byte, s string) []byte {
 		}
 		if read == 0 {
 			dst, read = appendCharacter(dst, s)
+			valid = valid && (read > 1 || s[0] < utf8.RuneSelf)
 		}
 		s = s[read:]
 	}
-	return dst
+	return dst, valid
 }
 
 // escapeLetters maps a byte to the letter of its two-byte escape, and others to 0.
