@@ -4,9 +4,11 @@
 # shellcheck source=scripts/lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
-# await WHAT COMMAND...: waits up to 20 seconds for the command to succeed.
+await_seconds=20
+
+# await WHAT COMMAND...: waits up to $await_seconds for the command to succeed.
 await() {
-	local what=$1 deadline=$((SECONDS + 20))
+	local what=$1 deadline=$((SECONDS + await_seconds))
 	shift
 	until "$@"; do
 		((SECONDS < deadline)) || fail "gave up waiting for $what"

@@ -183,6 +183,9 @@ func (f *replayFlags) print(j *job, report *replay.Report) error {
 	for _, line := range report.Complaints() {
 		j.diagnose("rtbench: %s", line)
 	}
+	if f.format == "html" {
+		return report.WriteHTML(j.data)
+	}
 	encoder := json.NewEncoder(j.data)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(report)

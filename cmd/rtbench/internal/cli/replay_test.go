@@ -60,8 +60,8 @@ func TestReplayThresholdsSetTheStatus(t *testing.T) {
 	replay, _ := startBidder(t, strings.Replace(goodResponse, `"r"`, `"<script>"`, 1))
 	runOn(t, goodRequest, replay("-", "--min-bid-rate", "100%")...).expect(t, exitOK, "response-id", "")
 	runOn(t, goodRequest, replay("-", "--max-invalid", "0", "--rule", "response-id=warning")...).expect(t, exitOK, "ok  --max-invalid", "")
-	r := runOn(t, goodRequest, replay("-", "--max-invalid", "0", "--format", "json")...)
-	if r.expect(t, exitBadInput, "response-id", "broken threshold --max-invalid 0%: found 100%"); false {
+	r := runOn(t, goodRequest, replay("-", "--max-invalid", "0", "--format", "html")...)
+	if r.expect(t, exitBadInput, "response-id", "broken threshold --max-invalid 0%: found 100%"); strings.Contains(r.stdout, "<script>") {
 		t.Error("the bidder's text became markup")
 	}
 }

@@ -43,7 +43,7 @@ func wantMessages(t *testing.T, records []*kgo.Record, want ...string) {
 func TestEveryLogCommandReadsATopic(t *testing.T) {
 	cluster := kafkatest.New(t)
 	req, _ := openrtb.Parse([]byte(goodRequest))
-	protobuf, _ := req.AppendJSON(nil)
+	protobuf, _ := req.AppendProto(nil)
 	cluster.Write(append(messagesOf(goodRequest, string(protobuf), `{"ts":1,"request":`+goodRequest+`}`), &kgo.Record{Key: []byte("tombstone")})...)
 	in := cluster.URL("in")
 	runOn(t, "", "validate", in).expect(t, exitOK, "3 records (3 requests, 0 responses): 3 valid", "found requests")

@@ -10,10 +10,17 @@ import (
 type outcome struct {
 	name  string
 	count int64
+	bad   bool
 }
 
 func (r *Report) outcomes() []outcome {
-	return []outcome{{"bid", r.Bid}, {"no bid", r.NoBid}, {"failed", r.Failed}, {"later than tmax", r.Late}, {"invalid answer", r.Invalid}}
+	return []outcome{
+		{"bid", r.Bid, false},
+		{"no bid", r.NoBid, false},
+		{"failed", r.Failed, true},
+		{"later than tmax", r.Late, true},
+		{"invalid answer", r.Invalid, true},
+	}
 }
 
 // A percentile is one of Percentiles, with its name.
