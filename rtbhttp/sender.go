@@ -1,18 +1,14 @@
 package rtbhttp
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"crypto/tls"
 	"net"
 	"net/http"
 	"net/http/httptrace"
-	"net/textproto"
 	"net/url"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 )
 
@@ -20,6 +16,7 @@ import (
 type sender struct {
 	upstream  *upstream
 	transport http.RoundTripper // used without a Client, so that no redirect is followed
+	idle      idleLimit
 }
 
 func newSender(u *upstream, transport http.RoundTripper) *sender {
@@ -57,8 +54,8 @@ func newTransport() *http.Transport {
 func (s *sender) send(ctx context.Context, hop *Hop) error {
 	ctx, cancel := context.WithDeadline(ctx, hop.Deadline)
 	defer cancel()
-	var head recording
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: head.start})
+	trip := tap{limit: &s.idle}
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: trip.start})
 
 	// A transport may read the body after RoundTrip has returned, so it gets a copy.
 	out, err := http.NewRequestWithContext(ctx, http.MethodPost, "", bytes.NewReader(bytes.Clone(hop.Body)))
@@ -81,7 +78,10 @@ func (s *sender) send(ctx context.Context, hop *Hop) error {
 	}
 
 	answer, err := s.transport.RoundTrip(out)
-	raw := head.stop()
+	raw, idle := trip.stop()
+	if err != nil && len(raw) == 0 && !hasEnded(ctx, hop.Deadline) {
+		s.idle.learn(idle)
+	}
 	if err != nil {
 		return err
 	}
@@ -91,77 +91,4 @@ func (s *sender) send(ctx context.Context, hop *Hop) error {
 		hop.AnswerHeader.addAll(http.Header{"Connection": connectionFields(raw)})
 	}
 	return hop.ReadAnswer(answer.StatusCode, answer.Body, -1)
-}
-
-// If an answer's Connection field holds "close", net/http deletes the whole
-// field, and with it the names of the other fields that must not be relayed.
-// The rest of this file recovers them from the bytes that were read.
-
-type dialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
-
-// A tappedConn copies what it reads to the recording of its current user.
-type tappedConn struct {
-	net.Conn
-	recording atomic.Pointer[recording]
-}
-
-func tapped(dial dialFunc) dialFunc {
-	return func(ctx context.Context, network, address string) (net.Conn, error) {
-		conn, err := dial(ctx, network, address)
-		if secure, ok := conn.(*tls.Conn); err != nil || ok && secure.ConnectionState().NegotiatedProtocol == "h2" {
-			return conn, err // HTTP/2 has no Connection field
-		}
-		return &tappedConn{Conn: conn}, nil
-	}
-}
-
-func (c *tappedConn) Read(p []byte) (int, error) {
-	n, err := c.Conn.Read(p)
-	if r := c.recording.Load(); r != nil {
-		r.add(p[:n])
-	}
-	return n, err
-}
-
-// A recording holds the start of one answer.
-type recording struct {
-	mu      sync.Mutex
-	text    []byte
-	stopped bool
-}
-
-func (r *recording) start(info httptrace.GotConnInfo) {
-	if conn, ok := info.Conn.(*tappedConn); ok {
-		conn.recording.Store(r)
-	}
-}
-
-func (r *recording) add(p []byte) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if !r.stopped && len(r.text) < maxAnswerHeader {
-		r.text = append(r.text, p...)
-	}
-}
-
-func (r *recording) stop() (text []byte) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	text, r.text, r.stopped = r.text, nil, true
-	return text
-}
-
-// connectionFields returns the Connection values of the final answer in raw.
-func connectionFields(raw []byte) []string {
-	in := textproto.NewReader(bufio.NewReader(bytes.NewReader(raw)))
-	for {
-		statusLine, err := in.ReadLine()
-		if err != nil {
-			return nil
-		}
-		header, err := in.ReadMIMEHeader()
-		if _, status, _ := strings.Cut(statusLine, " "); err != nil || !strings.HasPrefix(status, "1") {
-			return header["Connection"]
-		}
-	}
 }

@@ -5,8 +5,12 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/rtbench/rtbench/rtbhttp"
 )
@@ -118,6 +122,41 @@ func TestFrontsSendAtMostOnce(t *testing.T) {
 			core.last(t)
 			f.ask(posting(request, "X-Fail: 1", name+": 1")).want(t, 502, "upstream_down")
 			core.last(t).wantHeader(t, name, "1")
+		}
+	})
+}
+
+// The upstream here closes an idle connection at the worst moment: just as the
+// next request comes.
+func TestFrontsLearnThatIdleConnectionsClose(t *testing.T) {
+	const idle = 20 * time.Millisecond
+	forEachFront(t, func(t *testing.T, start startFunc) {
+		var received atomic.Int32
+		var used sync.Map
+		core := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			received.Add(1)
+			if _, again := used.LoadOrStore(r.RemoteAddr, true); again {
+				panic(http.ErrAbortHandler)
+			}
+			w.WriteHeader(http.StatusNoContent)
+		}))
+		core.Config.IdleTimeout = 2 * idle
+		core.Start()
+		defer core.Close()
+		f := start(t, func(c *Config) { c.Upstream = core.URL })
+
+		const requests = 12
+		lost := 0
+		for range requests {
+			if f.ask(posting(request)).status != http.StatusNoContent {
+				lost++
+			}
+			time.Sleep(idle)
+		}
+		// With nothing learnt, every other request is lost. One is the least, and a
+		// busy machine adds to it by stretching the pauses.
+		if lost >= requests/2 || received.Load() > requests {
+			t.Errorf("%d of %d requests were lost, and %d received", lost, requests, received.Load())
 		}
 	})
 }

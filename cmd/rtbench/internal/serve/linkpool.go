@@ -6,8 +6,13 @@ import (
 	"time"
 )
 
-// maxIdleTime is how long a connection to the upstream stays unused at most.
-const maxIdleTime = 30 * time.Second
+const (
+	// maxIdleTime is how long a connection to the upstream stays unused at most.
+	maxIdleTime = 30 * time.Second
+
+	// minWitnessAge tells an upstream that keeps a connection from one that is just slow to close it.
+	minWitnessAge = 50 * time.Millisecond
+)
 
 // A linkPool keeps the idle connections to the upstream.
 //
@@ -79,7 +84,7 @@ func (p *linkPool) distrust(idle time.Duration) {
 // retire drops the connections that have idled past the pool's trust.
 func (p *linkPool) retire(now time.Time) {
 	if w := p.witness; w != nil {
-		if idle := now.Sub(w.idleSince); idle/3 > p.trusted {
+		if idle := now.Sub(w.idleSince); idle > minWitnessAge && idle/3 > p.trusted {
 			open := w.isOpen()
 			if open {
 				p.trusted = min(idle/2, maxIdleTime)
