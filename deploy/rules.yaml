@@ -34,7 +34,8 @@ on_conflict: forward
 # A request gets the highest score among the lists that it matches, or 0.
 fraud:
   - score: 1
-    user_agents: [HeadlessChrome, PhantomJS, '^curl/', 'bot/\d']
+    user_agents: [HeadlessChrome, PhantomJS, '^curl/', 'bot/\d'] # regular expressions
+    literal_user_agents: ['(compatible; ExampleCrawler)'] # plain text
   - score: 0.7
     ip_ranges: [192.0.2.0/24, "2001:db8::/32", 198.51.100.7]
 
@@ -42,3 +43,7 @@ fraud:
 validation:
   schain-incomplete: warning
   deprecated: off
+
+# What the samples of --samples keep that would otherwise be redacted.
+samples:
+  keep: [city]

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -140,4 +142,34 @@ func TestReloadFollowsARotatedSampleLog(t *testing.T) {
 		text, _ := os.ReadFile(path)
 		return len(text) > 0
 	})
+}
+
+func TestManualAndAlertsNameRealMetrics(t *testing.T) {
+	in := start(t, func(*Config) {})
+	in.metrics.observe(&rtbhttp.Result{ // gives every metric a series
+		Outcome: rtbhttp.OutcomeBlocked, Publisher: "p", Findings: make([]openrtb.Finding, 1), Breaches: make([]openrtb.Finding, 1),
+	})
+	namesIn := func(text string, err error) []string {
+		if err != nil {
+			t.Fatal(err)
+		}
+		names := regexp.MustCompile(`rtbench_[a-z_]+`).FindAllString(text, -1)
+		names = slices.DeleteFunc(names, regexp.MustCompile(`_(bucket|sum|count)$`).MatchString)
+		slices.Sort(names)
+		return slices.Compact(names)
+	}
+	read := func(path string) (string, error) {
+		data, err := os.ReadFile("../../../../" + path)
+		return string(data), err
+	}
+
+	served := namesIn(in.get(in.adminAddr, "/metrics").body, nil)
+	if listed := namesIn(read("docs/operating.md")); !slices.Equal(listed, served) {
+		t.Errorf("the manual lists %v\nbut there are %v", listed, served)
+	}
+	for _, name := range namesIn(read("deploy/alerts.yaml")) {
+		if !slices.Contains(served, name) {
+			t.Errorf("an alert uses %s", name)
+		}
+	}
 }

@@ -38,11 +38,12 @@ func TestExampleRulesFile(t *testing.T) {
 			Rates: map[string]float64{"EUR": 0.9, "GBP": 0.8},
 		},
 		Fraud: []rtbhttp.ScoreList{
-			{Score: 1, UserAgents: []string{"HeadlessChrome", "PhantomJS", "^curl/", `bot/\d`}},
+			{Score: 1, UserAgents: []string{"HeadlessChrome", "PhantomJS", "^curl/", `bot/\d`}, LiteralUserAgents: []string{"(compatible; ExampleCrawler)"}},
 			{Score: 0.7, IPRanges: []netip.Prefix{
 				netip.MustParsePrefix("192.0.2.0/24"), netip.MustParsePrefix("2001:db8::/32"), netip.MustParsePrefix("198.51.100.7/32"),
 			}},
 		},
+		Samples:    SampleRules{KeepCity: true},
 		Severities: map[string]openrtb.Severity{"schain-incomplete": openrtb.SeverityWarning, "deprecated": openrtb.SeverityOff},
 	}
 	if got, err := LoadRules(exampleRules); err != nil || !reflect.DeepEqual(got, want) {
