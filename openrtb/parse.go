@@ -24,6 +24,7 @@ func Parse(data []byte) (*BidRequest, error) {
 
 // ParseFast is [Parse] without the copy of the text: strings and Ext point into
 // data, which must not change while the result or any string from it is in use.
+// So the result must not be encoded into data.
 func ParseFast(data []byte) (*BidRequest, error) {
 	return parseDetached(data, true)
 }
