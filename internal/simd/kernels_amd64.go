@@ -13,3 +13,7 @@ var wide = vectorized && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VL && cpu.X86.H
 
 //go:noescape
 func scan(dst, runs, src []byte)
+
+//go:noescape
+//nolint:unused // scan jumps to it
+func scanWide(dst, runs, src []byte)

@@ -5,7 +5,7 @@ import "encoding/binary"
 const (
 	// ExactRun is the length up to which [Scan] reports a run exactly. A longer
 	// run is reported as at least ExactRun and at most its true length.
-	ExactRun = 224
+	ExactRun = 192
 	// Padding is how many zeros [Scan] writes after its results.
 	Padding = 64
 )

@@ -54,6 +54,8 @@ SPLAT(nextRank, 223) // of the position just after a block
 
 // func scan(dst, runs, src []byte)
 TEXT ·scan(SB), NOSPLIT, $0-72
+	CMPB ·wide(SB), $0
+	JNE  wide
 	CMPB ·vectorized(SB), $0
 	JEQ  portable
 	MOVQ dst_base+0(FP), DI
@@ -136,3 +138,6 @@ leave:
 
 portable:
 	JMP ·scanPortable(SB)
+
+wide:
+	JMP ·scanWide(SB)

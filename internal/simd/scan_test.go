@@ -53,34 +53,40 @@ func checkScan(t *testing.T, text []byte, align int) {
 }
 
 func TestScanEveryLengthAndAlignment(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 2))
-	for n := range 330 {
-		for align := range 64 {
-			text := bytes.Repeat([]byte{'a'}, n)
-			for range rng.IntN(n>>(align%8) + 1) {
-				text[rng.IntN(n)] = byte(rng.Uint32())
+	withEachKernel(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(1, 2))
+		for n := range 330 {
+			for align := range 64 {
+				text := bytes.Repeat([]byte{'a'}, n)
+				for range rng.IntN(n>>(align%8) + 1) {
+					text[rng.IntN(n)] = byte(rng.Uint32())
+				}
+				checkScan(t, text, align)
 			}
-			checkScan(t, text, align)
 		}
-	}
+	})
 }
 
 func TestScanEveryByteInEveryLane(t *testing.T) {
-	for c := range 256 {
-		for at := range 70 {
-			text := bytes.Repeat([]byte{'a'}, 70)
-			text[at] = byte(c)
-			checkScan(t, text, 0)
+	withEachKernel(t, func(t *testing.T) {
+		for c := range 256 {
+			for at := range 70 {
+				text := bytes.Repeat([]byte{'a'}, 70)
+				text[at] = byte(c)
+				checkScan(t, text, 0)
+			}
 		}
-	}
+	})
 }
 
 func TestScanLongRuns(t *testing.T) {
-	for at := range 700 {
-		text := bytes.Repeat([]byte{'a'}, 700)
-		text[at] = '"'
-		checkScan(t, text, at%32)
-	}
+	withEachKernel(t, func(t *testing.T) {
+		for at := range 700 {
+			text := bytes.Repeat([]byte{'a'}, 700)
+			text[at] = '"'
+			checkScan(t, text, at%32)
+		}
+	})
 }
 
 func BenchmarkScan(b *testing.B) {
