@@ -23,39 +23,60 @@ const (
 	exact
 )
 
-// A run is a stretch of adjacent members of a JSON object.
-type run struct{ start, end int }
-
-// leftovers are the members of a JSON object that the overflow must carry.
-type leftovers struct {
-	object             []byte
-	members, spellings []run
+// runs lists stretches of adjacent members of a JSON object, without allocating.
+type runs struct {
+	count int
+	list  [24]struct{ start, end int }
 }
 
-// extend adds the current member to runs. The one before it ended at previous.
-func extend(runs []run, it *rawjson.Iter, previous int) []run {
-	if n := len(runs) - 1; n >= 0 && runs[n].end == previous {
-		runs[n].end = it.End
-		return runs
+// add adds the current member, if there is room. The one before it ended at previous.
+func (r *runs) add(it *rawjson.Iter, previous int) bool {
+	if r.count == 0 || r.list[r.count-1].end != previous {
+		if r.count == len(r.list) {
+			return false
+		}
+		r.list[r.count].start = it.Start
+		r.count++
 	}
-	return append(runs, run{it.Start, it.End})
+	r.list[r.count-1].end = it.End
+	return true
 }
 
-// appendTo appends the fields of the overflow that hold the leftovers.
-func (l leftovers) appendTo(dst []byte) []byte {
-	return appendRuns(appendRuns(dst, overflowMembers, l.object, l.members), overflowSpellings, l.object, l.spellings)
-}
-
-func appendRuns(dst []byte, number int, object []byte, runs []run) []byte {
-	if len(runs) == 0 {
+func (r *runs) appendTo(dst []byte, number int, object []byte) []byte {
+	if r.count == 0 {
 		return dst
 	}
 	dst = Open(dst, number)
 	start := len(dst)
-	for _, r := range runs {
-		dst = append(append(dst, ','), object[r.start:r.end]...)
+	for _, run := range r.list[:r.count] {
+		dst = append(append(dst, ','), object[run.start:run.end]...)
 	}
 	return Close(jsonrt.CloseObject(dst, start), start)
+}
+
+// leftovers are the members of a JSON object that the overflow must carry.
+type leftovers struct{ members, spellings runs }
+
+func (l *leftovers) empty() bool { return l.members.count+l.spellings.count == 0 }
+
+// takeAll makes every member of object a leftover.
+func (l *leftovers) takeAll(object []byte) {
+	l.members.count, l.spellings.count = 1, 0
+	l.members.list[0].start, l.members.list[0].end = bytes.IndexByte(object, '{')+1, bytes.LastIndexByte(object, '}')
+}
+
+// appendTo appends the fields of the overflow that hold the leftovers of object.
+func (l *leftovers) appendTo(dst, object []byte) []byte {
+	return l.spellings.appendTo(l.members.appendTo(dst, overflowMembers, object), overflowSpellings, object)
+}
+
+// appendOverflow appends an overflow with nothing but the leftovers of object, if there are any.
+func (l *leftovers) appendOverflow(dst, object []byte) []byte {
+	if l.empty() {
+		return dst
+	}
+	dst = Open(dst, OverflowNumber)
+	return Close(l.appendTo(dst, object), len(dst))
 }
 
 // named returns the index of the field with this JSON key and none of the traits, or -1.
@@ -71,50 +92,43 @@ func (m *Message) named(key []byte, excluded Traits) int {
 	return -1
 }
 
-// appendMessage appends the fields of m for a JSON object, and an overflow if it
-// needs one. It also reports whether any member has found a field.
-func (w Writer) appendMessage(dst []byte, m *Message, object []byte, skip fieldSet, depth int) (_ []byte, placed bool) {
-	var members, spellings [8]run
-	start := len(dst)
-	dst, left := w.appendMembers(dst, m, leftovers{object, members[:0], spellings[:0]}, skip, depth)
-	placed = len(dst) != start
-	if len(left.members)+len(left.spellings) != 0 {
-		dst = Open(dst, OverflowNumber)
-		dst = Close(left.appendTo(dst), len(dst))
-	}
-	return dst, placed
+// appendMessage appends the fields of m for a JSON object, and an overflow if it needs one.
+func (w Writer) appendMessage(dst []byte, m *Message, object []byte, depth int) []byte {
+	var left leftovers
+	return left.appendOverflow(w.appendMembers(dst, m, object, 0, &left, depth), object)
 }
 
-// appendMembers appends a field for each member of left.object that fits one outside
-// the set skip, and returns left with the others.
-func (w Writer) appendMembers(dst []byte, m *Message, left leftovers, skip fieldSet, depth int) ([]byte, leftovers) {
+// appendMembers appends a field for each member of object that fits one outside the
+// set skip, and adds the others to left.
+func (w Writer) appendMembers(dst []byte, m *Message, object []byte, skip fieldSet, left *leftovers, depth int) []byte {
 	var seen fieldSet
 	var oneofTaken bool
 	start, previous := len(dst), 0
-	for it := rawjson.Members(left.object); it.Next(); previous = it.End {
-		mark, result := len(dst), misfit
-		switch k := m.named(it.Key(), w.otherForm()); {
-		case k < 0 || skip.has(k):
-		case seen.has(k):
-			// Readers of JSON differ on which of two members counts, so neither is chosen.
-			left.members = append(left.members[:0], run{bytes.IndexByte(left.object, '{') + 1, bytes.LastIndexByte(left.object, '}')})
-			left.spellings = left.spellings[:0]
-			return dst[:start], left
-		case oneofTaken && m.Fields[k].is(Oneof):
+	it := rawjson.Members(object)
+	for ; it.Next(); previous = it.End {
+		mark, result, twice := len(dst), misfit, false
+		if k := m.named(it.Key(), w.otherForm()); k >= 0 && !skip.has(k) {
+			f := &m.Fields[k]
+			if twice = seen.has(k); !twice && (!oneofTaken || !f.is(Oneof)) {
+				dst, result = w.appendField(dst, f, it.Value(), depth)
+				oneofTaken = oneofTaken || result != misfit && f.is(Oneof)
+			}
 			seen.add(k)
-		default:
-			seen.add(k)
-			dst, result = w.appendField(dst, &m.Fields[k], it.Value(), depth)
-			oneofTaken = oneofTaken || result != misfit && m.Fields[k].is(Oneof)
 		}
+		listed := true
 		switch result {
 		case misfit:
-			dst, left.members = dst[:mark], extend(left.members, &it, previous)
+			dst, listed = dst[:mark], left.members.add(&it, previous)
 		case respelled:
-			left.spellings = extend(left.spellings, &it, previous)
+			listed = left.spellings.add(&it, previous)
+		}
+		// Readers of JSON differ on which of two members with one key counts, so neither is chosen.
+		if twice || !listed {
+			left.takeAll(object)
+			return dst[:start]
 		}
 	}
-	return dst, left
+	return dst
 }
 
 // appendField appends all the occurrences of f for a JSON value.
@@ -158,8 +172,7 @@ func (w Writer) appendOne(dst []byte, f *Field, text []byte, depth int) ([]byte,
 		return Close(out, len(dst)), result
 	case f.Kind == Nested && text[0] == '{':
 		dst = Open(dst, f.Number)
-		out, _ := w.appendMessage(dst, f.Message, text, 0, depth+1)
-		return Close(out, len(dst)), exact
+		return Close(w.appendMessage(dst, f.Message, text, depth+1), len(dst)), exact
 	}
 	return dst, misfit
 }

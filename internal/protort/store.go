@@ -2,6 +2,7 @@ package protort
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -108,6 +109,7 @@ func (r *Reader) string(it Item) string {
 
 // appendRepaired appends s with U+FFFD for each byte that is not UTF-8, as JSON's codec does.
 func appendRepaired(dst []byte, s string) []byte {
+	dst = slices.Grow(dst, utf8.RuneLen(utf8.RuneError)*len(s))
 	for _, c := range s {
 		dst = utf8.AppendRune(dst, c)
 	}

@@ -66,7 +66,7 @@ func (r *Reader) appendMembers(dst []byte, m *Message, message Item, skip fieldS
 // appendFields appends a member for each field of a message that m has, but for those in skip.
 func (r *Reader) appendFields(dst []byte, m *Message, message Item, skip fieldSet, depth int, unread *fieldSet) []byte {
 	var seen fieldSet
-	var oneofTaken bool
+	var oneofTaken, extSeen bool
 	for i := message.Start; i < message.End; {
 		it := r.cut(i, message.End, depth)
 		k := m.index(it.Number())
@@ -77,9 +77,11 @@ func (r *Reader) appendFields(dst []byte, m *Message, message Item, skip fieldSe
 			continue
 		}
 		f := &m.Fields[k]
-		if seen.has(k) || oneofTaken && f.is(Oneof) {
+		secondExt := extSeen && f.is(IABExt|GoogleExt)
+		if seen.has(k) || oneofTaken && f.is(Oneof) || secondExt {
 			r.Occupied(m)
 		}
+		extSeen = extSeen || f.is(IABExt|GoogleExt)
 		seen.add(k)
 		oneofTaken = oneofTaken || f.is(Oneof)
 
@@ -98,8 +100,28 @@ func (r *Reader) appendFields(dst []byte, m *Message, message Item, skip fieldSe
 		if r.unknowns != unknowns {
 			unread.add(k)
 		}
+		if secondExt {
+			if dst = joinLastExts(dst, mark); unread.has(k) || unread.has(k-1) {
+				unread.add(k)
+				unread.add(k - 1)
+			}
+		}
 	}
 	return dst
+}
+
+// joinLastExts makes one member of the two forms of an ext, which regrouping has put
+// side by side. The second starts at mark.
+func joinLastExts(dst []byte, mark int) []byte {
+	inside := dst[mark+len(`,"ext":{`):]
+	switch {
+	case len(inside) == len("}"):
+		return dst[:mark]
+	case dst[mark-len("{}")] == '{':
+		return append(dst[:mark-len("}")], inside...)
+	default:
+		return append(append(dst[:mark-len("}")], ','), inside...)
+	}
 }
 
 // appendList appends the run of fields f that starts with it as an array or, for a
@@ -144,6 +166,26 @@ func (r *Reader) comma(dst []byte, it Item) []byte {
 	return append(dst, ',')
 }
 
+// growForEscapes makes room for the long string in it, which escapes can make six times as long.
+func (r *Reader) growForEscapes(dst []byte, it Item) []byte {
+	size := 0
+	for _, c := range mem.AsString(r.bytes(it)) {
+		switch size += utf8.RuneLen(c); {
+		case c == '"' || c == '\\' || c == '\n' || c == '\r' || c == '\t':
+			size++
+		case c < ' ':
+			size += len(`u0000`)
+		}
+	}
+	if len(dst)+size > r.opts.MaxMemory {
+		panic(r.overBudget(it.At))
+	}
+	if cap(dst)-len(dst) < size {
+		return slices.Grow(dst, max(size+slack(r.bytes(it)), len(dst)))
+	}
+	return dst
+}
+
 // appendValue appends the value of f that starts at i, within it, and returns the offset after it.
 func (r *Reader) appendValue(dst []byte, f *Field, it Item, i, depth int) (_ []byte, next int) {
 	switch {
@@ -151,6 +193,9 @@ func (r *Reader) appendValue(dst []byte, f *Field, it Item, i, depth int) (_ []b
 		text := r.bytes(it)
 		if !utf8.Valid(text) {
 			r.repairUnicode(it)
+		}
+		if slack(text) != 0 {
+			dst = r.growForEscapes(dst, it)
 		}
 		return jsonrt.AppendString(dst, mem.AsString(text)), it.End
 	case f.is(Map):

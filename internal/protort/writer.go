@@ -37,13 +37,12 @@ func (w Writer) AppendRest(dst []byte, misfits int, m *Message, rest *Rest) (_ [
 		}
 	}
 
-	var members, spellings [4]run
-	left := leftovers{rest.Unknown, members[:0], spellings[:0]}
+	var left leftovers
 	if len(rest.Unknown) != 0 {
 		if err := checkUnknown(m, rest.Unknown); err != nil {
 			return dst, err
 		}
-		dst, left = w.appendMembers(dst, m, left, m.without(Unmodelled), 0)
+		dst = w.appendMembers(dst, m, rest.Unknown, m.without(Unmodelled), &left, 0)
 	}
 	var ext, markup []byte // as far as they are left for the overflow
 	if len(rest.Markup) != 0 {
@@ -56,7 +55,7 @@ func (w Writer) AppendRest(dst []byte, misfits int, m *Message, rest *Rest) (_ [
 			return dst, jsonrt.InMember(err, "ext")
 		}
 	}
-	if len(typed)+len(ext)+len(markup)+len(left.members)+len(left.spellings) == 0 {
+	if len(typed)+len(ext)+len(markup) == 0 && left.empty() {
 		return dst, nil
 	}
 
@@ -67,7 +66,7 @@ func (w Writer) AppendRest(dst []byte, misfits int, m *Message, rest *Rest) (_ [
 			dst = appendBytes(dst, k, part)
 		}
 	}
-	dst = Close(left.appendTo(dst), start)
+	dst = Close(left.appendTo(dst, rest.Unknown), start)
 	if len(typed) != 0 {
 		dst = append(dst[:misfits], dst[misfits+len(typed):]...)
 	}
@@ -133,11 +132,11 @@ func (w Writer) appendJSON(dst []byte, f *Field, text []byte, unread []unreadFie
 	}
 	out := Open(dst, f.Number)
 	start := len(out)
-	out, placed := w.appendMessage(append(out, prefix...), f.Message, text, 0, 0)
-	if !placed && !needed {
+	var others leftovers
+	if out = w.appendMembers(append(out, prefix...), f.Message, text, 0, &others, 0); len(out) == start && !needed {
 		return out[:len(dst)], text, nil
 	}
-	return Close(out, start), nil, nil
+	return Close(others.appendOverflow(out, text), start), nil, nil
 }
 
 // An unreadField is what [Reader.appendUnread] kept of an ext or of markup.
@@ -188,6 +187,10 @@ func (u unreadField) unedited(object []byte) (kept, rest []byte, err error) {
 		for k, f := range m.Fields {
 			if was := member(decoded, f.Name); was != nil && jsonrt.EqualRaw(was, member(object, f.Name)) {
 				same.add(k)
+			}
+		}
+		for k, f := range m.Fields {
+			if same.has(k) {
 				object = withoutMember(object, f.Name)
 			}
 		}

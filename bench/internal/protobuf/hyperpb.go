@@ -1,0 +1,40 @@
+//go:build amd64 || arm64
+
+package protobuf
+
+import (
+	"buf.build/go/hyperpb"
+
+	"github.com/rtbench/rtbench/bench/internal/contender"
+)
+
+func hyperPB() []Codec {
+	codec := func(name, settings string, guided bool) Codec {
+		return Codec{
+			Contender:  &contender.Contender{Name: name, Module: "buf.build/go/hyperpb", Memory: contender.Arena, Settings: settings},
+			NewDecoder: func(c *Content) Op { return hyperDecoder(c, guided) },
+		}
+	}
+	return []Codec{
+		codec("hyperpb", "one reused arena, aliasing the input, without checking UTF-8", false),
+		codec("hyperpb-pgo", "the same, recompiled with a profile of the input", true),
+	}
+}
+
+func hyperDecoder(c *Content, guided bool) Op {
+	options := []hyperpb.UnmarshalOption{hyperpb.WithAllowAlias(true), hyperpb.WithAllowInvalidUTF8(true)}
+	typ, arena := hyperpb.CompileMessageDescriptor(c.newMessage().ProtoReflect().Descriptor()), new(hyperpb.Shared)
+	if guided {
+		profile := typ.NewProfile()
+		for _, message := range c.Messages {
+			_ = arena.NewMessage(typ).Unmarshal(message, hyperpb.WithRecordProfile(profile, 1)) // the trial reports errors
+			arena.Free()
+		}
+		typ = typ.Recompile(profile)
+	}
+	return func(i int) (any, error) {
+		arena.Free()
+		m := arena.NewMessage(typ)
+		return m, m.Unmarshal(c.Messages[i], options...)
+	}
+}

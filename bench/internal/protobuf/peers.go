@@ -1,0 +1,49 @@
+package protobuf
+
+import (
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/rtbench/rtbench/bench/internal/contender"
+)
+
+func peers() []Codec {
+	return []Codec{{
+		Contender: &contender.Contender{
+			Name: "protobuf-go", Module: "google.golang.org/protobuf", Memory: contender.Copying,
+			Settings: "generated code, with AllowPartial; output buffer reused",
+		},
+		NewDecoder: func(c *Content) Op {
+			m := c.newMessage()
+			return func(i int) (any, error) {
+				return m, proto.UnmarshalOptions{AllowPartial: true}.Unmarshal(c.Messages[i], m)
+			}
+		},
+		NewEncoder: func(c *Content) Op {
+			return encoding(c, c.reference, func(m generated, dst []byte) ([]byte, error) {
+				return proto.MarshalOptions{AllowPartial: true}.MarshalAppend(dst, m)
+			})
+		},
+	}, {
+		Contender: &contender.Contender{
+			Name: "vtprotobuf", Module: "github.com/planetscale/vtprotobuf", Memory: contender.ZeroCopy,
+			Settings: "UnmarshalVTUnsafe with every message pooled; SizeVT and MarshalToSizedBufferVT, output buffer reused",
+		},
+		NewDecoder: func(c *Content) Op {
+			m := c.newMessage()
+			return func(i int) (any, error) {
+				m.ResetVT()
+				return m, m.UnmarshalVTUnsafe(c.Messages[i])
+			}
+		},
+		NewEncoder: func(c *Content) Op {
+			return encoding(c, c.reference, func(m generated, dst []byte) ([]byte, error) {
+				size := m.SizeVT()
+				dst = slices.Grow(dst, size)[:size]
+				_, err := m.MarshalToSizedBufferVT(dst)
+				return dst, err
+			})
+		},
+	}}
+}
