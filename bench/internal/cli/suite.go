@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rtbench/rtbench/bench/internal/chart"
-	"github.com/rtbench/rtbench/bench/internal/contender"
 	"github.com/rtbench/rtbench/bench/internal/corpus"
 	"github.com/rtbench/rtbench/bench/internal/report"
 	"github.com/rtbench/rtbench/bench/internal/suite"
@@ -32,7 +31,7 @@ func suiteCommand(s *suite.Suite) *cobra.Command {
 			if cfg.Time < 0 {
 				return errors.New("--time must not be negative")
 			}
-			if cfg.Contenders, err = contender.Select(names); err != nil {
+			if cfg.Contenders, err = s.Select(names); err != nil {
 				return err
 			}
 			var in corpus.Input

@@ -91,20 +91,23 @@ func Named(name string) *Contender {
 
 // Select returns the named contenders in the order of All, or all if there are
 // no names. "ours" and "peers" stand for those groups.
-func Select(names []string) ([]*Contender, error) {
+func Select(names []string) ([]*Contender, error) { return SelectFrom(All(), names) }
+
+// SelectFrom is Select among other contenders.
+func SelectFrom(all []*Contender, names []string) ([]*Contender, error) {
 	if len(names) == 0 {
-		return All(), nil
+		return all, nil
 	}
 	for _, name := range names {
-		if !slices.ContainsFunc(All(), func(c *Contender) bool { return c.answersTo(name) }) {
+		if !slices.ContainsFunc(all, func(c *Contender) bool { return c.answersTo(name) }) {
 			var known []string
-			for _, c := range All() {
+			for _, c := range all {
 				known = append(known, c.Name)
 			}
 			return nil, fmt.Errorf("no contender %q: choose from ours, peers, %s", name, strings.Join(known, ", "))
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(All()), func(c *Contender) bool { return !slices.ContainsFunc(names, c.answersTo) }), nil
+	return slices.DeleteFunc(slices.Clone(all), func(c *Contender) bool { return !slices.ContainsFunc(names, c.answersTo) }), nil
 }
 
 func (c *Contender) answersTo(name string) bool {

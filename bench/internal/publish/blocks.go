@@ -27,6 +27,7 @@ var blocks = map[string]block{
 	"reencode":  ofRun("reencode", summaryAndTimes),
 	"subset":    ofRun("subset", summaryAndTimes),
 	"exchange":  ofRun("exchange", summaryAndTimes),
+	"protobuf":  ofRun("protobuf", protobufTables),
 	"parallel":  {scaling, []string{"scaling", "parallel"}},
 	"latency":   ofRun("latency", func(r *report.Report) string { return whole(&r.Tables[0], "memory", "types") }),
 	"conformance": ofRun("conformance", func(r *report.Report) string {

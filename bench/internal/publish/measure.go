@@ -59,6 +59,7 @@ var runs = []run{
 	{name: "reencode", suite: suite.Reencode, build: plain, seconds: 15, inputs: true},
 	{name: "subset", suite: suite.Subset, build: plain, seconds: 12, inputs: true},
 	{name: "exchange", suite: suite.Exchange, build: plain, seconds: 25, inputs: true},
+	{name: "protobuf", suite: suite.Protobuf, build: plain, seconds: 24, inputs: true},
 	{name: "parallel", suite: suite.Parallel, build: plain, seconds: 18},
 	{name: "scaling", suite: suite.Parallel, build: plain, seconds: 12, inputs: true, flags: []string{"--impl=ParseFastArena,Decoder"}},
 	{name: "latency", suite: suite.Latency, build: plain, seconds: 50},

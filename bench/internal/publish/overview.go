@@ -6,7 +6,9 @@ import (
 
 	"github.com/rtbench/rtbench/bench/internal/contender"
 	"github.com/rtbench/rtbench/bench/internal/corpus"
+	"github.com/rtbench/rtbench/bench/internal/protobuf"
 	"github.com/rtbench/rtbench/bench/internal/report"
+	"github.com/rtbench/rtbench/bench/internal/suite"
 )
 
 // A headline is a row of the table that opens the page: one comparison of one run.
@@ -28,6 +30,8 @@ var headlines = []headline{
 	{job: "Encode what was just decoded", run: "reencode", contender: "AppendJSON", basis: "fastest peer"},
 	{job: "Unmarshal into your own structs", run: "dropin", contender: contender.DropIn, basis: "copying peer", titlePrefix: "unmarshal "},
 	{job: "Marshal your own structs", run: "dropin", contender: contender.DropIn, basis: "same-output peer", titlePrefix: "marshal "},
+	{job: "Decode protobuf", run: "protobuf", contender: protobuf.Decoder, basis: "fastest peer", titlePrefix: suite.DecodeProto},
+	{job: "Encode protobuf", run: "protobuf", contender: protobuf.Encoder, basis: "fastest peer", titlePrefix: suite.EncodeProto},
 	{job: "Decode, and serve ten bidders", run: "exchange", contender: "Decoder", basis: "fastest peer"},
 }
 

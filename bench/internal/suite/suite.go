@@ -34,6 +34,7 @@ type Suite struct {
 	About   string
 	Corpora []string // the built-in corpora that it takes by default; none if it makes its own data
 
+	contenders      []*contender.Contender // if the suite has its own, and not the JSON libraries
 	requestsOnly    bool
 	time, quickTime time.Duration
 	notes           func(*Config) []string
@@ -43,7 +44,7 @@ type Suite struct {
 }
 
 // All lists the suites.
-var All = []*Suite{Decode, Encode, Reencode, Subset, Parallel, Latency, Conformance, Stdlib, DropIn, Exchange}
+var All = []*Suite{Decode, Encode, Reencode, Subset, Parallel, Latency, Conformance, Stdlib, DropIn, Exchange, Protobuf}
 
 // A Heat is one table of a suite, not yet run.
 type Heat struct {
@@ -79,9 +80,26 @@ func (s stint) plan(passLength int) measure.Plan {
 	return measure.Plan{PassLength: passLength, Budget: time.Until(s.deadline), MinRounds: minRounds, Progress: s.progress}
 }
 
+// Select returns the suite's contenders that have these names, or all if there are none.
+func (s *Suite) Select(names []string) ([]*contender.Contender, error) {
+	if s.contenders != nil {
+		return contender.SelectFrom(s.contenders, names)
+	}
+	return contender.Select(names)
+}
+
+// fielded returns the chosen contenders, or all the suite's own if none of those is among them.
+func (s *Suite) fielded(chosen []*contender.Contender) []*contender.Contender {
+	if s.contenders == nil || slices.ContainsFunc(chosen, func(c *contender.Contender) bool { return slices.Contains(s.contenders, c) }) {
+		return chosen
+	}
+	return s.contenders
+}
+
 // Heats returns the tables that s would measure.
 func (s *Suite) Heats(cfg Config) []Heat {
 	cfg.Corpora = slices.DeleteFunc(slices.Clone(cfg.Corpora), s.ignores)
+	cfg.Contenders = s.fielded(cfg.Contenders)
 	return s.heats(&cfg)
 }
 
@@ -110,7 +128,7 @@ func (s *Suite) Run(cfg Config) (*report.Report, error) {
 	if len(r.Tables) == 0 {
 		return nil, errors.New("none of the chosen contenders takes part in this suite on this input")
 	}
-	r.Contenders = describe(cfg.Contenders, r.Tables)
+	r.Contenders = describe(s.fielded(cfg.Contenders), r.Tables)
 	return r, nil
 }
 
