@@ -60,7 +60,7 @@ func (c *Cloner) Detach(r *Reader, data []byte, share bool) {
 	}
 	c.Bytes.Want += len(data)
 	c.Allocate()
-	c.to = c.Bytes.Slice(data)
+	c.to = c.Bytes.Slice(c.from) // data may have been part of the last result, and is gone then
 }
 
 // String copies s.

@@ -1,4 +1,4 @@
-// Package jsonrt is the runtime of the code that "rtbench gen" writes.
+// Package jsonrt is the runtime of the code that rtbgen writes.
 //
 // Programs use a small part of it: [Options] to configure a decoder, [Repair]
 // to learn what it mended, [Error] and its sentinels to learn why it refused,

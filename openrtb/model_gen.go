@@ -2524,6 +2524,3481 @@ func (a *bidRequestArena) decodeSupplyChainNode(v *SupplyChainNode, i int) int {
 	return a.Leave(m.Value)
 }
 
+// Clone returns a deep copy of v, which outlives v's decoder and input.
+func (v *BidRequest) Clone() *BidRequest {
+	if v == nil {
+		return nil
+	}
+	var c bidRequestCloner
+	c.countBidRequest(v)
+	c.bidRequestBatch.Want++
+	c.Allocate()
+	bidRequestBlocks.Supply(&c)
+	copied := c.bidRequestBatch.Ptr(v)
+	c.deepenBidRequest(copied)
+	return copied
+}
+
+// Clone returns a deep copy of v, which outlives v's decoder and input.
+func (v *BidResponse) Clone() *BidResponse {
+	if v == nil {
+		return nil
+	}
+	var c bidRequestCloner
+	c.countBidResponse(v)
+	c.bidResponseBatch.Want++
+	c.Allocate()
+	bidRequestBlocks.Supply(&c)
+	copied := c.bidResponseBatch.Ptr(v)
+	c.deepenBidResponse(copied)
+	return copied
+}
+
+// bidRequestCloner counts what a copy needs, then deepens a shallow copy with it.
+type bidRequestCloner struct {
+	jsonrt.Cloner
+
+	bidRequestBatch      jsonrt.Batch[BidRequest]
+	bidResponseBatch     jsonrt.Batch[BidResponse]
+	siteBatch            jsonrt.Batch[Site]
+	appBatch             jsonrt.Batch[App]
+	doohBatch            jsonrt.Batch[DOOH]
+	deviceBatch          jsonrt.Batch[Device]
+	userBatch            jsonrt.Batch[User]
+	sourceBatch          jsonrt.Batch[Source]
+	regsBatch            jsonrt.Batch[Regs]
+	impBatch             jsonrt.Batch[Imp]
+	publisherBatch       jsonrt.Batch[Publisher]
+	contentBatch         jsonrt.Batch[Content]
+	geoBatch             jsonrt.Batch[Geo]
+	userAgentBatch       jsonrt.Batch[UserAgent]
+	supplyChainBatch     jsonrt.Batch[SupplyChain]
+	seatBidBatch         jsonrt.Batch[SeatBid]
+	bannerBatch          jsonrt.Batch[Banner]
+	videoBatch           jsonrt.Batch[Video]
+	audioBatch           jsonrt.Batch[Audio]
+	nativeBatch          jsonrt.Batch[Native]
+	pmpBatch             jsonrt.Batch[PMP]
+	qtyBatch             jsonrt.Batch[Qty]
+	refreshBatch         jsonrt.Batch[Refresh]
+	producerBatch        jsonrt.Batch[Producer]
+	networkBatch         jsonrt.Batch[Network]
+	channelBatch         jsonrt.Batch[Channel]
+	brandVersionBatch    jsonrt.Batch[BrandVersion]
+	dataBatch            jsonrt.Batch[Data]
+	eidBatch             jsonrt.Batch[EID]
+	metricBatch          jsonrt.Batch[Metric]
+	supplyChainNodeBatch jsonrt.Batch[SupplyChainNode]
+	bidBatch             jsonrt.Batch[Bid]
+	formatBatch          jsonrt.Batch[Format]
+	durFloorsBatch       jsonrt.Batch[DurFloors]
+	dealBatch            jsonrt.Batch[Deal]
+	refSettingsBatch     jsonrt.Batch[RefSettings]
+	segmentBatch         jsonrt.Batch[Segment]
+	uidBatch             jsonrt.Batch[UID]
+}
+
+var bidRequestBlocks jsonrt.Blocks[bidRequestCloner]
+
+func (c *bidRequestCloner) countBidRequest(v *BidRequest) {
+	c.Bytes.Want += len(v.ID)
+	c.countImpSlice(&v.Imp)
+	if v.Site != nil {
+		c.siteBatch.Want++
+		c.countSite(v.Site)
+	}
+	if v.App != nil {
+		c.appBatch.Want++
+		c.countApp(v.App)
+	}
+	if v.DOOH != nil {
+		c.doohBatch.Want++
+		c.countDOOH(v.DOOH)
+	}
+	if v.Device != nil {
+		c.deviceBatch.Want++
+		c.countDevice(v.Device)
+	}
+	if v.User != nil {
+		c.userBatch.Want++
+		c.countUser(v.User)
+	}
+	if v.Test != nil {
+		c.Ints.Want++
+	}
+	if v.AT != nil {
+		c.Ints.Want++
+	}
+	if v.TMax != nil {
+		c.Ints.Want++
+	}
+	c.CountStrings(v.WSeat)
+	c.CountStrings(v.BSeat)
+	if v.AllImps != nil {
+		c.Ints.Want++
+	}
+	c.CountStrings(v.Cur)
+	c.CountStrings(v.WLang)
+	c.CountStrings(v.WLangB)
+	c.CountStrings(v.ACat)
+	c.CountStrings(v.BCat)
+	if v.CatTax != nil {
+		c.Ints.Want++
+	}
+	c.CountStrings(v.BAdv)
+	c.CountStrings(v.BApp)
+	if v.Source != nil {
+		c.sourceBatch.Want++
+		c.countSource(v.Source)
+	}
+	if v.Regs != nil {
+		c.regsBatch.Want++
+		c.countRegs(v.Regs)
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countBidResponse(v *BidResponse) {
+	c.Bytes.Want += len(v.ID)
+	c.countSeatBidSlice(&v.SeatBid)
+	if v.BidID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.BidID)
+	}
+	if v.Cur != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Cur)
+	}
+	if v.CustomData != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.CustomData)
+	}
+	if v.NBR != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) deepenBidRequest(v *BidRequest) {
+	v.ID = c.String(v.ID)
+	if v.Imp != nil {
+		c.deepenImpSlice(&v.Imp)
+	}
+	if v.Site != nil {
+		v.Site = c.siteBatch.Ptr(v.Site)
+		c.deepenSite(v.Site)
+	}
+	if v.App != nil {
+		v.App = c.appBatch.Ptr(v.App)
+		c.deepenApp(v.App)
+	}
+	if v.DOOH != nil {
+		v.DOOH = c.doohBatch.Ptr(v.DOOH)
+		c.deepenDOOH(v.DOOH)
+	}
+	if v.Device != nil {
+		v.Device = c.deviceBatch.Ptr(v.Device)
+		c.deepenDevice(v.Device)
+	}
+	if v.User != nil {
+		v.User = c.userBatch.Ptr(v.User)
+		c.deepenUser(v.User)
+	}
+	if v.Test != nil {
+		v.Test = jsonrt.CloneIntPtr(&c.Cloner, v.Test)
+	}
+	if v.AT != nil {
+		v.AT = jsonrt.CloneIntPtr(&c.Cloner, v.AT)
+	}
+	if v.TMax != nil {
+		v.TMax = jsonrt.CloneIntPtr(&c.Cloner, v.TMax)
+	}
+	if v.WSeat != nil {
+		v.WSeat = c.StringSlice(v.WSeat)
+	}
+	if v.BSeat != nil {
+		v.BSeat = c.StringSlice(v.BSeat)
+	}
+	if v.AllImps != nil {
+		v.AllImps = jsonrt.CloneIntPtr(&c.Cloner, v.AllImps)
+	}
+	if v.Cur != nil {
+		v.Cur = c.StringSlice(v.Cur)
+	}
+	if v.WLang != nil {
+		v.WLang = c.StringSlice(v.WLang)
+	}
+	if v.WLangB != nil {
+		v.WLangB = c.StringSlice(v.WLangB)
+	}
+	if v.ACat != nil {
+		v.ACat = c.StringSlice(v.ACat)
+	}
+	if v.BCat != nil {
+		v.BCat = c.StringSlice(v.BCat)
+	}
+	if v.CatTax != nil {
+		v.CatTax = jsonrt.CloneIntPtr(&c.Cloner, v.CatTax)
+	}
+	if v.BAdv != nil {
+		v.BAdv = c.StringSlice(v.BAdv)
+	}
+	if v.BApp != nil {
+		v.BApp = c.StringSlice(v.BApp)
+	}
+	if v.Source != nil {
+		v.Source = c.sourceBatch.Ptr(v.Source)
+		c.deepenSource(v.Source)
+	}
+	if v.Regs != nil {
+		v.Regs = c.regsBatch.Ptr(v.Regs)
+		c.deepenRegs(v.Regs)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+	v.arena = nil
+}
+
+func (c *bidRequestCloner) deepenBidResponse(v *BidResponse) {
+	v.ID = c.String(v.ID)
+	if v.SeatBid != nil {
+		c.deepenSeatBidSlice(&v.SeatBid)
+	}
+	if v.BidID != nil {
+		v.BidID = c.StringPtr(v.BidID)
+	}
+	if v.Cur != nil {
+		v.Cur = c.StringPtr(v.Cur)
+	}
+	if v.CustomData != nil {
+		v.CustomData = c.StringPtr(v.CustomData)
+	}
+	if v.NBR != nil {
+		v.NBR = jsonrt.CloneIntPtr(&c.Cloner, v.NBR)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) countImpSlice(v *[]Imp) {
+	c.impBatch.Want += len(*v)
+	for i := range *v {
+		c.countImp(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countSite(v *Site) {
+	if v.ID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.ID)
+	}
+	if v.Name != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Name)
+	}
+	if v.Domain != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Domain)
+	}
+	if v.CatTax != nil {
+		c.Ints.Want++
+	}
+	c.CountStrings(v.Cat)
+	c.CountStrings(v.SectionCat)
+	c.CountStrings(v.PageCat)
+	if v.Page != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Page)
+	}
+	if v.Ref != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Ref)
+	}
+	if v.Search != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Search)
+	}
+	if v.Mobile != nil {
+		c.Ints.Want++
+	}
+	if v.PrivacyPolicy != nil {
+		c.Ints.Want++
+	}
+	if v.Publisher != nil {
+		c.publisherBatch.Want++
+		c.countPublisher(v.Publisher)
+	}
+	if v.Content != nil {
+		c.contentBatch.Want++
+		c.countContent(v.Content)
+	}
+	if v.Keywords != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Keywords)
+	}
+	c.CountStrings(v.KwArray)
+	if v.InventoryPartnerDomain != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.InventoryPartnerDomain)
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countApp(v *App) {
+	if v.ID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.ID)
+	}
+	if v.Name != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Name)
+	}
+	if v.Bundle != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Bundle)
+	}
+	if v.Domain != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Domain)
+	}
+	if v.StoreURL != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.StoreURL)
+	}
+	if v.CatTax != nil {
+		c.Ints.Want++
+	}
+	c.CountStrings(v.Cat)
+	c.CountStrings(v.SectionCat)
+	c.CountStrings(v.PageCat)
+	if v.Ver != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Ver)
+	}
+	if v.PrivacyPolicy != nil {
+		c.Ints.Want++
+	}
+	if v.Paid != nil {
+		c.Ints.Want++
+	}
+	if v.Publisher != nil {
+		c.publisherBatch.Want++
+		c.countPublisher(v.Publisher)
+	}
+	if v.Content != nil {
+		c.contentBatch.Want++
+		c.countContent(v.Content)
+	}
+	if v.Keywords != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Keywords)
+	}
+	c.CountStrings(v.KwArray)
+	if v.InventoryPartnerDomain != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.InventoryPartnerDomain)
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countDOOH(v *DOOH) {
+	if v.ID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.ID)
+	}
+	if v.Name != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Name)
+	}
+	c.CountStrings(v.VenueType)
+	if v.VenueTypeTax != nil {
+		c.Ints.Want++
+	}
+	if v.Publisher != nil {
+		c.publisherBatch.Want++
+		c.countPublisher(v.Publisher)
+	}
+	if v.Domain != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Domain)
+	}
+	if v.Keywords != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Keywords)
+	}
+	if v.Content != nil {
+		c.contentBatch.Want++
+		c.countContent(v.Content)
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countDevice(v *Device) {
+	if v.Geo != nil {
+		c.geoBatch.Want++
+		c.countGeo(v.Geo)
+	}
+	if v.DNT != nil {
+		c.Ints.Want++
+	}
+	if v.Lmt != nil {
+		c.Ints.Want++
+	}
+	if v.UA != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UA)
+	}
+	if v.SUA != nil {
+		c.userAgentBatch.Want++
+		c.countUserAgent(v.SUA)
+	}
+	if v.IP != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.IP)
+	}
+	if v.IPv6 != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.IPv6)
+	}
+	if v.DeviceType != nil {
+		c.Ints.Want++
+	}
+	if v.Make != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Make)
+	}
+	if v.Model != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Model)
+	}
+	if v.OS != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.OS)
+	}
+	if v.OSV != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.OSV)
+	}
+	if v.HWV != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.HWV)
+	}
+	if v.H != nil {
+		c.Ints.Want++
+	}
+	if v.W != nil {
+		c.Ints.Want++
+	}
+	if v.PPI != nil {
+		c.Ints.Want++
+	}
+	if v.PxRatio != nil {
+		c.Floats.Want++
+	}
+	if v.JS != nil {
+		c.Ints.Want++
+	}
+	if v.GeoFetch != nil {
+		c.Ints.Want++
+	}
+	if v.FlashVer != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.FlashVer)
+	}
+	if v.Language != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Language)
+	}
+	if v.LangB != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.LangB)
+	}
+	if v.Carrier != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Carrier)
+	}
+	if v.MCCMNC != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.MCCMNC)
+	}
+	if v.ConnectionType != nil {
+		c.Ints.Want++
+	}
+	if v.IFA != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.IFA)
+	}
+	if v.DIDSHA1 != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.DIDSHA1)
+	}
+	if v.DIDMD5 != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.DIDMD5)
+	}
+	if v.DPIDSHA1 != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.DPIDSHA1)
+	}
+	if v.DPIDMD5 != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.DPIDMD5)
+	}
+	if v.MACSHA1 != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.MACSHA1)
+	}
+	if v.MACMD5 != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.MACMD5)
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countUser(v *User) {
+	if v.ID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.ID)
+	}
+	if v.BuyerUID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.BuyerUID)
+	}
+	if v.Yob != nil {
+		c.Ints.Want++
+	}
+	if v.Gender != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Gender)
+	}
+	if v.Keywords != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Keywords)
+	}
+	c.CountStrings(v.KwArray)
+	if v.CustomData != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.CustomData)
+	}
+	if v.Geo != nil {
+		c.geoBatch.Want++
+		c.countGeo(v.Geo)
+	}
+	c.countDataSlice(&v.Data)
+	if v.Consent != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Consent)
+	}
+	c.countEIDSlice(&v.EIDs)
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countSource(v *Source) {
+	if v.FD != nil {
+		c.Ints.Want++
+	}
+	if v.TID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.TID)
+	}
+	if v.PChain != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.PChain)
+	}
+	if v.SChain != nil {
+		c.supplyChainBatch.Want++
+		c.countSupplyChain(v.SChain)
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countRegs(v *Regs) {
+	if v.COPPA != nil {
+		c.Ints.Want++
+	}
+	if v.GDPR != nil {
+		c.Ints.Want++
+	}
+	if v.USPrivacy != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.USPrivacy)
+	}
+	if v.GPP != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.GPP)
+	}
+	c.Ints.Want += len(v.GPPSID)
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countSeatBidSlice(v *[]SeatBid) {
+	c.seatBidBatch.Want += len(*v)
+	for i := range *v {
+		c.countSeatBid(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenImpSlice(v *[]Imp) {
+	*v = c.impBatch.Slice(*v)
+	for i := range *v {
+		c.deepenImp(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenSite(v *Site) {
+	if v.ID != nil {
+		v.ID = c.StringPtr(v.ID)
+	}
+	if v.Name != nil {
+		v.Name = c.StringPtr(v.Name)
+	}
+	if v.Domain != nil {
+		v.Domain = c.StringPtr(v.Domain)
+	}
+	if v.CatTax != nil {
+		v.CatTax = jsonrt.CloneIntPtr(&c.Cloner, v.CatTax)
+	}
+	if v.Cat != nil {
+		v.Cat = c.StringSlice(v.Cat)
+	}
+	if v.SectionCat != nil {
+		v.SectionCat = c.StringSlice(v.SectionCat)
+	}
+	if v.PageCat != nil {
+		v.PageCat = c.StringSlice(v.PageCat)
+	}
+	if v.Page != nil {
+		v.Page = c.StringPtr(v.Page)
+	}
+	if v.Ref != nil {
+		v.Ref = c.StringPtr(v.Ref)
+	}
+	if v.Search != nil {
+		v.Search = c.StringPtr(v.Search)
+	}
+	if v.Mobile != nil {
+		v.Mobile = jsonrt.CloneIntPtr(&c.Cloner, v.Mobile)
+	}
+	if v.PrivacyPolicy != nil {
+		v.PrivacyPolicy = jsonrt.CloneIntPtr(&c.Cloner, v.PrivacyPolicy)
+	}
+	if v.Publisher != nil {
+		v.Publisher = c.publisherBatch.Ptr(v.Publisher)
+		c.deepenPublisher(v.Publisher)
+	}
+	if v.Content != nil {
+		v.Content = c.contentBatch.Ptr(v.Content)
+		c.deepenContent(v.Content)
+	}
+	if v.Keywords != nil {
+		v.Keywords = c.StringPtr(v.Keywords)
+	}
+	if v.KwArray != nil {
+		v.KwArray = c.StringSlice(v.KwArray)
+	}
+	if v.InventoryPartnerDomain != nil {
+		v.InventoryPartnerDomain = c.StringPtr(v.InventoryPartnerDomain)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenApp(v *App) {
+	if v.ID != nil {
+		v.ID = c.StringPtr(v.ID)
+	}
+	if v.Name != nil {
+		v.Name = c.StringPtr(v.Name)
+	}
+	if v.Bundle != nil {
+		v.Bundle = c.StringPtr(v.Bundle)
+	}
+	if v.Domain != nil {
+		v.Domain = c.StringPtr(v.Domain)
+	}
+	if v.StoreURL != nil {
+		v.StoreURL = c.StringPtr(v.StoreURL)
+	}
+	if v.CatTax != nil {
+		v.CatTax = jsonrt.CloneIntPtr(&c.Cloner, v.CatTax)
+	}
+	if v.Cat != nil {
+		v.Cat = c.StringSlice(v.Cat)
+	}
+	if v.SectionCat != nil {
+		v.SectionCat = c.StringSlice(v.SectionCat)
+	}
+	if v.PageCat != nil {
+		v.PageCat = c.StringSlice(v.PageCat)
+	}
+	if v.Ver != nil {
+		v.Ver = c.StringPtr(v.Ver)
+	}
+	if v.PrivacyPolicy != nil {
+		v.PrivacyPolicy = jsonrt.CloneIntPtr(&c.Cloner, v.PrivacyPolicy)
+	}
+	if v.Paid != nil {
+		v.Paid = jsonrt.CloneIntPtr(&c.Cloner, v.Paid)
+	}
+	if v.Publisher != nil {
+		v.Publisher = c.publisherBatch.Ptr(v.Publisher)
+		c.deepenPublisher(v.Publisher)
+	}
+	if v.Content != nil {
+		v.Content = c.contentBatch.Ptr(v.Content)
+		c.deepenContent(v.Content)
+	}
+	if v.Keywords != nil {
+		v.Keywords = c.StringPtr(v.Keywords)
+	}
+	if v.KwArray != nil {
+		v.KwArray = c.StringSlice(v.KwArray)
+	}
+	if v.InventoryPartnerDomain != nil {
+		v.InventoryPartnerDomain = c.StringPtr(v.InventoryPartnerDomain)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenDOOH(v *DOOH) {
+	if v.ID != nil {
+		v.ID = c.StringPtr(v.ID)
+	}
+	if v.Name != nil {
+		v.Name = c.StringPtr(v.Name)
+	}
+	if v.VenueType != nil {
+		v.VenueType = c.StringSlice(v.VenueType)
+	}
+	if v.VenueTypeTax != nil {
+		v.VenueTypeTax = jsonrt.CloneIntPtr(&c.Cloner, v.VenueTypeTax)
+	}
+	if v.Publisher != nil {
+		v.Publisher = c.publisherBatch.Ptr(v.Publisher)
+		c.deepenPublisher(v.Publisher)
+	}
+	if v.Domain != nil {
+		v.Domain = c.StringPtr(v.Domain)
+	}
+	if v.Keywords != nil {
+		v.Keywords = c.StringPtr(v.Keywords)
+	}
+	if v.Content != nil {
+		v.Content = c.contentBatch.Ptr(v.Content)
+		c.deepenContent(v.Content)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenDevice(v *Device) {
+	if v.Geo != nil {
+		v.Geo = c.geoBatch.Ptr(v.Geo)
+		c.deepenGeo(v.Geo)
+	}
+	if v.DNT != nil {
+		v.DNT = jsonrt.CloneIntPtr(&c.Cloner, v.DNT)
+	}
+	if v.Lmt != nil {
+		v.Lmt = jsonrt.CloneIntPtr(&c.Cloner, v.Lmt)
+	}
+	if v.UA != nil {
+		v.UA = c.StringPtr(v.UA)
+	}
+	if v.SUA != nil {
+		v.SUA = c.userAgentBatch.Ptr(v.SUA)
+		c.deepenUserAgent(v.SUA)
+	}
+	if v.IP != nil {
+		v.IP = c.StringPtr(v.IP)
+	}
+	if v.IPv6 != nil {
+		v.IPv6 = c.StringPtr(v.IPv6)
+	}
+	if v.DeviceType != nil {
+		v.DeviceType = jsonrt.CloneIntPtr(&c.Cloner, v.DeviceType)
+	}
+	if v.Make != nil {
+		v.Make = c.StringPtr(v.Make)
+	}
+	if v.Model != nil {
+		v.Model = c.StringPtr(v.Model)
+	}
+	if v.OS != nil {
+		v.OS = c.StringPtr(v.OS)
+	}
+	if v.OSV != nil {
+		v.OSV = c.StringPtr(v.OSV)
+	}
+	if v.HWV != nil {
+		v.HWV = c.StringPtr(v.HWV)
+	}
+	if v.H != nil {
+		v.H = jsonrt.CloneIntPtr(&c.Cloner, v.H)
+	}
+	if v.W != nil {
+		v.W = jsonrt.CloneIntPtr(&c.Cloner, v.W)
+	}
+	if v.PPI != nil {
+		v.PPI = jsonrt.CloneIntPtr(&c.Cloner, v.PPI)
+	}
+	if v.PxRatio != nil {
+		v.PxRatio = c.Floats.Ptr(v.PxRatio)
+	}
+	if v.JS != nil {
+		v.JS = jsonrt.CloneIntPtr(&c.Cloner, v.JS)
+	}
+	if v.GeoFetch != nil {
+		v.GeoFetch = jsonrt.CloneIntPtr(&c.Cloner, v.GeoFetch)
+	}
+	if v.FlashVer != nil {
+		v.FlashVer = c.StringPtr(v.FlashVer)
+	}
+	if v.Language != nil {
+		v.Language = c.StringPtr(v.Language)
+	}
+	if v.LangB != nil {
+		v.LangB = c.StringPtr(v.LangB)
+	}
+	if v.Carrier != nil {
+		v.Carrier = c.StringPtr(v.Carrier)
+	}
+	if v.MCCMNC != nil {
+		v.MCCMNC = c.StringPtr(v.MCCMNC)
+	}
+	if v.ConnectionType != nil {
+		v.ConnectionType = jsonrt.CloneIntPtr(&c.Cloner, v.ConnectionType)
+	}
+	if v.IFA != nil {
+		v.IFA = c.StringPtr(v.IFA)
+	}
+	if v.DIDSHA1 != nil {
+		v.DIDSHA1 = c.StringPtr(v.DIDSHA1)
+	}
+	if v.DIDMD5 != nil {
+		v.DIDMD5 = c.StringPtr(v.DIDMD5)
+	}
+	if v.DPIDSHA1 != nil {
+		v.DPIDSHA1 = c.StringPtr(v.DPIDSHA1)
+	}
+	if v.DPIDMD5 != nil {
+		v.DPIDMD5 = c.StringPtr(v.DPIDMD5)
+	}
+	if v.MACSHA1 != nil {
+		v.MACSHA1 = c.StringPtr(v.MACSHA1)
+	}
+	if v.MACMD5 != nil {
+		v.MACMD5 = c.StringPtr(v.MACMD5)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenUser(v *User) {
+	if v.ID != nil {
+		v.ID = c.StringPtr(v.ID)
+	}
+	if v.BuyerUID != nil {
+		v.BuyerUID = c.StringPtr(v.BuyerUID)
+	}
+	if v.Yob != nil {
+		v.Yob = jsonrt.CloneIntPtr(&c.Cloner, v.Yob)
+	}
+	if v.Gender != nil {
+		v.Gender = c.StringPtr(v.Gender)
+	}
+	if v.Keywords != nil {
+		v.Keywords = c.StringPtr(v.Keywords)
+	}
+	if v.KwArray != nil {
+		v.KwArray = c.StringSlice(v.KwArray)
+	}
+	if v.CustomData != nil {
+		v.CustomData = c.StringPtr(v.CustomData)
+	}
+	if v.Geo != nil {
+		v.Geo = c.geoBatch.Ptr(v.Geo)
+		c.deepenGeo(v.Geo)
+	}
+	if v.Data != nil {
+		c.deepenDataSlice(&v.Data)
+	}
+	if v.Consent != nil {
+		v.Consent = c.StringPtr(v.Consent)
+	}
+	if v.EIDs != nil {
+		c.deepenEIDSlice(&v.EIDs)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenSource(v *Source) {
+	if v.FD != nil {
+		v.FD = jsonrt.CloneIntPtr(&c.Cloner, v.FD)
+	}
+	if v.TID != nil {
+		v.TID = c.StringPtr(v.TID)
+	}
+	if v.PChain != nil {
+		v.PChain = c.StringPtr(v.PChain)
+	}
+	if v.SChain != nil {
+		v.SChain = c.supplyChainBatch.Ptr(v.SChain)
+		c.deepenSupplyChain(v.SChain)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenRegs(v *Regs) {
+	if v.COPPA != nil {
+		v.COPPA = jsonrt.CloneIntPtr(&c.Cloner, v.COPPA)
+	}
+	if v.GDPR != nil {
+		v.GDPR = jsonrt.CloneIntPtr(&c.Cloner, v.GDPR)
+	}
+	if v.USPrivacy != nil {
+		v.USPrivacy = c.StringPtr(v.USPrivacy)
+	}
+	if v.GPP != nil {
+		v.GPP = c.StringPtr(v.GPP)
+	}
+	if v.GPPSID != nil {
+		v.GPPSID = jsonrt.CloneInts(&c.Cloner, v.GPPSID)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenSeatBidSlice(v *[]SeatBid) {
+	*v = c.seatBidBatch.Slice(*v)
+	for i := range *v {
+		c.deepenSeatBid(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countImp(v *Imp) {
+	c.Bytes.Want += len(v.ID)
+	c.countMetricSlice(&v.Metric)
+	if v.Banner != nil {
+		c.bannerBatch.Want++
+		c.countBanner(v.Banner)
+	}
+	if v.Video != nil {
+		c.videoBatch.Want++
+		c.countVideo(v.Video)
+	}
+	if v.Audio != nil {
+		c.audioBatch.Want++
+		c.countAudio(v.Audio)
+	}
+	if v.Native != nil {
+		c.nativeBatch.Want++
+		c.countNative(v.Native)
+	}
+	if v.PMP != nil {
+		c.pmpBatch.Want++
+		c.countPMP(v.PMP)
+	}
+	if v.DisplayManager != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.DisplayManager)
+	}
+	if v.DisplayManagerVer != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.DisplayManagerVer)
+	}
+	if v.Instl != nil {
+		c.Ints.Want++
+	}
+	if v.TagID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.TagID)
+	}
+	if v.BidFloor != nil {
+		c.Floats.Want++
+	}
+	if v.BidFloorCur != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.BidFloorCur)
+	}
+	if v.ClickBrowser != nil {
+		c.Ints.Want++
+	}
+	if v.Secure != nil {
+		c.Ints.Want++
+	}
+	c.CountStrings(v.IframeBuster)
+	if v.Rwdd != nil {
+		c.Ints.Want++
+	}
+	if v.SSAI != nil {
+		c.Ints.Want++
+	}
+	if v.Exp != nil {
+		c.Ints.Want++
+	}
+	if v.Qty != nil {
+		c.qtyBatch.Want++
+		c.countQty(v.Qty)
+	}
+	if v.DT != nil {
+		c.Floats.Want++
+	}
+	if v.Refresh != nil {
+		c.refreshBatch.Want++
+		c.countRefresh(v.Refresh)
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countPublisher(v *Publisher) {
+	if v.ID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.ID)
+	}
+	if v.Name != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Name)
+	}
+	if v.CatTax != nil {
+		c.Ints.Want++
+	}
+	c.CountStrings(v.Cat)
+	if v.Domain != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Domain)
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countContent(v *Content) {
+	if v.ID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.ID)
+	}
+	if v.Episode != nil {
+		c.Ints.Want++
+	}
+	if v.Title != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Title)
+	}
+	if v.Series != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Series)
+	}
+	if v.Season != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Season)
+	}
+	if v.Artist != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Artist)
+	}
+	if v.Genre != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Genre)
+	}
+	if v.GTax != nil {
+		c.Ints.Want++
+	}
+	c.CountStrings(v.Genres)
+	if v.Album != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Album)
+	}
+	if v.ISRC != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.ISRC)
+	}
+	if v.Producer != nil {
+		c.producerBatch.Want++
+		c.countProducer(v.Producer)
+	}
+	if v.URL != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.URL)
+	}
+	if v.CatTax != nil {
+		c.Ints.Want++
+	}
+	c.CountStrings(v.Cat)
+	if v.ProdQ != nil {
+		c.Ints.Want++
+	}
+	if v.Context != nil {
+		c.Ints.Want++
+	}
+	if v.ContentRating != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.ContentRating)
+	}
+	if v.UserRating != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UserRating)
+	}
+	if v.QAGMediaRating != nil {
+		c.Ints.Want++
+	}
+	if v.Keywords != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Keywords)
+	}
+	c.CountStrings(v.KwArray)
+	if v.LiveStream != nil {
+		c.Ints.Want++
+	}
+	if v.SourceRelationship != nil {
+		c.Ints.Want++
+	}
+	if v.Len != nil {
+		c.Ints.Want++
+	}
+	if v.Language != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Language)
+	}
+	if v.LangB != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.LangB)
+	}
+	if v.Embeddable != nil {
+		c.Ints.Want++
+	}
+	c.countDataSlice(&v.Data)
+	if v.Network != nil {
+		c.networkBatch.Want++
+		c.countNetwork(v.Network)
+	}
+	if v.Channel != nil {
+		c.channelBatch.Want++
+		c.countChannel(v.Channel)
+	}
+	if v.RealTime != nil {
+		c.Ints.Want++
+	}
+	if v.FirstBroadcast != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countGeo(v *Geo) {
+	if v.Lat != nil {
+		c.Floats.Want++
+	}
+	if v.Lon != nil {
+		c.Floats.Want++
+	}
+	if v.Type != nil {
+		c.Ints.Want++
+	}
+	if v.Accuracy != nil {
+		c.Ints.Want++
+	}
+	if v.LastFix != nil {
+		c.Ints.Want++
+	}
+	if v.IPService != nil {
+		c.Ints.Want++
+	}
+	if v.Country != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Country)
+	}
+	if v.Region != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Region)
+	}
+	if v.RegionFIPS104 != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.RegionFIPS104)
+	}
+	if v.Metro != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Metro)
+	}
+	if v.City != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.City)
+	}
+	if v.ZIP != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.ZIP)
+	}
+	if v.UTCOffset != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countUserAgent(v *UserAgent) {
+	c.countBrandVersionSlice(&v.Browsers)
+	if v.Platform != nil {
+		c.brandVersionBatch.Want++
+		c.countBrandVersion(v.Platform)
+	}
+	if v.Mobile != nil {
+		c.Ints.Want++
+	}
+	if v.Architecture != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Architecture)
+	}
+	if v.Bitness != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Bitness)
+	}
+	if v.Model != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Model)
+	}
+	if v.Source != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countDataSlice(v *[]Data) {
+	c.dataBatch.Want += len(*v)
+	for i := range *v {
+		c.countData(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countEIDSlice(v *[]EID) {
+	c.eidBatch.Want += len(*v)
+	for i := range *v {
+		c.countEID(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countSupplyChain(v *SupplyChain) {
+	if v.Complete != nil {
+		c.Ints.Want++
+	}
+	c.countSupplyChainNodeSlice(&v.Nodes)
+	c.Bytes.Want += len(v.Ver)
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countSeatBid(v *SeatBid) {
+	c.countBidSlice(&v.Bid)
+	if v.Seat != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Seat)
+	}
+	if v.Group != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) deepenImp(v *Imp) {
+	v.ID = c.String(v.ID)
+	if v.Metric != nil {
+		c.deepenMetricSlice(&v.Metric)
+	}
+	if v.Banner != nil {
+		v.Banner = c.bannerBatch.Ptr(v.Banner)
+		c.deepenBanner(v.Banner)
+	}
+	if v.Video != nil {
+		v.Video = c.videoBatch.Ptr(v.Video)
+		c.deepenVideo(v.Video)
+	}
+	if v.Audio != nil {
+		v.Audio = c.audioBatch.Ptr(v.Audio)
+		c.deepenAudio(v.Audio)
+	}
+	if v.Native != nil {
+		v.Native = c.nativeBatch.Ptr(v.Native)
+		c.deepenNative(v.Native)
+	}
+	if v.PMP != nil {
+		v.PMP = c.pmpBatch.Ptr(v.PMP)
+		c.deepenPMP(v.PMP)
+	}
+	if v.DisplayManager != nil {
+		v.DisplayManager = c.StringPtr(v.DisplayManager)
+	}
+	if v.DisplayManagerVer != nil {
+		v.DisplayManagerVer = c.StringPtr(v.DisplayManagerVer)
+	}
+	if v.Instl != nil {
+		v.Instl = jsonrt.CloneIntPtr(&c.Cloner, v.Instl)
+	}
+	if v.TagID != nil {
+		v.TagID = c.StringPtr(v.TagID)
+	}
+	if v.BidFloor != nil {
+		v.BidFloor = c.Floats.Ptr(v.BidFloor)
+	}
+	if v.BidFloorCur != nil {
+		v.BidFloorCur = c.StringPtr(v.BidFloorCur)
+	}
+	if v.ClickBrowser != nil {
+		v.ClickBrowser = jsonrt.CloneIntPtr(&c.Cloner, v.ClickBrowser)
+	}
+	if v.Secure != nil {
+		v.Secure = jsonrt.CloneIntPtr(&c.Cloner, v.Secure)
+	}
+	if v.IframeBuster != nil {
+		v.IframeBuster = c.StringSlice(v.IframeBuster)
+	}
+	if v.Rwdd != nil {
+		v.Rwdd = jsonrt.CloneIntPtr(&c.Cloner, v.Rwdd)
+	}
+	if v.SSAI != nil {
+		v.SSAI = jsonrt.CloneIntPtr(&c.Cloner, v.SSAI)
+	}
+	if v.Exp != nil {
+		v.Exp = jsonrt.CloneIntPtr(&c.Cloner, v.Exp)
+	}
+	if v.Qty != nil {
+		v.Qty = c.qtyBatch.Ptr(v.Qty)
+		c.deepenQty(v.Qty)
+	}
+	if v.DT != nil {
+		v.DT = c.Floats.Ptr(v.DT)
+	}
+	if v.Refresh != nil {
+		v.Refresh = c.refreshBatch.Ptr(v.Refresh)
+		c.deepenRefresh(v.Refresh)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenPublisher(v *Publisher) {
+	if v.ID != nil {
+		v.ID = c.StringPtr(v.ID)
+	}
+	if v.Name != nil {
+		v.Name = c.StringPtr(v.Name)
+	}
+	if v.CatTax != nil {
+		v.CatTax = jsonrt.CloneIntPtr(&c.Cloner, v.CatTax)
+	}
+	if v.Cat != nil {
+		v.Cat = c.StringSlice(v.Cat)
+	}
+	if v.Domain != nil {
+		v.Domain = c.StringPtr(v.Domain)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenContent(v *Content) {
+	if v.ID != nil {
+		v.ID = c.StringPtr(v.ID)
+	}
+	if v.Episode != nil {
+		v.Episode = jsonrt.CloneIntPtr(&c.Cloner, v.Episode)
+	}
+	if v.Title != nil {
+		v.Title = c.StringPtr(v.Title)
+	}
+	if v.Series != nil {
+		v.Series = c.StringPtr(v.Series)
+	}
+	if v.Season != nil {
+		v.Season = c.StringPtr(v.Season)
+	}
+	if v.Artist != nil {
+		v.Artist = c.StringPtr(v.Artist)
+	}
+	if v.Genre != nil {
+		v.Genre = c.StringPtr(v.Genre)
+	}
+	if v.GTax != nil {
+		v.GTax = jsonrt.CloneIntPtr(&c.Cloner, v.GTax)
+	}
+	if v.Genres != nil {
+		v.Genres = c.StringSlice(v.Genres)
+	}
+	if v.Album != nil {
+		v.Album = c.StringPtr(v.Album)
+	}
+	if v.ISRC != nil {
+		v.ISRC = c.StringPtr(v.ISRC)
+	}
+	if v.Producer != nil {
+		v.Producer = c.producerBatch.Ptr(v.Producer)
+		c.deepenProducer(v.Producer)
+	}
+	if v.URL != nil {
+		v.URL = c.StringPtr(v.URL)
+	}
+	if v.CatTax != nil {
+		v.CatTax = jsonrt.CloneIntPtr(&c.Cloner, v.CatTax)
+	}
+	if v.Cat != nil {
+		v.Cat = c.StringSlice(v.Cat)
+	}
+	if v.ProdQ != nil {
+		v.ProdQ = jsonrt.CloneIntPtr(&c.Cloner, v.ProdQ)
+	}
+	if v.Context != nil {
+		v.Context = jsonrt.CloneIntPtr(&c.Cloner, v.Context)
+	}
+	if v.ContentRating != nil {
+		v.ContentRating = c.StringPtr(v.ContentRating)
+	}
+	if v.UserRating != nil {
+		v.UserRating = c.StringPtr(v.UserRating)
+	}
+	if v.QAGMediaRating != nil {
+		v.QAGMediaRating = jsonrt.CloneIntPtr(&c.Cloner, v.QAGMediaRating)
+	}
+	if v.Keywords != nil {
+		v.Keywords = c.StringPtr(v.Keywords)
+	}
+	if v.KwArray != nil {
+		v.KwArray = c.StringSlice(v.KwArray)
+	}
+	if v.LiveStream != nil {
+		v.LiveStream = jsonrt.CloneIntPtr(&c.Cloner, v.LiveStream)
+	}
+	if v.SourceRelationship != nil {
+		v.SourceRelationship = jsonrt.CloneIntPtr(&c.Cloner, v.SourceRelationship)
+	}
+	if v.Len != nil {
+		v.Len = jsonrt.CloneIntPtr(&c.Cloner, v.Len)
+	}
+	if v.Language != nil {
+		v.Language = c.StringPtr(v.Language)
+	}
+	if v.LangB != nil {
+		v.LangB = c.StringPtr(v.LangB)
+	}
+	if v.Embeddable != nil {
+		v.Embeddable = jsonrt.CloneIntPtr(&c.Cloner, v.Embeddable)
+	}
+	if v.Data != nil {
+		c.deepenDataSlice(&v.Data)
+	}
+	if v.Network != nil {
+		v.Network = c.networkBatch.Ptr(v.Network)
+		c.deepenNetwork(v.Network)
+	}
+	if v.Channel != nil {
+		v.Channel = c.channelBatch.Ptr(v.Channel)
+		c.deepenChannel(v.Channel)
+	}
+	if v.RealTime != nil {
+		v.RealTime = jsonrt.CloneIntPtr(&c.Cloner, v.RealTime)
+	}
+	if v.FirstBroadcast != nil {
+		v.FirstBroadcast = jsonrt.CloneIntPtr(&c.Cloner, v.FirstBroadcast)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenGeo(v *Geo) {
+	if v.Lat != nil {
+		v.Lat = c.Floats.Ptr(v.Lat)
+	}
+	if v.Lon != nil {
+		v.Lon = c.Floats.Ptr(v.Lon)
+	}
+	if v.Type != nil {
+		v.Type = jsonrt.CloneIntPtr(&c.Cloner, v.Type)
+	}
+	if v.Accuracy != nil {
+		v.Accuracy = jsonrt.CloneIntPtr(&c.Cloner, v.Accuracy)
+	}
+	if v.LastFix != nil {
+		v.LastFix = jsonrt.CloneIntPtr(&c.Cloner, v.LastFix)
+	}
+	if v.IPService != nil {
+		v.IPService = jsonrt.CloneIntPtr(&c.Cloner, v.IPService)
+	}
+	if v.Country != nil {
+		v.Country = c.StringPtr(v.Country)
+	}
+	if v.Region != nil {
+		v.Region = c.StringPtr(v.Region)
+	}
+	if v.RegionFIPS104 != nil {
+		v.RegionFIPS104 = c.StringPtr(v.RegionFIPS104)
+	}
+	if v.Metro != nil {
+		v.Metro = c.StringPtr(v.Metro)
+	}
+	if v.City != nil {
+		v.City = c.StringPtr(v.City)
+	}
+	if v.ZIP != nil {
+		v.ZIP = c.StringPtr(v.ZIP)
+	}
+	if v.UTCOffset != nil {
+		v.UTCOffset = jsonrt.CloneIntPtr(&c.Cloner, v.UTCOffset)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenUserAgent(v *UserAgent) {
+	if v.Browsers != nil {
+		c.deepenBrandVersionSlice(&v.Browsers)
+	}
+	if v.Platform != nil {
+		v.Platform = c.brandVersionBatch.Ptr(v.Platform)
+		c.deepenBrandVersion(v.Platform)
+	}
+	if v.Mobile != nil {
+		v.Mobile = jsonrt.CloneIntPtr(&c.Cloner, v.Mobile)
+	}
+	if v.Architecture != nil {
+		v.Architecture = c.StringPtr(v.Architecture)
+	}
+	if v.Bitness != nil {
+		v.Bitness = c.StringPtr(v.Bitness)
+	}
+	if v.Model != nil {
+		v.Model = c.StringPtr(v.Model)
+	}
+	if v.Source != nil {
+		v.Source = jsonrt.CloneIntPtr(&c.Cloner, v.Source)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenDataSlice(v *[]Data) {
+	*v = c.dataBatch.Slice(*v)
+	for i := range *v {
+		c.deepenData(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenEIDSlice(v *[]EID) {
+	*v = c.eidBatch.Slice(*v)
+	for i := range *v {
+		c.deepenEID(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenSupplyChain(v *SupplyChain) {
+	if v.Complete != nil {
+		v.Complete = jsonrt.CloneIntPtr(&c.Cloner, v.Complete)
+	}
+	if v.Nodes != nil {
+		c.deepenSupplyChainNodeSlice(&v.Nodes)
+	}
+	v.Ver = c.String(v.Ver)
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenSeatBid(v *SeatBid) {
+	if v.Bid != nil {
+		c.deepenBidSlice(&v.Bid)
+	}
+	if v.Seat != nil {
+		v.Seat = c.StringPtr(v.Seat)
+	}
+	if v.Group != nil {
+		v.Group = jsonrt.CloneIntPtr(&c.Cloner, v.Group)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) countMetricSlice(v *[]Metric) {
+	c.metricBatch.Want += len(*v)
+	for i := range *v {
+		c.countMetric(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countBanner(v *Banner) {
+	c.countFormatSlice(&v.Format)
+	if v.W != nil {
+		c.Ints.Want++
+	}
+	if v.H != nil {
+		c.Ints.Want++
+	}
+	c.Ints.Want += len(v.BType)
+	c.Ints.Want += len(v.BAttr)
+	if v.Pos != nil {
+		c.Ints.Want++
+	}
+	c.CountStrings(v.MIMEs)
+	if v.TopFrame != nil {
+		c.Ints.Want++
+	}
+	c.Ints.Want += len(v.ExpDir)
+	c.Ints.Want += len(v.API)
+	if v.ID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.ID)
+	}
+	if v.Vcm != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countVideo(v *Video) {
+	c.CountStrings(v.MIMEs)
+	if v.MinDuration != nil {
+		c.Ints.Want++
+	}
+	if v.MaxDuration != nil {
+		c.Ints.Want++
+	}
+	if v.StartDelay != nil {
+		c.Ints.Want++
+	}
+	if v.MaxSeq != nil {
+		c.Ints.Want++
+	}
+	if v.PodDur != nil {
+		c.Ints.Want++
+	}
+	c.Ints.Want += len(v.Protocols)
+	if v.W != nil {
+		c.Ints.Want++
+	}
+	if v.H != nil {
+		c.Ints.Want++
+	}
+	if v.PodID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.PodID)
+	}
+	if v.PodSeq != nil {
+		c.Ints.Want++
+	}
+	c.Ints.Want += len(v.RqdDurs)
+	if v.Placement != nil {
+		c.Ints.Want++
+	}
+	if v.Plcmt != nil {
+		c.Ints.Want++
+	}
+	if v.Linearity != nil {
+		c.Ints.Want++
+	}
+	if v.Skip != nil {
+		c.Ints.Want++
+	}
+	if v.SkipMin != nil {
+		c.Ints.Want++
+	}
+	if v.SkipAfter != nil {
+		c.Ints.Want++
+	}
+	if v.Sequence != nil {
+		c.Ints.Want++
+	}
+	if v.SlotInPod != nil {
+		c.Ints.Want++
+	}
+	if v.MinCPMPerSec != nil {
+		c.Floats.Want++
+	}
+	c.Ints.Want += len(v.BAttr)
+	if v.MaxExtended != nil {
+		c.Ints.Want++
+	}
+	if v.MinBitRate != nil {
+		c.Ints.Want++
+	}
+	if v.MaxBitRate != nil {
+		c.Ints.Want++
+	}
+	if v.BoxingAllowed != nil {
+		c.Ints.Want++
+	}
+	c.Ints.Want += len(v.PlaybackMethod)
+	if v.PlaybackEnd != nil {
+		c.Ints.Want++
+	}
+	c.Ints.Want += len(v.Delivery)
+	if v.Pos != nil {
+		c.Ints.Want++
+	}
+	c.countBannerSlice(&v.CompanionAd)
+	c.Ints.Want += len(v.API)
+	c.Ints.Want += len(v.CompanionType)
+	c.Ints.Want += len(v.PodDedupe)
+	c.countDurFloorsSlice(&v.DurFloors)
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countAudio(v *Audio) {
+	c.CountStrings(v.MIMEs)
+	if v.MinDuration != nil {
+		c.Ints.Want++
+	}
+	if v.MaxDuration != nil {
+		c.Ints.Want++
+	}
+	if v.PodDur != nil {
+		c.Ints.Want++
+	}
+	c.Ints.Want += len(v.Protocols)
+	if v.StartDelay != nil {
+		c.Ints.Want++
+	}
+	c.Ints.Want += len(v.RqdDurs)
+	if v.PodID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.PodID)
+	}
+	if v.PodSeq != nil {
+		c.Ints.Want++
+	}
+	if v.Sequence != nil {
+		c.Ints.Want++
+	}
+	if v.SlotInPod != nil {
+		c.Ints.Want++
+	}
+	if v.MinCPMPerSec != nil {
+		c.Floats.Want++
+	}
+	c.Ints.Want += len(v.BAttr)
+	if v.MaxExtended != nil {
+		c.Ints.Want++
+	}
+	if v.MinBitrate != nil {
+		c.Ints.Want++
+	}
+	if v.MaxBitrate != nil {
+		c.Ints.Want++
+	}
+	c.Ints.Want += len(v.Delivery)
+	c.countBannerSlice(&v.CompanionAd)
+	c.Ints.Want += len(v.API)
+	c.Ints.Want += len(v.CompanionType)
+	if v.MaxSeq != nil {
+		c.Ints.Want++
+	}
+	if v.Feed != nil {
+		c.Ints.Want++
+	}
+	if v.Stitched != nil {
+		c.Ints.Want++
+	}
+	if v.NVol != nil {
+		c.Ints.Want++
+	}
+	c.countDurFloorsSlice(&v.DurFloors)
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countNative(v *Native) {
+	c.Bytes.Want += len(v.Request)
+	c.Bytes.Want += len(v.RequestNative)
+	if v.Ver != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Ver)
+	}
+	c.Ints.Want += len(v.API)
+	c.Ints.Want += len(v.BAttr)
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countPMP(v *PMP) {
+	if v.PrivateAuction != nil {
+		c.Ints.Want++
+	}
+	c.countDealSlice(&v.Deals)
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countQty(v *Qty) {
+	if v.Multiplier != nil {
+		c.Floats.Want++
+	}
+	if v.SourceType != nil {
+		c.Ints.Want++
+	}
+	if v.Vendor != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Vendor)
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countRefresh(v *Refresh) {
+	c.countRefSettingsSlice(&v.RefSettings)
+	if v.Count != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countProducer(v *Producer) {
+	if v.ID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.ID)
+	}
+	if v.Name != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Name)
+	}
+	if v.CatTax != nil {
+		c.Ints.Want++
+	}
+	c.CountStrings(v.Cat)
+	if v.Domain != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Domain)
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countNetwork(v *Network) {
+	if v.ID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.ID)
+	}
+	if v.Name != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Name)
+	}
+	if v.Domain != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Domain)
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countChannel(v *Channel) {
+	if v.ID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.ID)
+	}
+	if v.Name != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Name)
+	}
+	if v.Domain != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Domain)
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countBrandVersionSlice(v *[]BrandVersion) {
+	c.brandVersionBatch.Want += len(*v)
+	for i := range *v {
+		c.countBrandVersion(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countBrandVersion(v *BrandVersion) {
+	c.Bytes.Want += len(v.Brand)
+	c.CountStrings(v.Version)
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countData(v *Data) {
+	if v.ID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.ID)
+	}
+	if v.Name != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Name)
+	}
+	c.CountStrings(v.CIDs)
+	c.countSegmentSlice(&v.Segment)
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countEID(v *EID) {
+	if v.Inserter != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Inserter)
+	}
+	if v.Source != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Source)
+	}
+	if v.Matcher != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Matcher)
+	}
+	if v.MM != nil {
+		c.Ints.Want++
+	}
+	c.countUIDSlice(&v.UIDs)
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countSupplyChainNodeSlice(v *[]SupplyChainNode) {
+	c.supplyChainNodeBatch.Want += len(*v)
+	for i := range *v {
+		c.countSupplyChainNode(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countBidSlice(v *[]Bid) {
+	c.bidBatch.Want += len(*v)
+	for i := range *v {
+		c.countBid(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenMetricSlice(v *[]Metric) {
+	*v = c.metricBatch.Slice(*v)
+	for i := range *v {
+		c.deepenMetric(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenBanner(v *Banner) {
+	if v.Format != nil {
+		c.deepenFormatSlice(&v.Format)
+	}
+	if v.W != nil {
+		v.W = jsonrt.CloneIntPtr(&c.Cloner, v.W)
+	}
+	if v.H != nil {
+		v.H = jsonrt.CloneIntPtr(&c.Cloner, v.H)
+	}
+	if v.BType != nil {
+		v.BType = jsonrt.CloneInts(&c.Cloner, v.BType)
+	}
+	if v.BAttr != nil {
+		v.BAttr = jsonrt.CloneInts(&c.Cloner, v.BAttr)
+	}
+	if v.Pos != nil {
+		v.Pos = jsonrt.CloneIntPtr(&c.Cloner, v.Pos)
+	}
+	if v.MIMEs != nil {
+		v.MIMEs = c.StringSlice(v.MIMEs)
+	}
+	if v.TopFrame != nil {
+		v.TopFrame = jsonrt.CloneIntPtr(&c.Cloner, v.TopFrame)
+	}
+	if v.ExpDir != nil {
+		v.ExpDir = jsonrt.CloneInts(&c.Cloner, v.ExpDir)
+	}
+	if v.API != nil {
+		v.API = jsonrt.CloneInts(&c.Cloner, v.API)
+	}
+	if v.ID != nil {
+		v.ID = c.StringPtr(v.ID)
+	}
+	if v.Vcm != nil {
+		v.Vcm = jsonrt.CloneIntPtr(&c.Cloner, v.Vcm)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenVideo(v *Video) {
+	if v.MIMEs != nil {
+		v.MIMEs = c.StringSlice(v.MIMEs)
+	}
+	if v.MinDuration != nil {
+		v.MinDuration = jsonrt.CloneIntPtr(&c.Cloner, v.MinDuration)
+	}
+	if v.MaxDuration != nil {
+		v.MaxDuration = jsonrt.CloneIntPtr(&c.Cloner, v.MaxDuration)
+	}
+	if v.StartDelay != nil {
+		v.StartDelay = jsonrt.CloneIntPtr(&c.Cloner, v.StartDelay)
+	}
+	if v.MaxSeq != nil {
+		v.MaxSeq = jsonrt.CloneIntPtr(&c.Cloner, v.MaxSeq)
+	}
+	if v.PodDur != nil {
+		v.PodDur = jsonrt.CloneIntPtr(&c.Cloner, v.PodDur)
+	}
+	if v.Protocols != nil {
+		v.Protocols = jsonrt.CloneInts(&c.Cloner, v.Protocols)
+	}
+	if v.W != nil {
+		v.W = jsonrt.CloneIntPtr(&c.Cloner, v.W)
+	}
+	if v.H != nil {
+		v.H = jsonrt.CloneIntPtr(&c.Cloner, v.H)
+	}
+	if v.PodID != nil {
+		v.PodID = c.StringPtr(v.PodID)
+	}
+	if v.PodSeq != nil {
+		v.PodSeq = jsonrt.CloneIntPtr(&c.Cloner, v.PodSeq)
+	}
+	if v.RqdDurs != nil {
+		v.RqdDurs = jsonrt.CloneInts(&c.Cloner, v.RqdDurs)
+	}
+	if v.Placement != nil {
+		v.Placement = jsonrt.CloneIntPtr(&c.Cloner, v.Placement)
+	}
+	if v.Plcmt != nil {
+		v.Plcmt = jsonrt.CloneIntPtr(&c.Cloner, v.Plcmt)
+	}
+	if v.Linearity != nil {
+		v.Linearity = jsonrt.CloneIntPtr(&c.Cloner, v.Linearity)
+	}
+	if v.Skip != nil {
+		v.Skip = jsonrt.CloneIntPtr(&c.Cloner, v.Skip)
+	}
+	if v.SkipMin != nil {
+		v.SkipMin = jsonrt.CloneIntPtr(&c.Cloner, v.SkipMin)
+	}
+	if v.SkipAfter != nil {
+		v.SkipAfter = jsonrt.CloneIntPtr(&c.Cloner, v.SkipAfter)
+	}
+	if v.Sequence != nil {
+		v.Sequence = jsonrt.CloneIntPtr(&c.Cloner, v.Sequence)
+	}
+	if v.SlotInPod != nil {
+		v.SlotInPod = jsonrt.CloneIntPtr(&c.Cloner, v.SlotInPod)
+	}
+	if v.MinCPMPerSec != nil {
+		v.MinCPMPerSec = c.Floats.Ptr(v.MinCPMPerSec)
+	}
+	if v.BAttr != nil {
+		v.BAttr = jsonrt.CloneInts(&c.Cloner, v.BAttr)
+	}
+	if v.MaxExtended != nil {
+		v.MaxExtended = jsonrt.CloneIntPtr(&c.Cloner, v.MaxExtended)
+	}
+	if v.MinBitRate != nil {
+		v.MinBitRate = jsonrt.CloneIntPtr(&c.Cloner, v.MinBitRate)
+	}
+	if v.MaxBitRate != nil {
+		v.MaxBitRate = jsonrt.CloneIntPtr(&c.Cloner, v.MaxBitRate)
+	}
+	if v.BoxingAllowed != nil {
+		v.BoxingAllowed = jsonrt.CloneIntPtr(&c.Cloner, v.BoxingAllowed)
+	}
+	if v.PlaybackMethod != nil {
+		v.PlaybackMethod = jsonrt.CloneInts(&c.Cloner, v.PlaybackMethod)
+	}
+	if v.PlaybackEnd != nil {
+		v.PlaybackEnd = jsonrt.CloneIntPtr(&c.Cloner, v.PlaybackEnd)
+	}
+	if v.Delivery != nil {
+		v.Delivery = jsonrt.CloneInts(&c.Cloner, v.Delivery)
+	}
+	if v.Pos != nil {
+		v.Pos = jsonrt.CloneIntPtr(&c.Cloner, v.Pos)
+	}
+	if v.CompanionAd != nil {
+		c.deepenBannerSlice(&v.CompanionAd)
+	}
+	if v.API != nil {
+		v.API = jsonrt.CloneInts(&c.Cloner, v.API)
+	}
+	if v.CompanionType != nil {
+		v.CompanionType = jsonrt.CloneInts(&c.Cloner, v.CompanionType)
+	}
+	if v.PodDedupe != nil {
+		v.PodDedupe = jsonrt.CloneInts(&c.Cloner, v.PodDedupe)
+	}
+	if v.DurFloors != nil {
+		c.deepenDurFloorsSlice(&v.DurFloors)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenAudio(v *Audio) {
+	if v.MIMEs != nil {
+		v.MIMEs = c.StringSlice(v.MIMEs)
+	}
+	if v.MinDuration != nil {
+		v.MinDuration = jsonrt.CloneIntPtr(&c.Cloner, v.MinDuration)
+	}
+	if v.MaxDuration != nil {
+		v.MaxDuration = jsonrt.CloneIntPtr(&c.Cloner, v.MaxDuration)
+	}
+	if v.PodDur != nil {
+		v.PodDur = jsonrt.CloneIntPtr(&c.Cloner, v.PodDur)
+	}
+	if v.Protocols != nil {
+		v.Protocols = jsonrt.CloneInts(&c.Cloner, v.Protocols)
+	}
+	if v.StartDelay != nil {
+		v.StartDelay = jsonrt.CloneIntPtr(&c.Cloner, v.StartDelay)
+	}
+	if v.RqdDurs != nil {
+		v.RqdDurs = jsonrt.CloneInts(&c.Cloner, v.RqdDurs)
+	}
+	if v.PodID != nil {
+		v.PodID = c.StringPtr(v.PodID)
+	}
+	if v.PodSeq != nil {
+		v.PodSeq = jsonrt.CloneIntPtr(&c.Cloner, v.PodSeq)
+	}
+	if v.Sequence != nil {
+		v.Sequence = jsonrt.CloneIntPtr(&c.Cloner, v.Sequence)
+	}
+	if v.SlotInPod != nil {
+		v.SlotInPod = jsonrt.CloneIntPtr(&c.Cloner, v.SlotInPod)
+	}
+	if v.MinCPMPerSec != nil {
+		v.MinCPMPerSec = c.Floats.Ptr(v.MinCPMPerSec)
+	}
+	if v.BAttr != nil {
+		v.BAttr = jsonrt.CloneInts(&c.Cloner, v.BAttr)
+	}
+	if v.MaxExtended != nil {
+		v.MaxExtended = jsonrt.CloneIntPtr(&c.Cloner, v.MaxExtended)
+	}
+	if v.MinBitrate != nil {
+		v.MinBitrate = jsonrt.CloneIntPtr(&c.Cloner, v.MinBitrate)
+	}
+	if v.MaxBitrate != nil {
+		v.MaxBitrate = jsonrt.CloneIntPtr(&c.Cloner, v.MaxBitrate)
+	}
+	if v.Delivery != nil {
+		v.Delivery = jsonrt.CloneInts(&c.Cloner, v.Delivery)
+	}
+	if v.CompanionAd != nil {
+		c.deepenBannerSlice(&v.CompanionAd)
+	}
+	if v.API != nil {
+		v.API = jsonrt.CloneInts(&c.Cloner, v.API)
+	}
+	if v.CompanionType != nil {
+		v.CompanionType = jsonrt.CloneInts(&c.Cloner, v.CompanionType)
+	}
+	if v.MaxSeq != nil {
+		v.MaxSeq = jsonrt.CloneIntPtr(&c.Cloner, v.MaxSeq)
+	}
+	if v.Feed != nil {
+		v.Feed = jsonrt.CloneIntPtr(&c.Cloner, v.Feed)
+	}
+	if v.Stitched != nil {
+		v.Stitched = jsonrt.CloneIntPtr(&c.Cloner, v.Stitched)
+	}
+	if v.NVol != nil {
+		v.NVol = jsonrt.CloneIntPtr(&c.Cloner, v.NVol)
+	}
+	if v.DurFloors != nil {
+		c.deepenDurFloorsSlice(&v.DurFloors)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenNative(v *Native) {
+	v.Request = c.String(v.Request)
+	if v.RequestNative != nil {
+		v.RequestNative = c.Raw(v.RequestNative)
+	}
+	if v.Ver != nil {
+		v.Ver = c.StringPtr(v.Ver)
+	}
+	if v.API != nil {
+		v.API = jsonrt.CloneInts(&c.Cloner, v.API)
+	}
+	if v.BAttr != nil {
+		v.BAttr = jsonrt.CloneInts(&c.Cloner, v.BAttr)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenPMP(v *PMP) {
+	if v.PrivateAuction != nil {
+		v.PrivateAuction = jsonrt.CloneIntPtr(&c.Cloner, v.PrivateAuction)
+	}
+	if v.Deals != nil {
+		c.deepenDealSlice(&v.Deals)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenQty(v *Qty) {
+	if v.Multiplier != nil {
+		v.Multiplier = c.Floats.Ptr(v.Multiplier)
+	}
+	if v.SourceType != nil {
+		v.SourceType = jsonrt.CloneIntPtr(&c.Cloner, v.SourceType)
+	}
+	if v.Vendor != nil {
+		v.Vendor = c.StringPtr(v.Vendor)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenRefresh(v *Refresh) {
+	if v.RefSettings != nil {
+		c.deepenRefSettingsSlice(&v.RefSettings)
+	}
+	if v.Count != nil {
+		v.Count = jsonrt.CloneIntPtr(&c.Cloner, v.Count)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenProducer(v *Producer) {
+	if v.ID != nil {
+		v.ID = c.StringPtr(v.ID)
+	}
+	if v.Name != nil {
+		v.Name = c.StringPtr(v.Name)
+	}
+	if v.CatTax != nil {
+		v.CatTax = jsonrt.CloneIntPtr(&c.Cloner, v.CatTax)
+	}
+	if v.Cat != nil {
+		v.Cat = c.StringSlice(v.Cat)
+	}
+	if v.Domain != nil {
+		v.Domain = c.StringPtr(v.Domain)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenNetwork(v *Network) {
+	if v.ID != nil {
+		v.ID = c.StringPtr(v.ID)
+	}
+	if v.Name != nil {
+		v.Name = c.StringPtr(v.Name)
+	}
+	if v.Domain != nil {
+		v.Domain = c.StringPtr(v.Domain)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenChannel(v *Channel) {
+	if v.ID != nil {
+		v.ID = c.StringPtr(v.ID)
+	}
+	if v.Name != nil {
+		v.Name = c.StringPtr(v.Name)
+	}
+	if v.Domain != nil {
+		v.Domain = c.StringPtr(v.Domain)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenBrandVersionSlice(v *[]BrandVersion) {
+	*v = c.brandVersionBatch.Slice(*v)
+	for i := range *v {
+		c.deepenBrandVersion(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenBrandVersion(v *BrandVersion) {
+	v.Brand = c.String(v.Brand)
+	if v.Version != nil {
+		v.Version = c.StringSlice(v.Version)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenData(v *Data) {
+	if v.ID != nil {
+		v.ID = c.StringPtr(v.ID)
+	}
+	if v.Name != nil {
+		v.Name = c.StringPtr(v.Name)
+	}
+	if v.CIDs != nil {
+		v.CIDs = c.StringSlice(v.CIDs)
+	}
+	if v.Segment != nil {
+		c.deepenSegmentSlice(&v.Segment)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenEID(v *EID) {
+	if v.Inserter != nil {
+		v.Inserter = c.StringPtr(v.Inserter)
+	}
+	if v.Source != nil {
+		v.Source = c.StringPtr(v.Source)
+	}
+	if v.Matcher != nil {
+		v.Matcher = c.StringPtr(v.Matcher)
+	}
+	if v.MM != nil {
+		v.MM = jsonrt.CloneIntPtr(&c.Cloner, v.MM)
+	}
+	if v.UIDs != nil {
+		c.deepenUIDSlice(&v.UIDs)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenSupplyChainNodeSlice(v *[]SupplyChainNode) {
+	*v = c.supplyChainNodeBatch.Slice(*v)
+	for i := range *v {
+		c.deepenSupplyChainNode(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenBidSlice(v *[]Bid) {
+	*v = c.bidBatch.Slice(*v)
+	for i := range *v {
+		c.deepenBid(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countMetric(v *Metric) {
+	c.Bytes.Want += len(v.Type)
+	if v.Value != nil {
+		c.Floats.Want++
+	}
+	if v.Vendor != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Vendor)
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countFormatSlice(v *[]Format) {
+	c.formatBatch.Want += len(*v)
+	for i := range *v {
+		c.countFormat(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countBannerSlice(v *[]Banner) {
+	c.bannerBatch.Want += len(*v)
+	for i := range *v {
+		c.countBanner(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countDurFloorsSlice(v *[]DurFloors) {
+	c.durFloorsBatch.Want += len(*v)
+	for i := range *v {
+		c.countDurFloors(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countDealSlice(v *[]Deal) {
+	c.dealBatch.Want += len(*v)
+	for i := range *v {
+		c.countDeal(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countRefSettingsSlice(v *[]RefSettings) {
+	c.refSettingsBatch.Want += len(*v)
+	for i := range *v {
+		c.countRefSettings(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countSegmentSlice(v *[]Segment) {
+	c.segmentBatch.Want += len(*v)
+	for i := range *v {
+		c.countSegment(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countUIDSlice(v *[]UID) {
+	c.uidBatch.Want += len(*v)
+	for i := range *v {
+		c.countUID(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countSupplyChainNode(v *SupplyChainNode) {
+	c.Bytes.Want += len(v.ASI)
+	c.Bytes.Want += len(v.SID)
+	if v.RID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.RID)
+	}
+	if v.Name != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Name)
+	}
+	if v.Domain != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Domain)
+	}
+	if v.HP != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countBid(v *Bid) {
+	c.Bytes.Want += len(v.ID)
+	c.Bytes.Want += len(v.ImpID)
+	if v.Price != nil {
+		c.Floats.Want++
+	}
+	if v.NURL != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.NURL)
+	}
+	if v.BURL != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.BURL)
+	}
+	if v.LURL != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.LURL)
+	}
+	if v.AdM != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.AdM)
+	}
+	c.Bytes.Want += len(v.AdMNative)
+	if v.AdID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.AdID)
+	}
+	c.CountStrings(v.ADomain)
+	if v.Bundle != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Bundle)
+	}
+	if v.IURL != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.IURL)
+	}
+	if v.CID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.CID)
+	}
+	if v.CrID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.CrID)
+	}
+	if v.Tactic != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Tactic)
+	}
+	if v.CatTax != nil {
+		c.Ints.Want++
+	}
+	c.CountStrings(v.Cat)
+	c.Ints.Want += len(v.Attr)
+	c.Ints.Want += len(v.APIs)
+	if v.API != nil {
+		c.Ints.Want++
+	}
+	if v.Protocol != nil {
+		c.Ints.Want++
+	}
+	if v.QAGMediaRating != nil {
+		c.Ints.Want++
+	}
+	if v.Language != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Language)
+	}
+	if v.LangB != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.LangB)
+	}
+	if v.DealID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.DealID)
+	}
+	if v.W != nil {
+		c.Ints.Want++
+	}
+	if v.H != nil {
+		c.Ints.Want++
+	}
+	if v.WRatio != nil {
+		c.Ints.Want++
+	}
+	if v.HRatio != nil {
+		c.Ints.Want++
+	}
+	if v.Exp != nil {
+		c.Ints.Want++
+	}
+	if v.Dur != nil {
+		c.Ints.Want++
+	}
+	if v.MType != nil {
+		c.Ints.Want++
+	}
+	if v.SlotInPod != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) deepenMetric(v *Metric) {
+	v.Type = c.String(v.Type)
+	if v.Value != nil {
+		v.Value = c.Floats.Ptr(v.Value)
+	}
+	if v.Vendor != nil {
+		v.Vendor = c.StringPtr(v.Vendor)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenFormatSlice(v *[]Format) {
+	*v = c.formatBatch.Slice(*v)
+	for i := range *v {
+		c.deepenFormat(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenBannerSlice(v *[]Banner) {
+	*v = c.bannerBatch.Slice(*v)
+	for i := range *v {
+		c.deepenBanner(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenDurFloorsSlice(v *[]DurFloors) {
+	*v = c.durFloorsBatch.Slice(*v)
+	for i := range *v {
+		c.deepenDurFloors(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenDealSlice(v *[]Deal) {
+	*v = c.dealBatch.Slice(*v)
+	for i := range *v {
+		c.deepenDeal(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenRefSettingsSlice(v *[]RefSettings) {
+	*v = c.refSettingsBatch.Slice(*v)
+	for i := range *v {
+		c.deepenRefSettings(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenSegmentSlice(v *[]Segment) {
+	*v = c.segmentBatch.Slice(*v)
+	for i := range *v {
+		c.deepenSegment(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenUIDSlice(v *[]UID) {
+	*v = c.uidBatch.Slice(*v)
+	for i := range *v {
+		c.deepenUID(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenSupplyChainNode(v *SupplyChainNode) {
+	v.ASI = c.String(v.ASI)
+	v.SID = c.String(v.SID)
+	if v.RID != nil {
+		v.RID = c.StringPtr(v.RID)
+	}
+	if v.Name != nil {
+		v.Name = c.StringPtr(v.Name)
+	}
+	if v.Domain != nil {
+		v.Domain = c.StringPtr(v.Domain)
+	}
+	if v.HP != nil {
+		v.HP = jsonrt.CloneIntPtr(&c.Cloner, v.HP)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenBid(v *Bid) {
+	v.ID = c.String(v.ID)
+	v.ImpID = c.String(v.ImpID)
+	if v.Price != nil {
+		v.Price = c.Floats.Ptr(v.Price)
+	}
+	if v.NURL != nil {
+		v.NURL = c.StringPtr(v.NURL)
+	}
+	if v.BURL != nil {
+		v.BURL = c.StringPtr(v.BURL)
+	}
+	if v.LURL != nil {
+		v.LURL = c.StringPtr(v.LURL)
+	}
+	if v.AdM != nil {
+		v.AdM = c.StringPtr(v.AdM)
+	}
+	if v.AdMNative != nil {
+		v.AdMNative = c.Raw(v.AdMNative)
+	}
+	if v.AdID != nil {
+		v.AdID = c.StringPtr(v.AdID)
+	}
+	if v.ADomain != nil {
+		v.ADomain = c.StringSlice(v.ADomain)
+	}
+	if v.Bundle != nil {
+		v.Bundle = c.StringPtr(v.Bundle)
+	}
+	if v.IURL != nil {
+		v.IURL = c.StringPtr(v.IURL)
+	}
+	if v.CID != nil {
+		v.CID = c.StringPtr(v.CID)
+	}
+	if v.CrID != nil {
+		v.CrID = c.StringPtr(v.CrID)
+	}
+	if v.Tactic != nil {
+		v.Tactic = c.StringPtr(v.Tactic)
+	}
+	if v.CatTax != nil {
+		v.CatTax = jsonrt.CloneIntPtr(&c.Cloner, v.CatTax)
+	}
+	if v.Cat != nil {
+		v.Cat = c.StringSlice(v.Cat)
+	}
+	if v.Attr != nil {
+		v.Attr = jsonrt.CloneInts(&c.Cloner, v.Attr)
+	}
+	if v.APIs != nil {
+		v.APIs = jsonrt.CloneInts(&c.Cloner, v.APIs)
+	}
+	if v.API != nil {
+		v.API = jsonrt.CloneIntPtr(&c.Cloner, v.API)
+	}
+	if v.Protocol != nil {
+		v.Protocol = jsonrt.CloneIntPtr(&c.Cloner, v.Protocol)
+	}
+	if v.QAGMediaRating != nil {
+		v.QAGMediaRating = jsonrt.CloneIntPtr(&c.Cloner, v.QAGMediaRating)
+	}
+	if v.Language != nil {
+		v.Language = c.StringPtr(v.Language)
+	}
+	if v.LangB != nil {
+		v.LangB = c.StringPtr(v.LangB)
+	}
+	if v.DealID != nil {
+		v.DealID = c.StringPtr(v.DealID)
+	}
+	if v.W != nil {
+		v.W = jsonrt.CloneIntPtr(&c.Cloner, v.W)
+	}
+	if v.H != nil {
+		v.H = jsonrt.CloneIntPtr(&c.Cloner, v.H)
+	}
+	if v.WRatio != nil {
+		v.WRatio = jsonrt.CloneIntPtr(&c.Cloner, v.WRatio)
+	}
+	if v.HRatio != nil {
+		v.HRatio = jsonrt.CloneIntPtr(&c.Cloner, v.HRatio)
+	}
+	if v.Exp != nil {
+		v.Exp = jsonrt.CloneIntPtr(&c.Cloner, v.Exp)
+	}
+	if v.Dur != nil {
+		v.Dur = jsonrt.CloneIntPtr(&c.Cloner, v.Dur)
+	}
+	if v.MType != nil {
+		v.MType = jsonrt.CloneIntPtr(&c.Cloner, v.MType)
+	}
+	if v.SlotInPod != nil {
+		v.SlotInPod = jsonrt.CloneIntPtr(&c.Cloner, v.SlotInPod)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) countFormat(v *Format) {
+	if v.W != nil {
+		c.Ints.Want++
+	}
+	if v.H != nil {
+		c.Ints.Want++
+	}
+	if v.WRatio != nil {
+		c.Ints.Want++
+	}
+	if v.HRatio != nil {
+		c.Ints.Want++
+	}
+	if v.WMin != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countDurFloors(v *DurFloors) {
+	if v.MinDur != nil {
+		c.Ints.Want++
+	}
+	if v.MaxDur != nil {
+		c.Ints.Want++
+	}
+	if v.BidFloor != nil {
+		c.Floats.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countDeal(v *Deal) {
+	c.Bytes.Want += len(v.ID)
+	if v.BidFloor != nil {
+		c.Floats.Want++
+	}
+	if v.BidFloorCur != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.BidFloorCur)
+	}
+	if v.AT != nil {
+		c.Ints.Want++
+	}
+	c.CountStrings(v.WSeat)
+	c.CountStrings(v.WADomain)
+	if v.Guar != nil {
+		c.Ints.Want++
+	}
+	if v.MinCPMPerSec != nil {
+		c.Floats.Want++
+	}
+	c.countDurFloorsSlice(&v.DurFloors)
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countRefSettings(v *RefSettings) {
+	if v.RefType != nil {
+		c.Ints.Want++
+	}
+	if v.MinInt != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countSegment(v *Segment) {
+	if v.ID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.ID)
+	}
+	if v.Name != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Name)
+	}
+	if v.Value != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Value)
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) countUID(v *UID) {
+	if v.ID != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.ID)
+	}
+	if v.AType != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+	if v.UnknownProto != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.UnknownProto)
+	}
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *bidRequestCloner) deepenFormat(v *Format) {
+	if v.W != nil {
+		v.W = jsonrt.CloneIntPtr(&c.Cloner, v.W)
+	}
+	if v.H != nil {
+		v.H = jsonrt.CloneIntPtr(&c.Cloner, v.H)
+	}
+	if v.WRatio != nil {
+		v.WRatio = jsonrt.CloneIntPtr(&c.Cloner, v.WRatio)
+	}
+	if v.HRatio != nil {
+		v.HRatio = jsonrt.CloneIntPtr(&c.Cloner, v.HRatio)
+	}
+	if v.WMin != nil {
+		v.WMin = jsonrt.CloneIntPtr(&c.Cloner, v.WMin)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenDurFloors(v *DurFloors) {
+	if v.MinDur != nil {
+		v.MinDur = jsonrt.CloneIntPtr(&c.Cloner, v.MinDur)
+	}
+	if v.MaxDur != nil {
+		v.MaxDur = jsonrt.CloneIntPtr(&c.Cloner, v.MaxDur)
+	}
+	if v.BidFloor != nil {
+		v.BidFloor = c.Floats.Ptr(v.BidFloor)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenDeal(v *Deal) {
+	v.ID = c.String(v.ID)
+	if v.BidFloor != nil {
+		v.BidFloor = c.Floats.Ptr(v.BidFloor)
+	}
+	if v.BidFloorCur != nil {
+		v.BidFloorCur = c.StringPtr(v.BidFloorCur)
+	}
+	if v.AT != nil {
+		v.AT = jsonrt.CloneIntPtr(&c.Cloner, v.AT)
+	}
+	if v.WSeat != nil {
+		v.WSeat = c.StringSlice(v.WSeat)
+	}
+	if v.WADomain != nil {
+		v.WADomain = c.StringSlice(v.WADomain)
+	}
+	if v.Guar != nil {
+		v.Guar = jsonrt.CloneIntPtr(&c.Cloner, v.Guar)
+	}
+	if v.MinCPMPerSec != nil {
+		v.MinCPMPerSec = c.Floats.Ptr(v.MinCPMPerSec)
+	}
+	if v.DurFloors != nil {
+		c.deepenDurFloorsSlice(&v.DurFloors)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenRefSettings(v *RefSettings) {
+	if v.RefType != nil {
+		v.RefType = jsonrt.CloneIntPtr(&c.Cloner, v.RefType)
+	}
+	if v.MinInt != nil {
+		v.MinInt = jsonrt.CloneIntPtr(&c.Cloner, v.MinInt)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenSegment(v *Segment) {
+	if v.ID != nil {
+		v.ID = c.StringPtr(v.ID)
+	}
+	if v.Name != nil {
+		v.Name = c.StringPtr(v.Name)
+	}
+	if v.Value != nil {
+		v.Value = c.StringPtr(v.Value)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) deepenUID(v *UID) {
+	if v.ID != nil {
+		v.ID = c.StringPtr(v.ID)
+	}
+	if v.AType != nil {
+		v.AType = jsonrt.CloneIntPtr(&c.Cloner, v.AType)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.UnknownProto != nil {
+		v.UnknownProto = c.StringPtr(v.UnknownProto)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *bidRequestCloner) countArena(a *bidRequestArena) {
+	c.siteBatch.Want = a.siteSlab.Len()
+	c.appBatch.Want = a.appSlab.Len()
+	c.doohBatch.Want = a.doohSlab.Len()
+	c.deviceBatch.Want = a.deviceSlab.Len()
+	c.userBatch.Want = a.userSlab.Len()
+	c.sourceBatch.Want = a.sourceSlab.Len()
+	c.regsBatch.Want = a.regsSlab.Len()
+	c.impBatch.Want = a.impSlab.Len()
+	c.publisherBatch.Want = a.publisherSlab.Len()
+	c.contentBatch.Want = a.contentSlab.Len()
+	c.geoBatch.Want = a.geoSlab.Len()
+	c.userAgentBatch.Want = a.userAgentSlab.Len()
+	c.supplyChainBatch.Want = a.supplyChainSlab.Len()
+	c.seatBidBatch.Want = a.seatBidSlab.Len()
+	c.bannerBatch.Want = a.bannerSlab.Len()
+	c.videoBatch.Want = a.videoSlab.Len()
+	c.audioBatch.Want = a.audioSlab.Len()
+	c.nativeBatch.Want = a.nativeSlab.Len()
+	c.pmpBatch.Want = a.pmpSlab.Len()
+	c.qtyBatch.Want = a.qtySlab.Len()
+	c.refreshBatch.Want = a.refreshSlab.Len()
+	c.producerBatch.Want = a.producerSlab.Len()
+	c.networkBatch.Want = a.networkSlab.Len()
+	c.channelBatch.Want = a.channelSlab.Len()
+	c.brandVersionBatch.Want = a.brandVersionSlab.Len()
+	c.dataBatch.Want = a.dataSlab.Len()
+	c.eidBatch.Want = a.eidSlab.Len()
+	c.metricBatch.Want = a.metricSlab.Len()
+	c.supplyChainNodeBatch.Want = a.supplyChainNodeSlab.Len()
+	c.bidBatch.Want = a.bidSlab.Len()
+	c.formatBatch.Want = a.formatSlab.Len()
+	c.durFloorsBatch.Want = a.durFloorsSlab.Len()
+	c.dealBatch.Want = a.dealSlab.Len()
+	c.refSettingsBatch.Want = a.refSettingsSlab.Len()
+	c.segmentBatch.Want = a.segmentSlab.Len()
+	c.uidBatch.Want = a.uidSlab.Len()
+}
+
+// detachBidRequest copies the value that a has just read from data out of the arena.
+// If share is set, the copy's text points into data.
+func (a *bidRequestArena) detachBidRequest(data []byte, share bool) *BidRequest {
+	if !share && a.MostlyUnescaped() {
+		return a.rootBidRequest.Clone()
+	}
+	var c bidRequestCloner
+	c.countArena(a)
+	c.Detach(&a.Reader, data, share)
+	c.bidRequestBatch.Want++
+	bidRequestBlocks.Supply(&c)
+	copied := c.bidRequestBatch.Ptr(&a.rootBidRequest)
+	c.deepenBidRequest(copied)
+	return copied
+}
+
+// detachBidResponse copies the value that a has just read from data out of the arena.
+// If share is set, the copy's text points into data.
+func (a *bidRequestArena) detachBidResponse(data []byte, share bool) *BidResponse {
+	if !share && a.MostlyUnescaped() {
+		return a.rootBidResponse.Clone()
+	}
+	var c bidRequestCloner
+	c.countArena(a)
+	c.Detach(&a.Reader, data, share)
+	c.bidResponseBatch.Want++
+	bidRequestBlocks.Supply(&c)
+	copied := c.bidResponseBatch.Ptr(&a.rootBidResponse)
+	c.deepenBidResponse(copied)
+	return copied
+}
+
+func (c *bidRequestCloner) reuse() {
+	c.Reuse()
+	c.bidRequestBatch.Reuse()
+	c.bidResponseBatch.Reuse()
+	c.siteBatch.Reuse()
+	c.appBatch.Reuse()
+	c.doohBatch.Reuse()
+	c.deviceBatch.Reuse()
+	c.userBatch.Reuse()
+	c.sourceBatch.Reuse()
+	c.regsBatch.Reuse()
+	c.impBatch.Reuse()
+	c.publisherBatch.Reuse()
+	c.contentBatch.Reuse()
+	c.geoBatch.Reuse()
+	c.userAgentBatch.Reuse()
+	c.supplyChainBatch.Reuse()
+	c.seatBidBatch.Reuse()
+	c.bannerBatch.Reuse()
+	c.videoBatch.Reuse()
+	c.audioBatch.Reuse()
+	c.nativeBatch.Reuse()
+	c.pmpBatch.Reuse()
+	c.qtyBatch.Reuse()
+	c.refreshBatch.Reuse()
+	c.producerBatch.Reuse()
+	c.networkBatch.Reuse()
+	c.channelBatch.Reuse()
+	c.brandVersionBatch.Reuse()
+	c.dataBatch.Reuse()
+	c.eidBatch.Reuse()
+	c.metricBatch.Reuse()
+	c.supplyChainNodeBatch.Reuse()
+	c.bidBatch.Reuse()
+	c.formatBatch.Reuse()
+	c.durFloorsBatch.Reuse()
+	c.dealBatch.Reuse()
+	c.refSettingsBatch.Reuse()
+	c.segmentBatch.Reuse()
+	c.uidBatch.Reuse()
+}
+
+// copyBidRequest makes *copied a copy of *v that shares its strings, in the memory of the last copy.
+func (c *bidRequestCloner) copyBidRequest(copied, v *BidRequest) {
+	c.reuse()
+	*copied = *v
+	c.deepenBidRequest(copied)
+}
+
+// copyBidResponse makes *copied a copy of *v that shares its strings, in the memory of the last copy.
+func (c *bidRequestCloner) copyBidResponse(copied, v *BidResponse) {
+	c.reuse()
+	*copied = *v
+	c.deepenBidResponse(copied)
+}
+
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON
 // cannot, it returns dst as it was, and a *jsonrt.Error with the path.
 // The spare capacity of dst serves as scratch memory.
@@ -5018,3481 +8493,6 @@ func (e bidRequestEncoder) appendUID(dst []byte, v *UID) (_ []byte, err error) {
 		}
 	}
 	return jsonrt.CloseObject(dst, start), nil
-}
-
-// Clone returns a deep copy of v, which outlives v's decoder and input.
-func (v *BidRequest) Clone() *BidRequest {
-	if v == nil {
-		return nil
-	}
-	var c bidRequestCloner
-	c.countBidRequest(v)
-	c.bidRequestBatch.Want++
-	c.Allocate()
-	bidRequestBlocks.Supply(&c)
-	copied := c.bidRequestBatch.Ptr(v)
-	c.deepenBidRequest(copied)
-	return copied
-}
-
-// Clone returns a deep copy of v, which outlives v's decoder and input.
-func (v *BidResponse) Clone() *BidResponse {
-	if v == nil {
-		return nil
-	}
-	var c bidRequestCloner
-	c.countBidResponse(v)
-	c.bidResponseBatch.Want++
-	c.Allocate()
-	bidRequestBlocks.Supply(&c)
-	copied := c.bidResponseBatch.Ptr(v)
-	c.deepenBidResponse(copied)
-	return copied
-}
-
-// bidRequestCloner counts what a copy needs, then deepens a shallow copy with it.
-type bidRequestCloner struct {
-	jsonrt.Cloner
-
-	bidRequestBatch      jsonrt.Batch[BidRequest]
-	bidResponseBatch     jsonrt.Batch[BidResponse]
-	siteBatch            jsonrt.Batch[Site]
-	appBatch             jsonrt.Batch[App]
-	doohBatch            jsonrt.Batch[DOOH]
-	deviceBatch          jsonrt.Batch[Device]
-	userBatch            jsonrt.Batch[User]
-	sourceBatch          jsonrt.Batch[Source]
-	regsBatch            jsonrt.Batch[Regs]
-	impBatch             jsonrt.Batch[Imp]
-	publisherBatch       jsonrt.Batch[Publisher]
-	contentBatch         jsonrt.Batch[Content]
-	geoBatch             jsonrt.Batch[Geo]
-	userAgentBatch       jsonrt.Batch[UserAgent]
-	supplyChainBatch     jsonrt.Batch[SupplyChain]
-	seatBidBatch         jsonrt.Batch[SeatBid]
-	bannerBatch          jsonrt.Batch[Banner]
-	videoBatch           jsonrt.Batch[Video]
-	audioBatch           jsonrt.Batch[Audio]
-	nativeBatch          jsonrt.Batch[Native]
-	pmpBatch             jsonrt.Batch[PMP]
-	qtyBatch             jsonrt.Batch[Qty]
-	refreshBatch         jsonrt.Batch[Refresh]
-	producerBatch        jsonrt.Batch[Producer]
-	networkBatch         jsonrt.Batch[Network]
-	channelBatch         jsonrt.Batch[Channel]
-	brandVersionBatch    jsonrt.Batch[BrandVersion]
-	dataBatch            jsonrt.Batch[Data]
-	eidBatch             jsonrt.Batch[EID]
-	metricBatch          jsonrt.Batch[Metric]
-	supplyChainNodeBatch jsonrt.Batch[SupplyChainNode]
-	bidBatch             jsonrt.Batch[Bid]
-	formatBatch          jsonrt.Batch[Format]
-	durFloorsBatch       jsonrt.Batch[DurFloors]
-	dealBatch            jsonrt.Batch[Deal]
-	refSettingsBatch     jsonrt.Batch[RefSettings]
-	segmentBatch         jsonrt.Batch[Segment]
-	uidBatch             jsonrt.Batch[UID]
-}
-
-var bidRequestBlocks jsonrt.Blocks[bidRequestCloner]
-
-func (c *bidRequestCloner) countBidRequest(v *BidRequest) {
-	c.Bytes.Want += len(v.ID)
-	c.countImpSlice(&v.Imp)
-	if v.Site != nil {
-		c.siteBatch.Want++
-		c.countSite(v.Site)
-	}
-	if v.App != nil {
-		c.appBatch.Want++
-		c.countApp(v.App)
-	}
-	if v.DOOH != nil {
-		c.doohBatch.Want++
-		c.countDOOH(v.DOOH)
-	}
-	if v.Device != nil {
-		c.deviceBatch.Want++
-		c.countDevice(v.Device)
-	}
-	if v.User != nil {
-		c.userBatch.Want++
-		c.countUser(v.User)
-	}
-	if v.Test != nil {
-		c.Ints.Want++
-	}
-	if v.AT != nil {
-		c.Ints.Want++
-	}
-	if v.TMax != nil {
-		c.Ints.Want++
-	}
-	c.CountStrings(v.WSeat)
-	c.CountStrings(v.BSeat)
-	if v.AllImps != nil {
-		c.Ints.Want++
-	}
-	c.CountStrings(v.Cur)
-	c.CountStrings(v.WLang)
-	c.CountStrings(v.WLangB)
-	c.CountStrings(v.ACat)
-	c.CountStrings(v.BCat)
-	if v.CatTax != nil {
-		c.Ints.Want++
-	}
-	c.CountStrings(v.BAdv)
-	c.CountStrings(v.BApp)
-	if v.Source != nil {
-		c.sourceBatch.Want++
-		c.countSource(v.Source)
-	}
-	if v.Regs != nil {
-		c.regsBatch.Want++
-		c.countRegs(v.Regs)
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) deepenBidRequest(v *BidRequest) {
-	v.ID = c.String(v.ID)
-	if v.Imp != nil {
-		c.deepenImpSlice(&v.Imp)
-	}
-	if v.Site != nil {
-		v.Site = c.siteBatch.Ptr(v.Site)
-		c.deepenSite(v.Site)
-	}
-	if v.App != nil {
-		v.App = c.appBatch.Ptr(v.App)
-		c.deepenApp(v.App)
-	}
-	if v.DOOH != nil {
-		v.DOOH = c.doohBatch.Ptr(v.DOOH)
-		c.deepenDOOH(v.DOOH)
-	}
-	if v.Device != nil {
-		v.Device = c.deviceBatch.Ptr(v.Device)
-		c.deepenDevice(v.Device)
-	}
-	if v.User != nil {
-		v.User = c.userBatch.Ptr(v.User)
-		c.deepenUser(v.User)
-	}
-	if v.Test != nil {
-		v.Test = jsonrt.CloneIntPtr(&c.Cloner, v.Test)
-	}
-	if v.AT != nil {
-		v.AT = jsonrt.CloneIntPtr(&c.Cloner, v.AT)
-	}
-	if v.TMax != nil {
-		v.TMax = jsonrt.CloneIntPtr(&c.Cloner, v.TMax)
-	}
-	if v.WSeat != nil {
-		v.WSeat = c.StringSlice(v.WSeat)
-	}
-	if v.BSeat != nil {
-		v.BSeat = c.StringSlice(v.BSeat)
-	}
-	if v.AllImps != nil {
-		v.AllImps = jsonrt.CloneIntPtr(&c.Cloner, v.AllImps)
-	}
-	if v.Cur != nil {
-		v.Cur = c.StringSlice(v.Cur)
-	}
-	if v.WLang != nil {
-		v.WLang = c.StringSlice(v.WLang)
-	}
-	if v.WLangB != nil {
-		v.WLangB = c.StringSlice(v.WLangB)
-	}
-	if v.ACat != nil {
-		v.ACat = c.StringSlice(v.ACat)
-	}
-	if v.BCat != nil {
-		v.BCat = c.StringSlice(v.BCat)
-	}
-	if v.CatTax != nil {
-		v.CatTax = jsonrt.CloneIntPtr(&c.Cloner, v.CatTax)
-	}
-	if v.BAdv != nil {
-		v.BAdv = c.StringSlice(v.BAdv)
-	}
-	if v.BApp != nil {
-		v.BApp = c.StringSlice(v.BApp)
-	}
-	if v.Source != nil {
-		v.Source = c.sourceBatch.Ptr(v.Source)
-		c.deepenSource(v.Source)
-	}
-	if v.Regs != nil {
-		v.Regs = c.regsBatch.Ptr(v.Regs)
-		c.deepenRegs(v.Regs)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-	v.arena = nil
-}
-
-func (c *bidRequestCloner) countBidResponse(v *BidResponse) {
-	c.Bytes.Want += len(v.ID)
-	c.countSeatBidSlice(&v.SeatBid)
-	if v.BidID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.BidID)
-	}
-	if v.Cur != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Cur)
-	}
-	if v.CustomData != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.CustomData)
-	}
-	if v.NBR != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) deepenBidResponse(v *BidResponse) {
-	v.ID = c.String(v.ID)
-	if v.SeatBid != nil {
-		c.deepenSeatBidSlice(&v.SeatBid)
-	}
-	if v.BidID != nil {
-		v.BidID = c.StringPtr(v.BidID)
-	}
-	if v.Cur != nil {
-		v.Cur = c.StringPtr(v.Cur)
-	}
-	if v.CustomData != nil {
-		v.CustomData = c.StringPtr(v.CustomData)
-	}
-	if v.NBR != nil {
-		v.NBR = jsonrt.CloneIntPtr(&c.Cloner, v.NBR)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) countImpSlice(v *[]Imp) {
-	c.impBatch.Want += len(*v)
-	for i := range *v {
-		c.countImp(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countSite(v *Site) {
-	if v.ID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.ID)
-	}
-	if v.Name != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Name)
-	}
-	if v.Domain != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Domain)
-	}
-	if v.CatTax != nil {
-		c.Ints.Want++
-	}
-	c.CountStrings(v.Cat)
-	c.CountStrings(v.SectionCat)
-	c.CountStrings(v.PageCat)
-	if v.Page != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Page)
-	}
-	if v.Ref != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Ref)
-	}
-	if v.Search != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Search)
-	}
-	if v.Mobile != nil {
-		c.Ints.Want++
-	}
-	if v.PrivacyPolicy != nil {
-		c.Ints.Want++
-	}
-	if v.Publisher != nil {
-		c.publisherBatch.Want++
-		c.countPublisher(v.Publisher)
-	}
-	if v.Content != nil {
-		c.contentBatch.Want++
-		c.countContent(v.Content)
-	}
-	if v.Keywords != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Keywords)
-	}
-	c.CountStrings(v.KwArray)
-	if v.InventoryPartnerDomain != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.InventoryPartnerDomain)
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countApp(v *App) {
-	if v.ID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.ID)
-	}
-	if v.Name != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Name)
-	}
-	if v.Bundle != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Bundle)
-	}
-	if v.Domain != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Domain)
-	}
-	if v.StoreURL != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.StoreURL)
-	}
-	if v.CatTax != nil {
-		c.Ints.Want++
-	}
-	c.CountStrings(v.Cat)
-	c.CountStrings(v.SectionCat)
-	c.CountStrings(v.PageCat)
-	if v.Ver != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Ver)
-	}
-	if v.PrivacyPolicy != nil {
-		c.Ints.Want++
-	}
-	if v.Paid != nil {
-		c.Ints.Want++
-	}
-	if v.Publisher != nil {
-		c.publisherBatch.Want++
-		c.countPublisher(v.Publisher)
-	}
-	if v.Content != nil {
-		c.contentBatch.Want++
-		c.countContent(v.Content)
-	}
-	if v.Keywords != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Keywords)
-	}
-	c.CountStrings(v.KwArray)
-	if v.InventoryPartnerDomain != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.InventoryPartnerDomain)
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countDOOH(v *DOOH) {
-	if v.ID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.ID)
-	}
-	if v.Name != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Name)
-	}
-	c.CountStrings(v.VenueType)
-	if v.VenueTypeTax != nil {
-		c.Ints.Want++
-	}
-	if v.Publisher != nil {
-		c.publisherBatch.Want++
-		c.countPublisher(v.Publisher)
-	}
-	if v.Domain != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Domain)
-	}
-	if v.Keywords != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Keywords)
-	}
-	if v.Content != nil {
-		c.contentBatch.Want++
-		c.countContent(v.Content)
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countDevice(v *Device) {
-	if v.Geo != nil {
-		c.geoBatch.Want++
-		c.countGeo(v.Geo)
-	}
-	if v.DNT != nil {
-		c.Ints.Want++
-	}
-	if v.Lmt != nil {
-		c.Ints.Want++
-	}
-	if v.UA != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UA)
-	}
-	if v.SUA != nil {
-		c.userAgentBatch.Want++
-		c.countUserAgent(v.SUA)
-	}
-	if v.IP != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.IP)
-	}
-	if v.IPv6 != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.IPv6)
-	}
-	if v.DeviceType != nil {
-		c.Ints.Want++
-	}
-	if v.Make != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Make)
-	}
-	if v.Model != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Model)
-	}
-	if v.OS != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.OS)
-	}
-	if v.OSV != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.OSV)
-	}
-	if v.HWV != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.HWV)
-	}
-	if v.H != nil {
-		c.Ints.Want++
-	}
-	if v.W != nil {
-		c.Ints.Want++
-	}
-	if v.PPI != nil {
-		c.Ints.Want++
-	}
-	if v.PxRatio != nil {
-		c.Floats.Want++
-	}
-	if v.JS != nil {
-		c.Ints.Want++
-	}
-	if v.GeoFetch != nil {
-		c.Ints.Want++
-	}
-	if v.FlashVer != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.FlashVer)
-	}
-	if v.Language != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Language)
-	}
-	if v.LangB != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.LangB)
-	}
-	if v.Carrier != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Carrier)
-	}
-	if v.MCCMNC != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.MCCMNC)
-	}
-	if v.ConnectionType != nil {
-		c.Ints.Want++
-	}
-	if v.IFA != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.IFA)
-	}
-	if v.DIDSHA1 != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.DIDSHA1)
-	}
-	if v.DIDMD5 != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.DIDMD5)
-	}
-	if v.DPIDSHA1 != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.DPIDSHA1)
-	}
-	if v.DPIDMD5 != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.DPIDMD5)
-	}
-	if v.MACSHA1 != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.MACSHA1)
-	}
-	if v.MACMD5 != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.MACMD5)
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countUser(v *User) {
-	if v.ID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.ID)
-	}
-	if v.BuyerUID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.BuyerUID)
-	}
-	if v.Yob != nil {
-		c.Ints.Want++
-	}
-	if v.Gender != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Gender)
-	}
-	if v.Keywords != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Keywords)
-	}
-	c.CountStrings(v.KwArray)
-	if v.CustomData != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.CustomData)
-	}
-	if v.Geo != nil {
-		c.geoBatch.Want++
-		c.countGeo(v.Geo)
-	}
-	c.countDataSlice(&v.Data)
-	if v.Consent != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Consent)
-	}
-	c.countEIDSlice(&v.EIDs)
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countSource(v *Source) {
-	if v.FD != nil {
-		c.Ints.Want++
-	}
-	if v.TID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.TID)
-	}
-	if v.PChain != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.PChain)
-	}
-	if v.SChain != nil {
-		c.supplyChainBatch.Want++
-		c.countSupplyChain(v.SChain)
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countRegs(v *Regs) {
-	if v.COPPA != nil {
-		c.Ints.Want++
-	}
-	if v.GDPR != nil {
-		c.Ints.Want++
-	}
-	if v.USPrivacy != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.USPrivacy)
-	}
-	if v.GPP != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.GPP)
-	}
-	c.Ints.Want += len(v.GPPSID)
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) deepenImpSlice(v *[]Imp) {
-	*v = c.impBatch.Slice(*v)
-	for i := range *v {
-		c.deepenImp(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenSite(v *Site) {
-	if v.ID != nil {
-		v.ID = c.StringPtr(v.ID)
-	}
-	if v.Name != nil {
-		v.Name = c.StringPtr(v.Name)
-	}
-	if v.Domain != nil {
-		v.Domain = c.StringPtr(v.Domain)
-	}
-	if v.CatTax != nil {
-		v.CatTax = jsonrt.CloneIntPtr(&c.Cloner, v.CatTax)
-	}
-	if v.Cat != nil {
-		v.Cat = c.StringSlice(v.Cat)
-	}
-	if v.SectionCat != nil {
-		v.SectionCat = c.StringSlice(v.SectionCat)
-	}
-	if v.PageCat != nil {
-		v.PageCat = c.StringSlice(v.PageCat)
-	}
-	if v.Page != nil {
-		v.Page = c.StringPtr(v.Page)
-	}
-	if v.Ref != nil {
-		v.Ref = c.StringPtr(v.Ref)
-	}
-	if v.Search != nil {
-		v.Search = c.StringPtr(v.Search)
-	}
-	if v.Mobile != nil {
-		v.Mobile = jsonrt.CloneIntPtr(&c.Cloner, v.Mobile)
-	}
-	if v.PrivacyPolicy != nil {
-		v.PrivacyPolicy = jsonrt.CloneIntPtr(&c.Cloner, v.PrivacyPolicy)
-	}
-	if v.Publisher != nil {
-		v.Publisher = c.publisherBatch.Ptr(v.Publisher)
-		c.deepenPublisher(v.Publisher)
-	}
-	if v.Content != nil {
-		v.Content = c.contentBatch.Ptr(v.Content)
-		c.deepenContent(v.Content)
-	}
-	if v.Keywords != nil {
-		v.Keywords = c.StringPtr(v.Keywords)
-	}
-	if v.KwArray != nil {
-		v.KwArray = c.StringSlice(v.KwArray)
-	}
-	if v.InventoryPartnerDomain != nil {
-		v.InventoryPartnerDomain = c.StringPtr(v.InventoryPartnerDomain)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenApp(v *App) {
-	if v.ID != nil {
-		v.ID = c.StringPtr(v.ID)
-	}
-	if v.Name != nil {
-		v.Name = c.StringPtr(v.Name)
-	}
-	if v.Bundle != nil {
-		v.Bundle = c.StringPtr(v.Bundle)
-	}
-	if v.Domain != nil {
-		v.Domain = c.StringPtr(v.Domain)
-	}
-	if v.StoreURL != nil {
-		v.StoreURL = c.StringPtr(v.StoreURL)
-	}
-	if v.CatTax != nil {
-		v.CatTax = jsonrt.CloneIntPtr(&c.Cloner, v.CatTax)
-	}
-	if v.Cat != nil {
-		v.Cat = c.StringSlice(v.Cat)
-	}
-	if v.SectionCat != nil {
-		v.SectionCat = c.StringSlice(v.SectionCat)
-	}
-	if v.PageCat != nil {
-		v.PageCat = c.StringSlice(v.PageCat)
-	}
-	if v.Ver != nil {
-		v.Ver = c.StringPtr(v.Ver)
-	}
-	if v.PrivacyPolicy != nil {
-		v.PrivacyPolicy = jsonrt.CloneIntPtr(&c.Cloner, v.PrivacyPolicy)
-	}
-	if v.Paid != nil {
-		v.Paid = jsonrt.CloneIntPtr(&c.Cloner, v.Paid)
-	}
-	if v.Publisher != nil {
-		v.Publisher = c.publisherBatch.Ptr(v.Publisher)
-		c.deepenPublisher(v.Publisher)
-	}
-	if v.Content != nil {
-		v.Content = c.contentBatch.Ptr(v.Content)
-		c.deepenContent(v.Content)
-	}
-	if v.Keywords != nil {
-		v.Keywords = c.StringPtr(v.Keywords)
-	}
-	if v.KwArray != nil {
-		v.KwArray = c.StringSlice(v.KwArray)
-	}
-	if v.InventoryPartnerDomain != nil {
-		v.InventoryPartnerDomain = c.StringPtr(v.InventoryPartnerDomain)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenDOOH(v *DOOH) {
-	if v.ID != nil {
-		v.ID = c.StringPtr(v.ID)
-	}
-	if v.Name != nil {
-		v.Name = c.StringPtr(v.Name)
-	}
-	if v.VenueType != nil {
-		v.VenueType = c.StringSlice(v.VenueType)
-	}
-	if v.VenueTypeTax != nil {
-		v.VenueTypeTax = jsonrt.CloneIntPtr(&c.Cloner, v.VenueTypeTax)
-	}
-	if v.Publisher != nil {
-		v.Publisher = c.publisherBatch.Ptr(v.Publisher)
-		c.deepenPublisher(v.Publisher)
-	}
-	if v.Domain != nil {
-		v.Domain = c.StringPtr(v.Domain)
-	}
-	if v.Keywords != nil {
-		v.Keywords = c.StringPtr(v.Keywords)
-	}
-	if v.Content != nil {
-		v.Content = c.contentBatch.Ptr(v.Content)
-		c.deepenContent(v.Content)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenDevice(v *Device) {
-	if v.Geo != nil {
-		v.Geo = c.geoBatch.Ptr(v.Geo)
-		c.deepenGeo(v.Geo)
-	}
-	if v.DNT != nil {
-		v.DNT = jsonrt.CloneIntPtr(&c.Cloner, v.DNT)
-	}
-	if v.Lmt != nil {
-		v.Lmt = jsonrt.CloneIntPtr(&c.Cloner, v.Lmt)
-	}
-	if v.UA != nil {
-		v.UA = c.StringPtr(v.UA)
-	}
-	if v.SUA != nil {
-		v.SUA = c.userAgentBatch.Ptr(v.SUA)
-		c.deepenUserAgent(v.SUA)
-	}
-	if v.IP != nil {
-		v.IP = c.StringPtr(v.IP)
-	}
-	if v.IPv6 != nil {
-		v.IPv6 = c.StringPtr(v.IPv6)
-	}
-	if v.DeviceType != nil {
-		v.DeviceType = jsonrt.CloneIntPtr(&c.Cloner, v.DeviceType)
-	}
-	if v.Make != nil {
-		v.Make = c.StringPtr(v.Make)
-	}
-	if v.Model != nil {
-		v.Model = c.StringPtr(v.Model)
-	}
-	if v.OS != nil {
-		v.OS = c.StringPtr(v.OS)
-	}
-	if v.OSV != nil {
-		v.OSV = c.StringPtr(v.OSV)
-	}
-	if v.HWV != nil {
-		v.HWV = c.StringPtr(v.HWV)
-	}
-	if v.H != nil {
-		v.H = jsonrt.CloneIntPtr(&c.Cloner, v.H)
-	}
-	if v.W != nil {
-		v.W = jsonrt.CloneIntPtr(&c.Cloner, v.W)
-	}
-	if v.PPI != nil {
-		v.PPI = jsonrt.CloneIntPtr(&c.Cloner, v.PPI)
-	}
-	if v.PxRatio != nil {
-		v.PxRatio = c.Floats.Ptr(v.PxRatio)
-	}
-	if v.JS != nil {
-		v.JS = jsonrt.CloneIntPtr(&c.Cloner, v.JS)
-	}
-	if v.GeoFetch != nil {
-		v.GeoFetch = jsonrt.CloneIntPtr(&c.Cloner, v.GeoFetch)
-	}
-	if v.FlashVer != nil {
-		v.FlashVer = c.StringPtr(v.FlashVer)
-	}
-	if v.Language != nil {
-		v.Language = c.StringPtr(v.Language)
-	}
-	if v.LangB != nil {
-		v.LangB = c.StringPtr(v.LangB)
-	}
-	if v.Carrier != nil {
-		v.Carrier = c.StringPtr(v.Carrier)
-	}
-	if v.MCCMNC != nil {
-		v.MCCMNC = c.StringPtr(v.MCCMNC)
-	}
-	if v.ConnectionType != nil {
-		v.ConnectionType = jsonrt.CloneIntPtr(&c.Cloner, v.ConnectionType)
-	}
-	if v.IFA != nil {
-		v.IFA = c.StringPtr(v.IFA)
-	}
-	if v.DIDSHA1 != nil {
-		v.DIDSHA1 = c.StringPtr(v.DIDSHA1)
-	}
-	if v.DIDMD5 != nil {
-		v.DIDMD5 = c.StringPtr(v.DIDMD5)
-	}
-	if v.DPIDSHA1 != nil {
-		v.DPIDSHA1 = c.StringPtr(v.DPIDSHA1)
-	}
-	if v.DPIDMD5 != nil {
-		v.DPIDMD5 = c.StringPtr(v.DPIDMD5)
-	}
-	if v.MACSHA1 != nil {
-		v.MACSHA1 = c.StringPtr(v.MACSHA1)
-	}
-	if v.MACMD5 != nil {
-		v.MACMD5 = c.StringPtr(v.MACMD5)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenUser(v *User) {
-	if v.ID != nil {
-		v.ID = c.StringPtr(v.ID)
-	}
-	if v.BuyerUID != nil {
-		v.BuyerUID = c.StringPtr(v.BuyerUID)
-	}
-	if v.Yob != nil {
-		v.Yob = jsonrt.CloneIntPtr(&c.Cloner, v.Yob)
-	}
-	if v.Gender != nil {
-		v.Gender = c.StringPtr(v.Gender)
-	}
-	if v.Keywords != nil {
-		v.Keywords = c.StringPtr(v.Keywords)
-	}
-	if v.KwArray != nil {
-		v.KwArray = c.StringSlice(v.KwArray)
-	}
-	if v.CustomData != nil {
-		v.CustomData = c.StringPtr(v.CustomData)
-	}
-	if v.Geo != nil {
-		v.Geo = c.geoBatch.Ptr(v.Geo)
-		c.deepenGeo(v.Geo)
-	}
-	if v.Data != nil {
-		c.deepenDataSlice(&v.Data)
-	}
-	if v.Consent != nil {
-		v.Consent = c.StringPtr(v.Consent)
-	}
-	if v.EIDs != nil {
-		c.deepenEIDSlice(&v.EIDs)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenSource(v *Source) {
-	if v.FD != nil {
-		v.FD = jsonrt.CloneIntPtr(&c.Cloner, v.FD)
-	}
-	if v.TID != nil {
-		v.TID = c.StringPtr(v.TID)
-	}
-	if v.PChain != nil {
-		v.PChain = c.StringPtr(v.PChain)
-	}
-	if v.SChain != nil {
-		v.SChain = c.supplyChainBatch.Ptr(v.SChain)
-		c.deepenSupplyChain(v.SChain)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenRegs(v *Regs) {
-	if v.COPPA != nil {
-		v.COPPA = jsonrt.CloneIntPtr(&c.Cloner, v.COPPA)
-	}
-	if v.GDPR != nil {
-		v.GDPR = jsonrt.CloneIntPtr(&c.Cloner, v.GDPR)
-	}
-	if v.USPrivacy != nil {
-		v.USPrivacy = c.StringPtr(v.USPrivacy)
-	}
-	if v.GPP != nil {
-		v.GPP = c.StringPtr(v.GPP)
-	}
-	if v.GPPSID != nil {
-		v.GPPSID = jsonrt.CloneInts(&c.Cloner, v.GPPSID)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) countSeatBidSlice(v *[]SeatBid) {
-	c.seatBidBatch.Want += len(*v)
-	for i := range *v {
-		c.countSeatBid(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenSeatBidSlice(v *[]SeatBid) {
-	*v = c.seatBidBatch.Slice(*v)
-	for i := range *v {
-		c.deepenSeatBid(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countImp(v *Imp) {
-	c.Bytes.Want += len(v.ID)
-	c.countMetricSlice(&v.Metric)
-	if v.Banner != nil {
-		c.bannerBatch.Want++
-		c.countBanner(v.Banner)
-	}
-	if v.Video != nil {
-		c.videoBatch.Want++
-		c.countVideo(v.Video)
-	}
-	if v.Audio != nil {
-		c.audioBatch.Want++
-		c.countAudio(v.Audio)
-	}
-	if v.Native != nil {
-		c.nativeBatch.Want++
-		c.countNative(v.Native)
-	}
-	if v.PMP != nil {
-		c.pmpBatch.Want++
-		c.countPMP(v.PMP)
-	}
-	if v.DisplayManager != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.DisplayManager)
-	}
-	if v.DisplayManagerVer != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.DisplayManagerVer)
-	}
-	if v.Instl != nil {
-		c.Ints.Want++
-	}
-	if v.TagID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.TagID)
-	}
-	if v.BidFloor != nil {
-		c.Floats.Want++
-	}
-	if v.BidFloorCur != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.BidFloorCur)
-	}
-	if v.ClickBrowser != nil {
-		c.Ints.Want++
-	}
-	if v.Secure != nil {
-		c.Ints.Want++
-	}
-	c.CountStrings(v.IframeBuster)
-	if v.Rwdd != nil {
-		c.Ints.Want++
-	}
-	if v.SSAI != nil {
-		c.Ints.Want++
-	}
-	if v.Exp != nil {
-		c.Ints.Want++
-	}
-	if v.Qty != nil {
-		c.qtyBatch.Want++
-		c.countQty(v.Qty)
-	}
-	if v.DT != nil {
-		c.Floats.Want++
-	}
-	if v.Refresh != nil {
-		c.refreshBatch.Want++
-		c.countRefresh(v.Refresh)
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countPublisher(v *Publisher) {
-	if v.ID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.ID)
-	}
-	if v.Name != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Name)
-	}
-	if v.CatTax != nil {
-		c.Ints.Want++
-	}
-	c.CountStrings(v.Cat)
-	if v.Domain != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Domain)
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countContent(v *Content) {
-	if v.ID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.ID)
-	}
-	if v.Episode != nil {
-		c.Ints.Want++
-	}
-	if v.Title != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Title)
-	}
-	if v.Series != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Series)
-	}
-	if v.Season != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Season)
-	}
-	if v.Artist != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Artist)
-	}
-	if v.Genre != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Genre)
-	}
-	if v.GTax != nil {
-		c.Ints.Want++
-	}
-	c.CountStrings(v.Genres)
-	if v.Album != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Album)
-	}
-	if v.ISRC != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.ISRC)
-	}
-	if v.Producer != nil {
-		c.producerBatch.Want++
-		c.countProducer(v.Producer)
-	}
-	if v.URL != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.URL)
-	}
-	if v.CatTax != nil {
-		c.Ints.Want++
-	}
-	c.CountStrings(v.Cat)
-	if v.ProdQ != nil {
-		c.Ints.Want++
-	}
-	if v.Context != nil {
-		c.Ints.Want++
-	}
-	if v.ContentRating != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.ContentRating)
-	}
-	if v.UserRating != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UserRating)
-	}
-	if v.QAGMediaRating != nil {
-		c.Ints.Want++
-	}
-	if v.Keywords != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Keywords)
-	}
-	c.CountStrings(v.KwArray)
-	if v.LiveStream != nil {
-		c.Ints.Want++
-	}
-	if v.SourceRelationship != nil {
-		c.Ints.Want++
-	}
-	if v.Len != nil {
-		c.Ints.Want++
-	}
-	if v.Language != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Language)
-	}
-	if v.LangB != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.LangB)
-	}
-	if v.Embeddable != nil {
-		c.Ints.Want++
-	}
-	c.countDataSlice(&v.Data)
-	if v.Network != nil {
-		c.networkBatch.Want++
-		c.countNetwork(v.Network)
-	}
-	if v.Channel != nil {
-		c.channelBatch.Want++
-		c.countChannel(v.Channel)
-	}
-	if v.RealTime != nil {
-		c.Ints.Want++
-	}
-	if v.FirstBroadcast != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countGeo(v *Geo) {
-	if v.Lat != nil {
-		c.Floats.Want++
-	}
-	if v.Lon != nil {
-		c.Floats.Want++
-	}
-	if v.Type != nil {
-		c.Ints.Want++
-	}
-	if v.Accuracy != nil {
-		c.Ints.Want++
-	}
-	if v.LastFix != nil {
-		c.Ints.Want++
-	}
-	if v.IPService != nil {
-		c.Ints.Want++
-	}
-	if v.Country != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Country)
-	}
-	if v.Region != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Region)
-	}
-	if v.RegionFIPS104 != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.RegionFIPS104)
-	}
-	if v.Metro != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Metro)
-	}
-	if v.City != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.City)
-	}
-	if v.ZIP != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.ZIP)
-	}
-	if v.UTCOffset != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countUserAgent(v *UserAgent) {
-	c.countBrandVersionSlice(&v.Browsers)
-	if v.Platform != nil {
-		c.brandVersionBatch.Want++
-		c.countBrandVersion(v.Platform)
-	}
-	if v.Mobile != nil {
-		c.Ints.Want++
-	}
-	if v.Architecture != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Architecture)
-	}
-	if v.Bitness != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Bitness)
-	}
-	if v.Model != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Model)
-	}
-	if v.Source != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countDataSlice(v *[]Data) {
-	c.dataBatch.Want += len(*v)
-	for i := range *v {
-		c.countData(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countEIDSlice(v *[]EID) {
-	c.eidBatch.Want += len(*v)
-	for i := range *v {
-		c.countEID(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countSupplyChain(v *SupplyChain) {
-	if v.Complete != nil {
-		c.Ints.Want++
-	}
-	c.countSupplyChainNodeSlice(&v.Nodes)
-	c.Bytes.Want += len(v.Ver)
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) deepenImp(v *Imp) {
-	v.ID = c.String(v.ID)
-	if v.Metric != nil {
-		c.deepenMetricSlice(&v.Metric)
-	}
-	if v.Banner != nil {
-		v.Banner = c.bannerBatch.Ptr(v.Banner)
-		c.deepenBanner(v.Banner)
-	}
-	if v.Video != nil {
-		v.Video = c.videoBatch.Ptr(v.Video)
-		c.deepenVideo(v.Video)
-	}
-	if v.Audio != nil {
-		v.Audio = c.audioBatch.Ptr(v.Audio)
-		c.deepenAudio(v.Audio)
-	}
-	if v.Native != nil {
-		v.Native = c.nativeBatch.Ptr(v.Native)
-		c.deepenNative(v.Native)
-	}
-	if v.PMP != nil {
-		v.PMP = c.pmpBatch.Ptr(v.PMP)
-		c.deepenPMP(v.PMP)
-	}
-	if v.DisplayManager != nil {
-		v.DisplayManager = c.StringPtr(v.DisplayManager)
-	}
-	if v.DisplayManagerVer != nil {
-		v.DisplayManagerVer = c.StringPtr(v.DisplayManagerVer)
-	}
-	if v.Instl != nil {
-		v.Instl = jsonrt.CloneIntPtr(&c.Cloner, v.Instl)
-	}
-	if v.TagID != nil {
-		v.TagID = c.StringPtr(v.TagID)
-	}
-	if v.BidFloor != nil {
-		v.BidFloor = c.Floats.Ptr(v.BidFloor)
-	}
-	if v.BidFloorCur != nil {
-		v.BidFloorCur = c.StringPtr(v.BidFloorCur)
-	}
-	if v.ClickBrowser != nil {
-		v.ClickBrowser = jsonrt.CloneIntPtr(&c.Cloner, v.ClickBrowser)
-	}
-	if v.Secure != nil {
-		v.Secure = jsonrt.CloneIntPtr(&c.Cloner, v.Secure)
-	}
-	if v.IframeBuster != nil {
-		v.IframeBuster = c.StringSlice(v.IframeBuster)
-	}
-	if v.Rwdd != nil {
-		v.Rwdd = jsonrt.CloneIntPtr(&c.Cloner, v.Rwdd)
-	}
-	if v.SSAI != nil {
-		v.SSAI = jsonrt.CloneIntPtr(&c.Cloner, v.SSAI)
-	}
-	if v.Exp != nil {
-		v.Exp = jsonrt.CloneIntPtr(&c.Cloner, v.Exp)
-	}
-	if v.Qty != nil {
-		v.Qty = c.qtyBatch.Ptr(v.Qty)
-		c.deepenQty(v.Qty)
-	}
-	if v.DT != nil {
-		v.DT = c.Floats.Ptr(v.DT)
-	}
-	if v.Refresh != nil {
-		v.Refresh = c.refreshBatch.Ptr(v.Refresh)
-		c.deepenRefresh(v.Refresh)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenPublisher(v *Publisher) {
-	if v.ID != nil {
-		v.ID = c.StringPtr(v.ID)
-	}
-	if v.Name != nil {
-		v.Name = c.StringPtr(v.Name)
-	}
-	if v.CatTax != nil {
-		v.CatTax = jsonrt.CloneIntPtr(&c.Cloner, v.CatTax)
-	}
-	if v.Cat != nil {
-		v.Cat = c.StringSlice(v.Cat)
-	}
-	if v.Domain != nil {
-		v.Domain = c.StringPtr(v.Domain)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenContent(v *Content) {
-	if v.ID != nil {
-		v.ID = c.StringPtr(v.ID)
-	}
-	if v.Episode != nil {
-		v.Episode = jsonrt.CloneIntPtr(&c.Cloner, v.Episode)
-	}
-	if v.Title != nil {
-		v.Title = c.StringPtr(v.Title)
-	}
-	if v.Series != nil {
-		v.Series = c.StringPtr(v.Series)
-	}
-	if v.Season != nil {
-		v.Season = c.StringPtr(v.Season)
-	}
-	if v.Artist != nil {
-		v.Artist = c.StringPtr(v.Artist)
-	}
-	if v.Genre != nil {
-		v.Genre = c.StringPtr(v.Genre)
-	}
-	if v.GTax != nil {
-		v.GTax = jsonrt.CloneIntPtr(&c.Cloner, v.GTax)
-	}
-	if v.Genres != nil {
-		v.Genres = c.StringSlice(v.Genres)
-	}
-	if v.Album != nil {
-		v.Album = c.StringPtr(v.Album)
-	}
-	if v.ISRC != nil {
-		v.ISRC = c.StringPtr(v.ISRC)
-	}
-	if v.Producer != nil {
-		v.Producer = c.producerBatch.Ptr(v.Producer)
-		c.deepenProducer(v.Producer)
-	}
-	if v.URL != nil {
-		v.URL = c.StringPtr(v.URL)
-	}
-	if v.CatTax != nil {
-		v.CatTax = jsonrt.CloneIntPtr(&c.Cloner, v.CatTax)
-	}
-	if v.Cat != nil {
-		v.Cat = c.StringSlice(v.Cat)
-	}
-	if v.ProdQ != nil {
-		v.ProdQ = jsonrt.CloneIntPtr(&c.Cloner, v.ProdQ)
-	}
-	if v.Context != nil {
-		v.Context = jsonrt.CloneIntPtr(&c.Cloner, v.Context)
-	}
-	if v.ContentRating != nil {
-		v.ContentRating = c.StringPtr(v.ContentRating)
-	}
-	if v.UserRating != nil {
-		v.UserRating = c.StringPtr(v.UserRating)
-	}
-	if v.QAGMediaRating != nil {
-		v.QAGMediaRating = jsonrt.CloneIntPtr(&c.Cloner, v.QAGMediaRating)
-	}
-	if v.Keywords != nil {
-		v.Keywords = c.StringPtr(v.Keywords)
-	}
-	if v.KwArray != nil {
-		v.KwArray = c.StringSlice(v.KwArray)
-	}
-	if v.LiveStream != nil {
-		v.LiveStream = jsonrt.CloneIntPtr(&c.Cloner, v.LiveStream)
-	}
-	if v.SourceRelationship != nil {
-		v.SourceRelationship = jsonrt.CloneIntPtr(&c.Cloner, v.SourceRelationship)
-	}
-	if v.Len != nil {
-		v.Len = jsonrt.CloneIntPtr(&c.Cloner, v.Len)
-	}
-	if v.Language != nil {
-		v.Language = c.StringPtr(v.Language)
-	}
-	if v.LangB != nil {
-		v.LangB = c.StringPtr(v.LangB)
-	}
-	if v.Embeddable != nil {
-		v.Embeddable = jsonrt.CloneIntPtr(&c.Cloner, v.Embeddable)
-	}
-	if v.Data != nil {
-		c.deepenDataSlice(&v.Data)
-	}
-	if v.Network != nil {
-		v.Network = c.networkBatch.Ptr(v.Network)
-		c.deepenNetwork(v.Network)
-	}
-	if v.Channel != nil {
-		v.Channel = c.channelBatch.Ptr(v.Channel)
-		c.deepenChannel(v.Channel)
-	}
-	if v.RealTime != nil {
-		v.RealTime = jsonrt.CloneIntPtr(&c.Cloner, v.RealTime)
-	}
-	if v.FirstBroadcast != nil {
-		v.FirstBroadcast = jsonrt.CloneIntPtr(&c.Cloner, v.FirstBroadcast)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenGeo(v *Geo) {
-	if v.Lat != nil {
-		v.Lat = c.Floats.Ptr(v.Lat)
-	}
-	if v.Lon != nil {
-		v.Lon = c.Floats.Ptr(v.Lon)
-	}
-	if v.Type != nil {
-		v.Type = jsonrt.CloneIntPtr(&c.Cloner, v.Type)
-	}
-	if v.Accuracy != nil {
-		v.Accuracy = jsonrt.CloneIntPtr(&c.Cloner, v.Accuracy)
-	}
-	if v.LastFix != nil {
-		v.LastFix = jsonrt.CloneIntPtr(&c.Cloner, v.LastFix)
-	}
-	if v.IPService != nil {
-		v.IPService = jsonrt.CloneIntPtr(&c.Cloner, v.IPService)
-	}
-	if v.Country != nil {
-		v.Country = c.StringPtr(v.Country)
-	}
-	if v.Region != nil {
-		v.Region = c.StringPtr(v.Region)
-	}
-	if v.RegionFIPS104 != nil {
-		v.RegionFIPS104 = c.StringPtr(v.RegionFIPS104)
-	}
-	if v.Metro != nil {
-		v.Metro = c.StringPtr(v.Metro)
-	}
-	if v.City != nil {
-		v.City = c.StringPtr(v.City)
-	}
-	if v.ZIP != nil {
-		v.ZIP = c.StringPtr(v.ZIP)
-	}
-	if v.UTCOffset != nil {
-		v.UTCOffset = jsonrt.CloneIntPtr(&c.Cloner, v.UTCOffset)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenUserAgent(v *UserAgent) {
-	if v.Browsers != nil {
-		c.deepenBrandVersionSlice(&v.Browsers)
-	}
-	if v.Platform != nil {
-		v.Platform = c.brandVersionBatch.Ptr(v.Platform)
-		c.deepenBrandVersion(v.Platform)
-	}
-	if v.Mobile != nil {
-		v.Mobile = jsonrt.CloneIntPtr(&c.Cloner, v.Mobile)
-	}
-	if v.Architecture != nil {
-		v.Architecture = c.StringPtr(v.Architecture)
-	}
-	if v.Bitness != nil {
-		v.Bitness = c.StringPtr(v.Bitness)
-	}
-	if v.Model != nil {
-		v.Model = c.StringPtr(v.Model)
-	}
-	if v.Source != nil {
-		v.Source = jsonrt.CloneIntPtr(&c.Cloner, v.Source)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenDataSlice(v *[]Data) {
-	*v = c.dataBatch.Slice(*v)
-	for i := range *v {
-		c.deepenData(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenEIDSlice(v *[]EID) {
-	*v = c.eidBatch.Slice(*v)
-	for i := range *v {
-		c.deepenEID(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenSupplyChain(v *SupplyChain) {
-	if v.Complete != nil {
-		v.Complete = jsonrt.CloneIntPtr(&c.Cloner, v.Complete)
-	}
-	if v.Nodes != nil {
-		c.deepenSupplyChainNodeSlice(&v.Nodes)
-	}
-	v.Ver = c.String(v.Ver)
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) countSeatBid(v *SeatBid) {
-	c.countBidSlice(&v.Bid)
-	if v.Seat != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Seat)
-	}
-	if v.Group != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) deepenSeatBid(v *SeatBid) {
-	if v.Bid != nil {
-		c.deepenBidSlice(&v.Bid)
-	}
-	if v.Seat != nil {
-		v.Seat = c.StringPtr(v.Seat)
-	}
-	if v.Group != nil {
-		v.Group = jsonrt.CloneIntPtr(&c.Cloner, v.Group)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) countMetricSlice(v *[]Metric) {
-	c.metricBatch.Want += len(*v)
-	for i := range *v {
-		c.countMetric(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countBanner(v *Banner) {
-	c.countFormatSlice(&v.Format)
-	if v.W != nil {
-		c.Ints.Want++
-	}
-	if v.H != nil {
-		c.Ints.Want++
-	}
-	c.Ints.Want += len(v.BType)
-	c.Ints.Want += len(v.BAttr)
-	if v.Pos != nil {
-		c.Ints.Want++
-	}
-	c.CountStrings(v.MIMEs)
-	if v.TopFrame != nil {
-		c.Ints.Want++
-	}
-	c.Ints.Want += len(v.ExpDir)
-	c.Ints.Want += len(v.API)
-	if v.ID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.ID)
-	}
-	if v.Vcm != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countVideo(v *Video) {
-	c.CountStrings(v.MIMEs)
-	if v.MinDuration != nil {
-		c.Ints.Want++
-	}
-	if v.MaxDuration != nil {
-		c.Ints.Want++
-	}
-	if v.StartDelay != nil {
-		c.Ints.Want++
-	}
-	if v.MaxSeq != nil {
-		c.Ints.Want++
-	}
-	if v.PodDur != nil {
-		c.Ints.Want++
-	}
-	c.Ints.Want += len(v.Protocols)
-	if v.W != nil {
-		c.Ints.Want++
-	}
-	if v.H != nil {
-		c.Ints.Want++
-	}
-	if v.PodID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.PodID)
-	}
-	if v.PodSeq != nil {
-		c.Ints.Want++
-	}
-	c.Ints.Want += len(v.RqdDurs)
-	if v.Placement != nil {
-		c.Ints.Want++
-	}
-	if v.Plcmt != nil {
-		c.Ints.Want++
-	}
-	if v.Linearity != nil {
-		c.Ints.Want++
-	}
-	if v.Skip != nil {
-		c.Ints.Want++
-	}
-	if v.SkipMin != nil {
-		c.Ints.Want++
-	}
-	if v.SkipAfter != nil {
-		c.Ints.Want++
-	}
-	if v.Sequence != nil {
-		c.Ints.Want++
-	}
-	if v.SlotInPod != nil {
-		c.Ints.Want++
-	}
-	if v.MinCPMPerSec != nil {
-		c.Floats.Want++
-	}
-	c.Ints.Want += len(v.BAttr)
-	if v.MaxExtended != nil {
-		c.Ints.Want++
-	}
-	if v.MinBitRate != nil {
-		c.Ints.Want++
-	}
-	if v.MaxBitRate != nil {
-		c.Ints.Want++
-	}
-	if v.BoxingAllowed != nil {
-		c.Ints.Want++
-	}
-	c.Ints.Want += len(v.PlaybackMethod)
-	if v.PlaybackEnd != nil {
-		c.Ints.Want++
-	}
-	c.Ints.Want += len(v.Delivery)
-	if v.Pos != nil {
-		c.Ints.Want++
-	}
-	c.countBannerSlice(&v.CompanionAd)
-	c.Ints.Want += len(v.API)
-	c.Ints.Want += len(v.CompanionType)
-	c.Ints.Want += len(v.PodDedupe)
-	c.countDurFloorsSlice(&v.DurFloors)
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countAudio(v *Audio) {
-	c.CountStrings(v.MIMEs)
-	if v.MinDuration != nil {
-		c.Ints.Want++
-	}
-	if v.MaxDuration != nil {
-		c.Ints.Want++
-	}
-	if v.PodDur != nil {
-		c.Ints.Want++
-	}
-	c.Ints.Want += len(v.Protocols)
-	if v.StartDelay != nil {
-		c.Ints.Want++
-	}
-	c.Ints.Want += len(v.RqdDurs)
-	if v.PodID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.PodID)
-	}
-	if v.PodSeq != nil {
-		c.Ints.Want++
-	}
-	if v.Sequence != nil {
-		c.Ints.Want++
-	}
-	if v.SlotInPod != nil {
-		c.Ints.Want++
-	}
-	if v.MinCPMPerSec != nil {
-		c.Floats.Want++
-	}
-	c.Ints.Want += len(v.BAttr)
-	if v.MaxExtended != nil {
-		c.Ints.Want++
-	}
-	if v.MinBitrate != nil {
-		c.Ints.Want++
-	}
-	if v.MaxBitrate != nil {
-		c.Ints.Want++
-	}
-	c.Ints.Want += len(v.Delivery)
-	c.countBannerSlice(&v.CompanionAd)
-	c.Ints.Want += len(v.API)
-	c.Ints.Want += len(v.CompanionType)
-	if v.MaxSeq != nil {
-		c.Ints.Want++
-	}
-	if v.Feed != nil {
-		c.Ints.Want++
-	}
-	if v.Stitched != nil {
-		c.Ints.Want++
-	}
-	if v.NVol != nil {
-		c.Ints.Want++
-	}
-	c.countDurFloorsSlice(&v.DurFloors)
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countNative(v *Native) {
-	c.Bytes.Want += len(v.Request)
-	c.Bytes.Want += len(v.RequestNative)
-	if v.Ver != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Ver)
-	}
-	c.Ints.Want += len(v.API)
-	c.Ints.Want += len(v.BAttr)
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countPMP(v *PMP) {
-	if v.PrivateAuction != nil {
-		c.Ints.Want++
-	}
-	c.countDealSlice(&v.Deals)
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countQty(v *Qty) {
-	if v.Multiplier != nil {
-		c.Floats.Want++
-	}
-	if v.SourceType != nil {
-		c.Ints.Want++
-	}
-	if v.Vendor != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Vendor)
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countRefresh(v *Refresh) {
-	c.countRefSettingsSlice(&v.RefSettings)
-	if v.Count != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countProducer(v *Producer) {
-	if v.ID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.ID)
-	}
-	if v.Name != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Name)
-	}
-	if v.CatTax != nil {
-		c.Ints.Want++
-	}
-	c.CountStrings(v.Cat)
-	if v.Domain != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Domain)
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countNetwork(v *Network) {
-	if v.ID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.ID)
-	}
-	if v.Name != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Name)
-	}
-	if v.Domain != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Domain)
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countChannel(v *Channel) {
-	if v.ID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.ID)
-	}
-	if v.Name != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Name)
-	}
-	if v.Domain != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Domain)
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countBrandVersionSlice(v *[]BrandVersion) {
-	c.brandVersionBatch.Want += len(*v)
-	for i := range *v {
-		c.countBrandVersion(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countBrandVersion(v *BrandVersion) {
-	c.Bytes.Want += len(v.Brand)
-	c.CountStrings(v.Version)
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countData(v *Data) {
-	if v.ID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.ID)
-	}
-	if v.Name != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Name)
-	}
-	c.CountStrings(v.CIDs)
-	c.countSegmentSlice(&v.Segment)
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countEID(v *EID) {
-	if v.Inserter != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Inserter)
-	}
-	if v.Source != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Source)
-	}
-	if v.Matcher != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Matcher)
-	}
-	if v.MM != nil {
-		c.Ints.Want++
-	}
-	c.countUIDSlice(&v.UIDs)
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countSupplyChainNodeSlice(v *[]SupplyChainNode) {
-	c.supplyChainNodeBatch.Want += len(*v)
-	for i := range *v {
-		c.countSupplyChainNode(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenMetricSlice(v *[]Metric) {
-	*v = c.metricBatch.Slice(*v)
-	for i := range *v {
-		c.deepenMetric(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenBanner(v *Banner) {
-	if v.Format != nil {
-		c.deepenFormatSlice(&v.Format)
-	}
-	if v.W != nil {
-		v.W = jsonrt.CloneIntPtr(&c.Cloner, v.W)
-	}
-	if v.H != nil {
-		v.H = jsonrt.CloneIntPtr(&c.Cloner, v.H)
-	}
-	if v.BType != nil {
-		v.BType = jsonrt.CloneInts(&c.Cloner, v.BType)
-	}
-	if v.BAttr != nil {
-		v.BAttr = jsonrt.CloneInts(&c.Cloner, v.BAttr)
-	}
-	if v.Pos != nil {
-		v.Pos = jsonrt.CloneIntPtr(&c.Cloner, v.Pos)
-	}
-	if v.MIMEs != nil {
-		v.MIMEs = c.StringSlice(v.MIMEs)
-	}
-	if v.TopFrame != nil {
-		v.TopFrame = jsonrt.CloneIntPtr(&c.Cloner, v.TopFrame)
-	}
-	if v.ExpDir != nil {
-		v.ExpDir = jsonrt.CloneInts(&c.Cloner, v.ExpDir)
-	}
-	if v.API != nil {
-		v.API = jsonrt.CloneInts(&c.Cloner, v.API)
-	}
-	if v.ID != nil {
-		v.ID = c.StringPtr(v.ID)
-	}
-	if v.Vcm != nil {
-		v.Vcm = jsonrt.CloneIntPtr(&c.Cloner, v.Vcm)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenVideo(v *Video) {
-	if v.MIMEs != nil {
-		v.MIMEs = c.StringSlice(v.MIMEs)
-	}
-	if v.MinDuration != nil {
-		v.MinDuration = jsonrt.CloneIntPtr(&c.Cloner, v.MinDuration)
-	}
-	if v.MaxDuration != nil {
-		v.MaxDuration = jsonrt.CloneIntPtr(&c.Cloner, v.MaxDuration)
-	}
-	if v.StartDelay != nil {
-		v.StartDelay = jsonrt.CloneIntPtr(&c.Cloner, v.StartDelay)
-	}
-	if v.MaxSeq != nil {
-		v.MaxSeq = jsonrt.CloneIntPtr(&c.Cloner, v.MaxSeq)
-	}
-	if v.PodDur != nil {
-		v.PodDur = jsonrt.CloneIntPtr(&c.Cloner, v.PodDur)
-	}
-	if v.Protocols != nil {
-		v.Protocols = jsonrt.CloneInts(&c.Cloner, v.Protocols)
-	}
-	if v.W != nil {
-		v.W = jsonrt.CloneIntPtr(&c.Cloner, v.W)
-	}
-	if v.H != nil {
-		v.H = jsonrt.CloneIntPtr(&c.Cloner, v.H)
-	}
-	if v.PodID != nil {
-		v.PodID = c.StringPtr(v.PodID)
-	}
-	if v.PodSeq != nil {
-		v.PodSeq = jsonrt.CloneIntPtr(&c.Cloner, v.PodSeq)
-	}
-	if v.RqdDurs != nil {
-		v.RqdDurs = jsonrt.CloneInts(&c.Cloner, v.RqdDurs)
-	}
-	if v.Placement != nil {
-		v.Placement = jsonrt.CloneIntPtr(&c.Cloner, v.Placement)
-	}
-	if v.Plcmt != nil {
-		v.Plcmt = jsonrt.CloneIntPtr(&c.Cloner, v.Plcmt)
-	}
-	if v.Linearity != nil {
-		v.Linearity = jsonrt.CloneIntPtr(&c.Cloner, v.Linearity)
-	}
-	if v.Skip != nil {
-		v.Skip = jsonrt.CloneIntPtr(&c.Cloner, v.Skip)
-	}
-	if v.SkipMin != nil {
-		v.SkipMin = jsonrt.CloneIntPtr(&c.Cloner, v.SkipMin)
-	}
-	if v.SkipAfter != nil {
-		v.SkipAfter = jsonrt.CloneIntPtr(&c.Cloner, v.SkipAfter)
-	}
-	if v.Sequence != nil {
-		v.Sequence = jsonrt.CloneIntPtr(&c.Cloner, v.Sequence)
-	}
-	if v.SlotInPod != nil {
-		v.SlotInPod = jsonrt.CloneIntPtr(&c.Cloner, v.SlotInPod)
-	}
-	if v.MinCPMPerSec != nil {
-		v.MinCPMPerSec = c.Floats.Ptr(v.MinCPMPerSec)
-	}
-	if v.BAttr != nil {
-		v.BAttr = jsonrt.CloneInts(&c.Cloner, v.BAttr)
-	}
-	if v.MaxExtended != nil {
-		v.MaxExtended = jsonrt.CloneIntPtr(&c.Cloner, v.MaxExtended)
-	}
-	if v.MinBitRate != nil {
-		v.MinBitRate = jsonrt.CloneIntPtr(&c.Cloner, v.MinBitRate)
-	}
-	if v.MaxBitRate != nil {
-		v.MaxBitRate = jsonrt.CloneIntPtr(&c.Cloner, v.MaxBitRate)
-	}
-	if v.BoxingAllowed != nil {
-		v.BoxingAllowed = jsonrt.CloneIntPtr(&c.Cloner, v.BoxingAllowed)
-	}
-	if v.PlaybackMethod != nil {
-		v.PlaybackMethod = jsonrt.CloneInts(&c.Cloner, v.PlaybackMethod)
-	}
-	if v.PlaybackEnd != nil {
-		v.PlaybackEnd = jsonrt.CloneIntPtr(&c.Cloner, v.PlaybackEnd)
-	}
-	if v.Delivery != nil {
-		v.Delivery = jsonrt.CloneInts(&c.Cloner, v.Delivery)
-	}
-	if v.Pos != nil {
-		v.Pos = jsonrt.CloneIntPtr(&c.Cloner, v.Pos)
-	}
-	if v.CompanionAd != nil {
-		c.deepenBannerSlice(&v.CompanionAd)
-	}
-	if v.API != nil {
-		v.API = jsonrt.CloneInts(&c.Cloner, v.API)
-	}
-	if v.CompanionType != nil {
-		v.CompanionType = jsonrt.CloneInts(&c.Cloner, v.CompanionType)
-	}
-	if v.PodDedupe != nil {
-		v.PodDedupe = jsonrt.CloneInts(&c.Cloner, v.PodDedupe)
-	}
-	if v.DurFloors != nil {
-		c.deepenDurFloorsSlice(&v.DurFloors)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenAudio(v *Audio) {
-	if v.MIMEs != nil {
-		v.MIMEs = c.StringSlice(v.MIMEs)
-	}
-	if v.MinDuration != nil {
-		v.MinDuration = jsonrt.CloneIntPtr(&c.Cloner, v.MinDuration)
-	}
-	if v.MaxDuration != nil {
-		v.MaxDuration = jsonrt.CloneIntPtr(&c.Cloner, v.MaxDuration)
-	}
-	if v.PodDur != nil {
-		v.PodDur = jsonrt.CloneIntPtr(&c.Cloner, v.PodDur)
-	}
-	if v.Protocols != nil {
-		v.Protocols = jsonrt.CloneInts(&c.Cloner, v.Protocols)
-	}
-	if v.StartDelay != nil {
-		v.StartDelay = jsonrt.CloneIntPtr(&c.Cloner, v.StartDelay)
-	}
-	if v.RqdDurs != nil {
-		v.RqdDurs = jsonrt.CloneInts(&c.Cloner, v.RqdDurs)
-	}
-	if v.PodID != nil {
-		v.PodID = c.StringPtr(v.PodID)
-	}
-	if v.PodSeq != nil {
-		v.PodSeq = jsonrt.CloneIntPtr(&c.Cloner, v.PodSeq)
-	}
-	if v.Sequence != nil {
-		v.Sequence = jsonrt.CloneIntPtr(&c.Cloner, v.Sequence)
-	}
-	if v.SlotInPod != nil {
-		v.SlotInPod = jsonrt.CloneIntPtr(&c.Cloner, v.SlotInPod)
-	}
-	if v.MinCPMPerSec != nil {
-		v.MinCPMPerSec = c.Floats.Ptr(v.MinCPMPerSec)
-	}
-	if v.BAttr != nil {
-		v.BAttr = jsonrt.CloneInts(&c.Cloner, v.BAttr)
-	}
-	if v.MaxExtended != nil {
-		v.MaxExtended = jsonrt.CloneIntPtr(&c.Cloner, v.MaxExtended)
-	}
-	if v.MinBitrate != nil {
-		v.MinBitrate = jsonrt.CloneIntPtr(&c.Cloner, v.MinBitrate)
-	}
-	if v.MaxBitrate != nil {
-		v.MaxBitrate = jsonrt.CloneIntPtr(&c.Cloner, v.MaxBitrate)
-	}
-	if v.Delivery != nil {
-		v.Delivery = jsonrt.CloneInts(&c.Cloner, v.Delivery)
-	}
-	if v.CompanionAd != nil {
-		c.deepenBannerSlice(&v.CompanionAd)
-	}
-	if v.API != nil {
-		v.API = jsonrt.CloneInts(&c.Cloner, v.API)
-	}
-	if v.CompanionType != nil {
-		v.CompanionType = jsonrt.CloneInts(&c.Cloner, v.CompanionType)
-	}
-	if v.MaxSeq != nil {
-		v.MaxSeq = jsonrt.CloneIntPtr(&c.Cloner, v.MaxSeq)
-	}
-	if v.Feed != nil {
-		v.Feed = jsonrt.CloneIntPtr(&c.Cloner, v.Feed)
-	}
-	if v.Stitched != nil {
-		v.Stitched = jsonrt.CloneIntPtr(&c.Cloner, v.Stitched)
-	}
-	if v.NVol != nil {
-		v.NVol = jsonrt.CloneIntPtr(&c.Cloner, v.NVol)
-	}
-	if v.DurFloors != nil {
-		c.deepenDurFloorsSlice(&v.DurFloors)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenNative(v *Native) {
-	v.Request = c.String(v.Request)
-	if v.RequestNative != nil {
-		v.RequestNative = c.Raw(v.RequestNative)
-	}
-	if v.Ver != nil {
-		v.Ver = c.StringPtr(v.Ver)
-	}
-	if v.API != nil {
-		v.API = jsonrt.CloneInts(&c.Cloner, v.API)
-	}
-	if v.BAttr != nil {
-		v.BAttr = jsonrt.CloneInts(&c.Cloner, v.BAttr)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenPMP(v *PMP) {
-	if v.PrivateAuction != nil {
-		v.PrivateAuction = jsonrt.CloneIntPtr(&c.Cloner, v.PrivateAuction)
-	}
-	if v.Deals != nil {
-		c.deepenDealSlice(&v.Deals)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenQty(v *Qty) {
-	if v.Multiplier != nil {
-		v.Multiplier = c.Floats.Ptr(v.Multiplier)
-	}
-	if v.SourceType != nil {
-		v.SourceType = jsonrt.CloneIntPtr(&c.Cloner, v.SourceType)
-	}
-	if v.Vendor != nil {
-		v.Vendor = c.StringPtr(v.Vendor)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenRefresh(v *Refresh) {
-	if v.RefSettings != nil {
-		c.deepenRefSettingsSlice(&v.RefSettings)
-	}
-	if v.Count != nil {
-		v.Count = jsonrt.CloneIntPtr(&c.Cloner, v.Count)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenProducer(v *Producer) {
-	if v.ID != nil {
-		v.ID = c.StringPtr(v.ID)
-	}
-	if v.Name != nil {
-		v.Name = c.StringPtr(v.Name)
-	}
-	if v.CatTax != nil {
-		v.CatTax = jsonrt.CloneIntPtr(&c.Cloner, v.CatTax)
-	}
-	if v.Cat != nil {
-		v.Cat = c.StringSlice(v.Cat)
-	}
-	if v.Domain != nil {
-		v.Domain = c.StringPtr(v.Domain)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenNetwork(v *Network) {
-	if v.ID != nil {
-		v.ID = c.StringPtr(v.ID)
-	}
-	if v.Name != nil {
-		v.Name = c.StringPtr(v.Name)
-	}
-	if v.Domain != nil {
-		v.Domain = c.StringPtr(v.Domain)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenChannel(v *Channel) {
-	if v.ID != nil {
-		v.ID = c.StringPtr(v.ID)
-	}
-	if v.Name != nil {
-		v.Name = c.StringPtr(v.Name)
-	}
-	if v.Domain != nil {
-		v.Domain = c.StringPtr(v.Domain)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenBrandVersionSlice(v *[]BrandVersion) {
-	*v = c.brandVersionBatch.Slice(*v)
-	for i := range *v {
-		c.deepenBrandVersion(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenBrandVersion(v *BrandVersion) {
-	v.Brand = c.String(v.Brand)
-	if v.Version != nil {
-		v.Version = c.StringSlice(v.Version)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenData(v *Data) {
-	if v.ID != nil {
-		v.ID = c.StringPtr(v.ID)
-	}
-	if v.Name != nil {
-		v.Name = c.StringPtr(v.Name)
-	}
-	if v.CIDs != nil {
-		v.CIDs = c.StringSlice(v.CIDs)
-	}
-	if v.Segment != nil {
-		c.deepenSegmentSlice(&v.Segment)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenEID(v *EID) {
-	if v.Inserter != nil {
-		v.Inserter = c.StringPtr(v.Inserter)
-	}
-	if v.Source != nil {
-		v.Source = c.StringPtr(v.Source)
-	}
-	if v.Matcher != nil {
-		v.Matcher = c.StringPtr(v.Matcher)
-	}
-	if v.MM != nil {
-		v.MM = jsonrt.CloneIntPtr(&c.Cloner, v.MM)
-	}
-	if v.UIDs != nil {
-		c.deepenUIDSlice(&v.UIDs)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenSupplyChainNodeSlice(v *[]SupplyChainNode) {
-	*v = c.supplyChainNodeBatch.Slice(*v)
-	for i := range *v {
-		c.deepenSupplyChainNode(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countBidSlice(v *[]Bid) {
-	c.bidBatch.Want += len(*v)
-	for i := range *v {
-		c.countBid(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenBidSlice(v *[]Bid) {
-	*v = c.bidBatch.Slice(*v)
-	for i := range *v {
-		c.deepenBid(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countMetric(v *Metric) {
-	c.Bytes.Want += len(v.Type)
-	if v.Value != nil {
-		c.Floats.Want++
-	}
-	if v.Vendor != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Vendor)
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countFormatSlice(v *[]Format) {
-	c.formatBatch.Want += len(*v)
-	for i := range *v {
-		c.countFormat(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countBannerSlice(v *[]Banner) {
-	c.bannerBatch.Want += len(*v)
-	for i := range *v {
-		c.countBanner(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countDurFloorsSlice(v *[]DurFloors) {
-	c.durFloorsBatch.Want += len(*v)
-	for i := range *v {
-		c.countDurFloors(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countDealSlice(v *[]Deal) {
-	c.dealBatch.Want += len(*v)
-	for i := range *v {
-		c.countDeal(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countRefSettingsSlice(v *[]RefSettings) {
-	c.refSettingsBatch.Want += len(*v)
-	for i := range *v {
-		c.countRefSettings(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countSegmentSlice(v *[]Segment) {
-	c.segmentBatch.Want += len(*v)
-	for i := range *v {
-		c.countSegment(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countUIDSlice(v *[]UID) {
-	c.uidBatch.Want += len(*v)
-	for i := range *v {
-		c.countUID(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countSupplyChainNode(v *SupplyChainNode) {
-	c.Bytes.Want += len(v.ASI)
-	c.Bytes.Want += len(v.SID)
-	if v.RID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.RID)
-	}
-	if v.Name != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Name)
-	}
-	if v.Domain != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Domain)
-	}
-	if v.HP != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) deepenMetric(v *Metric) {
-	v.Type = c.String(v.Type)
-	if v.Value != nil {
-		v.Value = c.Floats.Ptr(v.Value)
-	}
-	if v.Vendor != nil {
-		v.Vendor = c.StringPtr(v.Vendor)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenFormatSlice(v *[]Format) {
-	*v = c.formatBatch.Slice(*v)
-	for i := range *v {
-		c.deepenFormat(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenBannerSlice(v *[]Banner) {
-	*v = c.bannerBatch.Slice(*v)
-	for i := range *v {
-		c.deepenBanner(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenDurFloorsSlice(v *[]DurFloors) {
-	*v = c.durFloorsBatch.Slice(*v)
-	for i := range *v {
-		c.deepenDurFloors(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenDealSlice(v *[]Deal) {
-	*v = c.dealBatch.Slice(*v)
-	for i := range *v {
-		c.deepenDeal(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenRefSettingsSlice(v *[]RefSettings) {
-	*v = c.refSettingsBatch.Slice(*v)
-	for i := range *v {
-		c.deepenRefSettings(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenSegmentSlice(v *[]Segment) {
-	*v = c.segmentBatch.Slice(*v)
-	for i := range *v {
-		c.deepenSegment(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenUIDSlice(v *[]UID) {
-	*v = c.uidBatch.Slice(*v)
-	for i := range *v {
-		c.deepenUID(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenSupplyChainNode(v *SupplyChainNode) {
-	v.ASI = c.String(v.ASI)
-	v.SID = c.String(v.SID)
-	if v.RID != nil {
-		v.RID = c.StringPtr(v.RID)
-	}
-	if v.Name != nil {
-		v.Name = c.StringPtr(v.Name)
-	}
-	if v.Domain != nil {
-		v.Domain = c.StringPtr(v.Domain)
-	}
-	if v.HP != nil {
-		v.HP = jsonrt.CloneIntPtr(&c.Cloner, v.HP)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) countBid(v *Bid) {
-	c.Bytes.Want += len(v.ID)
-	c.Bytes.Want += len(v.ImpID)
-	if v.Price != nil {
-		c.Floats.Want++
-	}
-	if v.NURL != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.NURL)
-	}
-	if v.BURL != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.BURL)
-	}
-	if v.LURL != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.LURL)
-	}
-	if v.AdM != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.AdM)
-	}
-	c.Bytes.Want += len(v.AdMNative)
-	if v.AdID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.AdID)
-	}
-	c.CountStrings(v.ADomain)
-	if v.Bundle != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Bundle)
-	}
-	if v.IURL != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.IURL)
-	}
-	if v.CID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.CID)
-	}
-	if v.CrID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.CrID)
-	}
-	if v.Tactic != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Tactic)
-	}
-	if v.CatTax != nil {
-		c.Ints.Want++
-	}
-	c.CountStrings(v.Cat)
-	c.Ints.Want += len(v.Attr)
-	c.Ints.Want += len(v.APIs)
-	if v.API != nil {
-		c.Ints.Want++
-	}
-	if v.Protocol != nil {
-		c.Ints.Want++
-	}
-	if v.QAGMediaRating != nil {
-		c.Ints.Want++
-	}
-	if v.Language != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Language)
-	}
-	if v.LangB != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.LangB)
-	}
-	if v.DealID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.DealID)
-	}
-	if v.W != nil {
-		c.Ints.Want++
-	}
-	if v.H != nil {
-		c.Ints.Want++
-	}
-	if v.WRatio != nil {
-		c.Ints.Want++
-	}
-	if v.HRatio != nil {
-		c.Ints.Want++
-	}
-	if v.Exp != nil {
-		c.Ints.Want++
-	}
-	if v.Dur != nil {
-		c.Ints.Want++
-	}
-	if v.MType != nil {
-		c.Ints.Want++
-	}
-	if v.SlotInPod != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) deepenBid(v *Bid) {
-	v.ID = c.String(v.ID)
-	v.ImpID = c.String(v.ImpID)
-	if v.Price != nil {
-		v.Price = c.Floats.Ptr(v.Price)
-	}
-	if v.NURL != nil {
-		v.NURL = c.StringPtr(v.NURL)
-	}
-	if v.BURL != nil {
-		v.BURL = c.StringPtr(v.BURL)
-	}
-	if v.LURL != nil {
-		v.LURL = c.StringPtr(v.LURL)
-	}
-	if v.AdM != nil {
-		v.AdM = c.StringPtr(v.AdM)
-	}
-	if v.AdMNative != nil {
-		v.AdMNative = c.Raw(v.AdMNative)
-	}
-	if v.AdID != nil {
-		v.AdID = c.StringPtr(v.AdID)
-	}
-	if v.ADomain != nil {
-		v.ADomain = c.StringSlice(v.ADomain)
-	}
-	if v.Bundle != nil {
-		v.Bundle = c.StringPtr(v.Bundle)
-	}
-	if v.IURL != nil {
-		v.IURL = c.StringPtr(v.IURL)
-	}
-	if v.CID != nil {
-		v.CID = c.StringPtr(v.CID)
-	}
-	if v.CrID != nil {
-		v.CrID = c.StringPtr(v.CrID)
-	}
-	if v.Tactic != nil {
-		v.Tactic = c.StringPtr(v.Tactic)
-	}
-	if v.CatTax != nil {
-		v.CatTax = jsonrt.CloneIntPtr(&c.Cloner, v.CatTax)
-	}
-	if v.Cat != nil {
-		v.Cat = c.StringSlice(v.Cat)
-	}
-	if v.Attr != nil {
-		v.Attr = jsonrt.CloneInts(&c.Cloner, v.Attr)
-	}
-	if v.APIs != nil {
-		v.APIs = jsonrt.CloneInts(&c.Cloner, v.APIs)
-	}
-	if v.API != nil {
-		v.API = jsonrt.CloneIntPtr(&c.Cloner, v.API)
-	}
-	if v.Protocol != nil {
-		v.Protocol = jsonrt.CloneIntPtr(&c.Cloner, v.Protocol)
-	}
-	if v.QAGMediaRating != nil {
-		v.QAGMediaRating = jsonrt.CloneIntPtr(&c.Cloner, v.QAGMediaRating)
-	}
-	if v.Language != nil {
-		v.Language = c.StringPtr(v.Language)
-	}
-	if v.LangB != nil {
-		v.LangB = c.StringPtr(v.LangB)
-	}
-	if v.DealID != nil {
-		v.DealID = c.StringPtr(v.DealID)
-	}
-	if v.W != nil {
-		v.W = jsonrt.CloneIntPtr(&c.Cloner, v.W)
-	}
-	if v.H != nil {
-		v.H = jsonrt.CloneIntPtr(&c.Cloner, v.H)
-	}
-	if v.WRatio != nil {
-		v.WRatio = jsonrt.CloneIntPtr(&c.Cloner, v.WRatio)
-	}
-	if v.HRatio != nil {
-		v.HRatio = jsonrt.CloneIntPtr(&c.Cloner, v.HRatio)
-	}
-	if v.Exp != nil {
-		v.Exp = jsonrt.CloneIntPtr(&c.Cloner, v.Exp)
-	}
-	if v.Dur != nil {
-		v.Dur = jsonrt.CloneIntPtr(&c.Cloner, v.Dur)
-	}
-	if v.MType != nil {
-		v.MType = jsonrt.CloneIntPtr(&c.Cloner, v.MType)
-	}
-	if v.SlotInPod != nil {
-		v.SlotInPod = jsonrt.CloneIntPtr(&c.Cloner, v.SlotInPod)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) countFormat(v *Format) {
-	if v.W != nil {
-		c.Ints.Want++
-	}
-	if v.H != nil {
-		c.Ints.Want++
-	}
-	if v.WRatio != nil {
-		c.Ints.Want++
-	}
-	if v.HRatio != nil {
-		c.Ints.Want++
-	}
-	if v.WMin != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countDurFloors(v *DurFloors) {
-	if v.MinDur != nil {
-		c.Ints.Want++
-	}
-	if v.MaxDur != nil {
-		c.Ints.Want++
-	}
-	if v.BidFloor != nil {
-		c.Floats.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countDeal(v *Deal) {
-	c.Bytes.Want += len(v.ID)
-	if v.BidFloor != nil {
-		c.Floats.Want++
-	}
-	if v.BidFloorCur != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.BidFloorCur)
-	}
-	if v.AT != nil {
-		c.Ints.Want++
-	}
-	c.CountStrings(v.WSeat)
-	c.CountStrings(v.WADomain)
-	if v.Guar != nil {
-		c.Ints.Want++
-	}
-	if v.MinCPMPerSec != nil {
-		c.Floats.Want++
-	}
-	c.countDurFloorsSlice(&v.DurFloors)
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countRefSettings(v *RefSettings) {
-	if v.RefType != nil {
-		c.Ints.Want++
-	}
-	if v.MinInt != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countSegment(v *Segment) {
-	if v.ID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.ID)
-	}
-	if v.Name != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Name)
-	}
-	if v.Value != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Value)
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) countUID(v *UID) {
-	if v.ID != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.ID)
-	}
-	if v.AType != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-	if v.UnknownProto != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.UnknownProto)
-	}
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *bidRequestCloner) deepenFormat(v *Format) {
-	if v.W != nil {
-		v.W = jsonrt.CloneIntPtr(&c.Cloner, v.W)
-	}
-	if v.H != nil {
-		v.H = jsonrt.CloneIntPtr(&c.Cloner, v.H)
-	}
-	if v.WRatio != nil {
-		v.WRatio = jsonrt.CloneIntPtr(&c.Cloner, v.WRatio)
-	}
-	if v.HRatio != nil {
-		v.HRatio = jsonrt.CloneIntPtr(&c.Cloner, v.HRatio)
-	}
-	if v.WMin != nil {
-		v.WMin = jsonrt.CloneIntPtr(&c.Cloner, v.WMin)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenDurFloors(v *DurFloors) {
-	if v.MinDur != nil {
-		v.MinDur = jsonrt.CloneIntPtr(&c.Cloner, v.MinDur)
-	}
-	if v.MaxDur != nil {
-		v.MaxDur = jsonrt.CloneIntPtr(&c.Cloner, v.MaxDur)
-	}
-	if v.BidFloor != nil {
-		v.BidFloor = c.Floats.Ptr(v.BidFloor)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenDeal(v *Deal) {
-	v.ID = c.String(v.ID)
-	if v.BidFloor != nil {
-		v.BidFloor = c.Floats.Ptr(v.BidFloor)
-	}
-	if v.BidFloorCur != nil {
-		v.BidFloorCur = c.StringPtr(v.BidFloorCur)
-	}
-	if v.AT != nil {
-		v.AT = jsonrt.CloneIntPtr(&c.Cloner, v.AT)
-	}
-	if v.WSeat != nil {
-		v.WSeat = c.StringSlice(v.WSeat)
-	}
-	if v.WADomain != nil {
-		v.WADomain = c.StringSlice(v.WADomain)
-	}
-	if v.Guar != nil {
-		v.Guar = jsonrt.CloneIntPtr(&c.Cloner, v.Guar)
-	}
-	if v.MinCPMPerSec != nil {
-		v.MinCPMPerSec = c.Floats.Ptr(v.MinCPMPerSec)
-	}
-	if v.DurFloors != nil {
-		c.deepenDurFloorsSlice(&v.DurFloors)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenRefSettings(v *RefSettings) {
-	if v.RefType != nil {
-		v.RefType = jsonrt.CloneIntPtr(&c.Cloner, v.RefType)
-	}
-	if v.MinInt != nil {
-		v.MinInt = jsonrt.CloneIntPtr(&c.Cloner, v.MinInt)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenSegment(v *Segment) {
-	if v.ID != nil {
-		v.ID = c.StringPtr(v.ID)
-	}
-	if v.Name != nil {
-		v.Name = c.StringPtr(v.Name)
-	}
-	if v.Value != nil {
-		v.Value = c.StringPtr(v.Value)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) deepenUID(v *UID) {
-	if v.ID != nil {
-		v.ID = c.StringPtr(v.ID)
-	}
-	if v.AType != nil {
-		v.AType = jsonrt.CloneIntPtr(&c.Cloner, v.AType)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.UnknownProto != nil {
-		v.UnknownProto = c.StringPtr(v.UnknownProto)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *bidRequestCloner) countArena(a *bidRequestArena) {
-	c.siteBatch.Want = a.siteSlab.Len()
-	c.appBatch.Want = a.appSlab.Len()
-	c.doohBatch.Want = a.doohSlab.Len()
-	c.deviceBatch.Want = a.deviceSlab.Len()
-	c.userBatch.Want = a.userSlab.Len()
-	c.sourceBatch.Want = a.sourceSlab.Len()
-	c.regsBatch.Want = a.regsSlab.Len()
-	c.impBatch.Want = a.impSlab.Len()
-	c.publisherBatch.Want = a.publisherSlab.Len()
-	c.contentBatch.Want = a.contentSlab.Len()
-	c.geoBatch.Want = a.geoSlab.Len()
-	c.userAgentBatch.Want = a.userAgentSlab.Len()
-	c.supplyChainBatch.Want = a.supplyChainSlab.Len()
-	c.seatBidBatch.Want = a.seatBidSlab.Len()
-	c.bannerBatch.Want = a.bannerSlab.Len()
-	c.videoBatch.Want = a.videoSlab.Len()
-	c.audioBatch.Want = a.audioSlab.Len()
-	c.nativeBatch.Want = a.nativeSlab.Len()
-	c.pmpBatch.Want = a.pmpSlab.Len()
-	c.qtyBatch.Want = a.qtySlab.Len()
-	c.refreshBatch.Want = a.refreshSlab.Len()
-	c.producerBatch.Want = a.producerSlab.Len()
-	c.networkBatch.Want = a.networkSlab.Len()
-	c.channelBatch.Want = a.channelSlab.Len()
-	c.brandVersionBatch.Want = a.brandVersionSlab.Len()
-	c.dataBatch.Want = a.dataSlab.Len()
-	c.eidBatch.Want = a.eidSlab.Len()
-	c.metricBatch.Want = a.metricSlab.Len()
-	c.supplyChainNodeBatch.Want = a.supplyChainNodeSlab.Len()
-	c.bidBatch.Want = a.bidSlab.Len()
-	c.formatBatch.Want = a.formatSlab.Len()
-	c.durFloorsBatch.Want = a.durFloorsSlab.Len()
-	c.dealBatch.Want = a.dealSlab.Len()
-	c.refSettingsBatch.Want = a.refSettingsSlab.Len()
-	c.segmentBatch.Want = a.segmentSlab.Len()
-	c.uidBatch.Want = a.uidSlab.Len()
-}
-
-// detachBidRequest copies the value that a has just read from data out of the arena.
-// If share is set, the copy's text points into data.
-func (a *bidRequestArena) detachBidRequest(data []byte, share bool) *BidRequest {
-	if !share && a.MostlyUnescaped() {
-		return a.rootBidRequest.Clone()
-	}
-	var c bidRequestCloner
-	c.countArena(a)
-	c.Detach(&a.Reader, data, share)
-	c.bidRequestBatch.Want++
-	bidRequestBlocks.Supply(&c)
-	copied := c.bidRequestBatch.Ptr(&a.rootBidRequest)
-	c.deepenBidRequest(copied)
-	return copied
-}
-
-// detachBidResponse copies the value that a has just read from data out of the arena.
-// If share is set, the copy's text points into data.
-func (a *bidRequestArena) detachBidResponse(data []byte, share bool) *BidResponse {
-	if !share && a.MostlyUnescaped() {
-		return a.rootBidResponse.Clone()
-	}
-	var c bidRequestCloner
-	c.countArena(a)
-	c.Detach(&a.Reader, data, share)
-	c.bidResponseBatch.Want++
-	bidRequestBlocks.Supply(&c)
-	copied := c.bidResponseBatch.Ptr(&a.rootBidResponse)
-	c.deepenBidResponse(copied)
-	return copied
-}
-
-func (c *bidRequestCloner) reuse() {
-	c.Reuse()
-	c.bidRequestBatch.Reuse()
-	c.bidResponseBatch.Reuse()
-	c.siteBatch.Reuse()
-	c.appBatch.Reuse()
-	c.doohBatch.Reuse()
-	c.deviceBatch.Reuse()
-	c.userBatch.Reuse()
-	c.sourceBatch.Reuse()
-	c.regsBatch.Reuse()
-	c.impBatch.Reuse()
-	c.publisherBatch.Reuse()
-	c.contentBatch.Reuse()
-	c.geoBatch.Reuse()
-	c.userAgentBatch.Reuse()
-	c.supplyChainBatch.Reuse()
-	c.seatBidBatch.Reuse()
-	c.bannerBatch.Reuse()
-	c.videoBatch.Reuse()
-	c.audioBatch.Reuse()
-	c.nativeBatch.Reuse()
-	c.pmpBatch.Reuse()
-	c.qtyBatch.Reuse()
-	c.refreshBatch.Reuse()
-	c.producerBatch.Reuse()
-	c.networkBatch.Reuse()
-	c.channelBatch.Reuse()
-	c.brandVersionBatch.Reuse()
-	c.dataBatch.Reuse()
-	c.eidBatch.Reuse()
-	c.metricBatch.Reuse()
-	c.supplyChainNodeBatch.Reuse()
-	c.bidBatch.Reuse()
-	c.formatBatch.Reuse()
-	c.durFloorsBatch.Reuse()
-	c.dealBatch.Reuse()
-	c.refSettingsBatch.Reuse()
-	c.segmentBatch.Reuse()
-	c.uidBatch.Reuse()
-}
-
-// copyBidRequest makes *copied a copy of *v that shares its strings, in the memory of the last copy.
-func (c *bidRequestCloner) copyBidRequest(copied, v *BidRequest) {
-	c.reuse()
-	*copied = *v
-	c.deepenBidRequest(copied)
-}
-
-// copyBidResponse makes *copied a copy of *v that shares its strings, in the memory of the last copy.
-func (c *bidRequestCloner) copyBidResponse(copied, v *BidResponse) {
-	c.reuse()
-	*copied = *v
-	c.deepenBidResponse(copied)
 }
 
 // Equal reports whether v and other hold the same values. Absent differs from

@@ -2,7 +2,8 @@
 # Counts the instructions that the NEON kernels and their portable twins execute,
 # under qemu-aarch64, on the strings of internal/simd's BenchmarkKernels.
 set -euo pipefail
-. "$(dirname "$0")/lib.sh"
+# shellcheck source=scripts/lib.sh
+source "$(dirname "$0")/lib.sh"
 need qemu-aarch64=qemu-user
 cd "$root"
 GOARCH=arm64 go test -c -o "$work/simd.test" ./internal/simd

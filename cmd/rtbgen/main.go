@@ -18,12 +18,15 @@ import (
 const usage = `Usage: rtbgen --type T[,U] [flags] [DIR]
 
 Rtbgen writes one Go file into the package in DIR, by default the current one.
-For each type T it holds TDecoder, and the methods AppendJSON, Clone and Equal.
+For each type T it holds the function ParseT, the type TDecoder, and the methods
+AppendJSON, Clone and Equal.
 
 Name a type of another package as import/path.T. It gets the functions
 AppendTJSON, CloneT and EqualT instead of methods.
 
 	//go:generate go tool rtbgen --type ImpExt,UserExt
+	//go:generate go tool rtbgen --type ImpExt --only Decoder
+	//go:generate go tool rtbgen --type github.com/prebid/openrtb/v20/openrtb2.BidRequest --prebid
 
 Flags:
 `
@@ -35,6 +38,7 @@ func main() {
 		return nil
 	})
 	flag.StringVar(&cfg.Output, "output", "", "the `file` to write (default: the first type in lower case, then _gen.go)")
+	cfg.AddChoiceFlags(flag.CommandLine)
 	flag.BoolVar(&cfg.Getters, "getters", false, "add nil-safe getters to the package's structs")
 	flag.BoolVar(&cfg.ArenaOnly, "arena-only", false, "leave the decoding API to the package")
 	flag.BoolVar(&cfg.Copies, "copies", false, "add functions that detach a value from its arena, and copy one into reused memory")

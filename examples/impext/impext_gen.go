@@ -27,12 +27,31 @@ func (dec *ImpExtDecoder) Decode(data []byte) (*ImpExt, error) {
 	return dec.arena.readImpExt(data, &dec.Options)
 }
 
-// Repairs lists what the last call of Decode mended.
+// Repairs lists what the last call repaired.
 func (dec *ImpExtDecoder) Repairs() []jsonrt.Repair {
 	if dec.arena == nil {
 		return nil
 	}
 	return dec.arena.Repairs()
+}
+
+// Parse is Decode with a result that the caller owns: no later call changes it.
+func (dec *ImpExtDecoder) Parse(data []byte) (*ImpExt, error) {
+	if _, err := dec.Decode(data); err != nil {
+		return nil, err
+	}
+	return dec.arena.detachImpExt(data, false), nil
+}
+
+var impExtDecoderPool jsonrt.Pool[ImpExtDecoder]
+
+// ParseImpExt returns the value in data, read with the default options. The caller
+// owns the result. It is safe for concurrent use. An error is a *jsonrt.Error.
+func ParseImpExt(data []byte) (*ImpExt, error) {
+	dec := impExtDecoderPool.Take()
+	v, err := dec.Parse(data)
+	impExtDecoderPool.Put(dec)
+	return v, err
 }
 
 // impExtArena holds the memory of one decoded value at a time.
@@ -115,6 +134,47 @@ func (a *impExtArena) decodeParams(v *Params, i int) int {
 	return a.Leave(m.Value)
 }
 
+// impExtCloner counts what a copy needs, then deepens a shallow copy with it.
+type impExtCloner struct {
+	jsonrt.Cloner
+
+	impExtBatch jsonrt.Batch[ImpExt]
+	paramsBatch jsonrt.Batch[Params]
+}
+
+func (c *impExtCloner) deepenImpExt(v *ImpExt) {
+	v.GPID = c.String(v.GPID)
+	if v.Bidder != nil {
+		v.Bidder = c.paramsBatch.Ptr(v.Bidder)
+		c.deepenParams(v.Bidder)
+	}
+	if v.Rest != nil {
+		v.Rest = c.Raw(v.Rest)
+	}
+}
+
+func (c *impExtCloner) deepenParams(v *Params) {
+	if v.Deals != nil {
+		v.Deals = c.StringSlice(v.Deals)
+	}
+}
+
+func (c *impExtCloner) countArena(a *impExtArena) {
+	c.paramsBatch.Want = a.paramsSlab.Len()
+}
+
+// detachImpExt copies the value that a has just read from data out of the arena.
+// If share is set, the copy's text points into data.
+func (a *impExtArena) detachImpExt(data []byte, share bool) *ImpExt {
+	var c impExtCloner
+	c.countArena(a)
+	c.Detach(&a.Reader, data, share)
+	c.impExtBatch.Want++
+	copied := c.impExtBatch.Ptr(&a.rootImpExt)
+	c.deepenImpExt(copied)
+	return copied
+}
+
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON
 // cannot, it returns dst as it was, and a *jsonrt.Error with the path.
 // The spare capacity of dst serves as scratch memory.
@@ -160,84 +220,4 @@ func (e impExtEncoder) appendParams(dst []byte, v *Params) (_ []byte, err error)
 		dst = jsonrt.AppendStrings(dst, v.Deals)
 	}
 	return jsonrt.CloseObject(dst, start), nil
-}
-
-// Clone returns a deep copy of v, which outlives v's decoder and input.
-func (v *ImpExt) Clone() *ImpExt {
-	if v == nil {
-		return nil
-	}
-	var c impExtCloner
-	c.countImpExt(v)
-	c.impExtBatch.Want++
-	c.Allocate()
-	impExtBlocks.Supply(&c)
-	copied := c.impExtBatch.Ptr(v)
-	c.deepenImpExt(copied)
-	return copied
-}
-
-// impExtCloner counts what a copy needs, then deepens a shallow copy with it.
-type impExtCloner struct {
-	jsonrt.Cloner
-
-	impExtBatch jsonrt.Batch[ImpExt]
-	paramsBatch jsonrt.Batch[Params]
-}
-
-var impExtBlocks jsonrt.Blocks[impExtCloner]
-
-func (c *impExtCloner) countImpExt(v *ImpExt) {
-	c.Bytes.Want += len(v.GPID)
-	if v.Bidder != nil {
-		c.paramsBatch.Want++
-		c.countParams(v.Bidder)
-	}
-	c.Bytes.Want += len(v.Rest)
-}
-
-func (c *impExtCloner) deepenImpExt(v *ImpExt) {
-	v.GPID = c.String(v.GPID)
-	if v.Bidder != nil {
-		v.Bidder = c.paramsBatch.Ptr(v.Bidder)
-		c.deepenParams(v.Bidder)
-	}
-	if v.Rest != nil {
-		v.Rest = c.Raw(v.Rest)
-	}
-}
-
-func (c *impExtCloner) countParams(v *Params) {
-	c.CountStrings(v.Deals)
-}
-
-func (c *impExtCloner) deepenParams(v *Params) {
-	if v.Deals != nil {
-		v.Deals = c.StringSlice(v.Deals)
-	}
-}
-
-// Equal reports whether v and other hold the same values. Absent differs from
-// empty; the spelling of raw JSON and fields that JSON leaves out do not count.
-func (v *ImpExt) Equal(other *ImpExt) bool {
-	return impExtComparer{}.equalImpExt(v, other)
-}
-
-type impExtComparer struct{}
-
-func (c impExtComparer) equalImpExt(a, b *ImpExt) bool {
-	if a == nil || b == nil {
-		return a == b
-	}
-	return a.GPID == b.GPID &&
-		c.equalParams(a.Bidder, b.Bidder) &&
-		jsonrt.EqualUnknown(a.Rest, b.Rest)
-}
-
-func (c impExtComparer) equalParams(a, b *Params) bool {
-	if a == nil || b == nil {
-		return a == b
-	}
-	return a.Placement == b.Placement &&
-		jsonrt.EqualSlice(a.Deals, b.Deals)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/rtbench/rtbench/openrtb"
 )
 
-//go:generate go tool rtbgen --type ImpExt
+//go:generate go tool rtbgen --type ImpExt --only Parse,AppendJSON
 
 // ImpExt is the part of imp.ext that this exchange understands.
 type ImpExt struct {
@@ -33,18 +33,17 @@ func main() {
 		log.Fatal(err)
 	}
 
-	var exts ImpExtDecoder // keep one for each goroutine
 	for i := range req.Imp {
 		imp := &req.Imp[i]
 		if imp.Ext == nil {
 			continue
 		}
-		ext, err := exts.Decode(imp.Ext)
+		ext, err := ParseImpExt(imp.Ext) // the result is ours to keep
 		if err != nil {
 			log.Fatalf("imp[%d].ext: %v", i, err)
 		}
 		if ext.Bidder != nil {
-			fmt.Println(ext.GPID, ext.Bidder.Placement, exts.Repairs())
+			fmt.Println(ext.GPID, ext.Bidder.Placement)
 		}
 
 		ext.Bidder = nil // not for the bidders' eyes

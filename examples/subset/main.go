@@ -9,7 +9,7 @@ import (
 	"github.com/rtbench/rtbench/openrtb"
 )
 
-//go:generate go tool rtbgen --type Request --getters
+//go:generate go tool rtbgen --type Request --only Decoder --getters
 
 // Request is what a validation tier reads. All other members are checked for
 // their grammar, and skipped.

@@ -2,7 +2,6 @@ package gen
 
 import (
 	"fmt"
-	"go/token"
 	"slices"
 	"strings"
 )
@@ -17,13 +16,40 @@ type backEnd struct {
 // backEnds run in this order. Those that name the same file share it.
 var backEnds = []backEnd{
 	{mainFile, emitRuntimeCheck},
-	{mainFile, emitDecoder},
+	{mainFile, forEachRoot(emitDecoder, emitCloner)},
 	{mainFile, emitEncoder},
-	{mainFile, emitCloner},
 	{mainFile, emitComparer},
 	{mainFileIf(func(cfg Config) bool { return cfg.Getters }), emitGetters},
 	{redactionFile, emitRedaction},
 	{protoFile, emitProto}, // last, since it adds types to the schema
+}
+
+// forEachRoot runs back ends whose code has memory of its own. Each root gets its
+// own, so that a small one does not pay for the others in its file. The price is
+// code written twice for a type that two roots hold.
+func forEachRoot(backEnds ...func(*writer) error) func(*writer) error {
+	return func(w *writer) error {
+		roots, prefix, wanted := w.roots, w.prefix, w.wanted
+		defer func() { w.roots, w.prefix, w.wanted = roots, prefix, wanted }()
+		size := 1
+		if w.cfg.sharesArena() {
+			size = len(roots)
+		}
+		var prefixes []string
+		for group := range slices.Chunk(roots, size) {
+			w.roots, w.prefix, w.wanted = group, lowerFirst(group[0].name), map[string]bool{}
+			for slices.Contains(prefixes, w.prefix) { // as for the roots ID and id
+				w.prefix += "_"
+			}
+			prefixes = append(prefixes, w.prefix)
+			for _, emit := range backEnds {
+				if err := emit(w); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}
 }
 
 func mainFile(cfg Config) string {
@@ -79,10 +105,15 @@ func (j *job) emit() (map[string][]byte, error) {
 			return nil, err
 		}
 	}
+	needed := map[string]bool{}
 	for _, name := range j.declared {
 		if j.pkg.Scope().Lookup(name) != nil {
 			return nil, fmt.Errorf("package %s already declares %s, which the generated code needs", j.pkg.Name(), name)
 		}
+		if needed[name] {
+			return nil, fmt.Errorf("the generated code needs the name %s twice: use --rename", name)
+		}
+		needed[name] = true
 	}
 
 	files := map[string][]byte{}
@@ -112,23 +143,6 @@ func emitRuntimeCheck(w *writer) error {
 	w.line("// update github.com/rtbench/rtbench, then run go generate.")
 	w.line("const _ = jsonrt.SupportsGeneratedCodeV2")
 	return nil
-}
-
-// function returns the name of the method, or of the function that stands for it
-// where the root cannot have methods: AppendTJSON, CloneT, EqualT.
-func (w *writer) function(r root, method string) string {
-	if r.local {
-		return method
-	}
-	verb, isJSON := strings.CutSuffix(method, "JSON")
-	name := verb + upperFirst(r.name)
-	if isJSON {
-		name += "JSON"
-	}
-	if !token.IsExported(r.name) {
-		name = lowerFirst(name)
-	}
-	return w.declare(name)
 }
 
 // A store is a struct field that holds the values of one type: a slab or a batch.

@@ -24,14 +24,20 @@ type builder struct {
 	names    map[string]bool
 	errs     []error
 	warnings io.Writer
+
+	givenTags []givenTag
+	prebid    bool
 }
 
 // newJob builds the schema of the roots.
 func newJob(pkg *packages.Package, roots []*types.TypeName, cfg Config) (*job, error) {
-	b := &builder{schema: schema{pkg: pkg.Types}, source: pkg, names: map[string]bool{}, warnings: cfg.Warnings}
+	b := &builder{schema: schema{pkg: pkg.Types}, source: pkg, names: map[string]bool{}, warnings: cfg.Warnings, prebid: cfg.Prebid}
+	b.giveTags(cfg.Tags)
 	for _, obj := range roots {
 		b.addRoot(obj)
 	}
+	b.chooseParts(cfg)
+	b.refuseUnusedTags()
 	if err := errors.Join(b.errs...); err != nil {
 		return nil, err
 	}
@@ -54,11 +60,6 @@ func (b *builder) addRoot(obj *types.TypeName) {
 	for _, other := range b.roots {
 		if other.name == r.name || other.node == r.node {
 			b.refuse(obj, "it clashes with "+other.goType.String()+", which is asked for too: give one of them another name with an alias")
-		}
-	}
-	for _, name := range []string{"AppendJSON", "Clone", "Equal"} {
-		if own, index, _ := types.LookupFieldOrMethod(obj.Type(), true, b.pkg, name); r.local && len(index) == 1 {
-			b.refuse(own, obj.Name()+" needs that name for a generated method")
 		}
 	}
 	if r.local && (r.json.decodeHook != noHook || r.json.encodeHook != noHook) {

@@ -11,38 +11,64 @@ import (
 type cloner struct {
 	*writer
 	name    string
-	blocks  string // the variable that supplies the batches
+	blocks  string // the variable that supplies the batches from one allocation, if there is one
 	batches stores
-	arena   *decoder // set if values are to be detached from it
 }
 
+// fewBatches is how many batches may each allocate for themselves. A jsonrt.Blocks
+// has tables of its own, which would outweigh what it saves a small type.
+const fewBatches = 2
+
 func emitCloner(w *writer) error {
-	c, roots := &cloner{writer: w, name: w.declare(w.prefix + "Cloner"), blocks: w.declare(w.prefix + "Blocks")}, w.roots
-	for _, r := range roots {
+	cloned, detached := w.rootsWith(partClone), w.rootsWith(partParse)
+	if w.cfg.Copies {
+		detached = w.roots
+	}
+	if len(cloned)+len(detached) == 0 {
+		return nil
+	}
+	c := &cloner{writer: w, name: w.declare(w.prefix + "Cloner")}
+	for _, r := range w.roots {
 		c.batch(r.node) // Blocks takes the first batches for the roots
 	}
-	if w.cfg.Copies {
-		c.arena = w.decoder
+	// The methods are written first, since they show which batches there are.
+	c.capture(func() {
+		for _, r := range cloned {
+			c.count(r.node, "*v")
+		}
+		for _, r := range slices.Concat(cloned, detached) {
+			c.deepen(r.node, "*v")
+		}
+	})
+	methods := c.capture(c.flush)
+	if len(c.batches) > fewBatches {
+		c.blocks = w.declare(w.prefix + "Blocks")
 	}
-	for _, r := range roots {
+
+	for _, r := range cloned {
 		c.api(r)
 	}
-	methods := c.capture(c.flush)
 	c.line("\n// %s counts what a copy needs, then deepens a shallow copy with it.", c.name)
 	c.line("type %s struct {\njsonrt.Cloner\n", c.name)
 	for _, batch := range c.batches {
 		c.line("%s jsonrt.Batch[%s]", batch.name, c.spell(batch.of.goType))
 	}
-	c.line("}\n\nvar %s jsonrt.Blocks[%s]\n%s", c.blocks, c.name, methods)
-	if c.arena != nil {
-		c.detach(roots)
-		c.reuse(roots)
+	c.line("}")
+	if c.blocks != "" {
+		c.line("\nvar %s jsonrt.Blocks[%s]", c.blocks, c.name)
+	}
+	c.line("%s", methods)
+	if len(detached) > 0 {
+		c.detach(detached)
+	}
+	if w.cfg.Copies {
+		c.reuse(w.roots)
 	}
 	return nil
 }
 
 func (c *cloner) api(r root) {
-	name, typ := c.function(r, "Clone"), c.spell(r.goType)
+	name, typ := c.methodName(r, partClone), c.spell(r.goType)
 	c.line("\n// %s returns a deep copy of v, which outlives v's decoder and input.", name)
 	if r.local {
 		c.line("func (v *%[1]s) %[2]s() *%[1]s {", typ, name)
@@ -58,7 +84,9 @@ func (c *cloner) api(r root) {
 
 // copyRoot writes the end of a function that has counted what a copy of *original needs.
 func (c *cloner) copyRoot(r root, original string) {
-	c.line("%s.Supply(&c)", c.blocks)
+	if c.blocks != "" {
+		c.line("%s.Supply(&c)", c.blocks)
+	}
 	c.line("copied := c.%s.Ptr(%s)", c.batch(r.node), original)
 	c.deepen(r.node, "*copied")
 	c.line("return copied\n}")
@@ -66,9 +94,9 @@ func (c *cloner) copyRoot(r root, original string) {
 
 // detach writes a Clone for each root that takes its counts from the slabs.
 func (c *cloner) detach(roots []root) {
-	c.line("func (c *%s) countArena(a *%s) {", c.name, c.arena.arena)
+	c.line("func (c *%s) countArena(a *%s) {", c.name, c.decoder.arena)
 	for _, batch := range c.batches {
-		if slab := lowerFirst(batch.of.name) + "Slab"; slices.Contains(c.arena.slabs, store{slab, batch.of}) {
+		if slab := lowerFirst(batch.of.name) + "Slab"; slices.Contains(c.decoder.slabs, store{slab, batch.of}) {
 			c.line("c.%s.Want = a.%s.Len()", batch.name, slab)
 		}
 	}
@@ -76,8 +104,10 @@ func (c *cloner) detach(roots []root) {
 	for _, r := range roots {
 		c.line("\n// detach%s copies the value that a has just read from data out of the arena.", r.node.name)
 		c.line("// If share is set, the copy's text points into data.")
-		c.line("func (a *%s) detach%s(data []byte, share bool) *%s {", c.arena.arena, r.node.name, c.spell(r.goType))
-		c.line("if !share && a.MostlyUnescaped() {\nreturn a.root%s.Clone()\n}", r.node.name)
+		c.line("func (a *%s) detach%s(data []byte, share bool) *%s {", c.decoder.arena, r.node.name, c.spell(r.goType))
+		if r.local && r.has(partClone) {
+			c.line("if !share && a.MostlyUnescaped() {\nreturn a.root%s.%s()\n}", r.node.name, r.parts[partClone])
+		}
 		c.line("var c %s\nc.countArena(a)\nc.Detach(&a.Reader, data, share)", c.name)
 		c.line("c.%s.Want++", c.batch(r.node))
 		c.copyRoot(r, "&a.root"+r.node.name)
@@ -98,6 +128,14 @@ func (c *cloner) reuse(roots []root) {
 		c.deepen(r.node, "*copied")
 		c.line("}")
 	}
+}
+
+// holdsText reports whether a decoded t can point into the decoder's copy of its input.
+func (t *node) holdsText() bool {
+	isText := func(u *node) bool {
+		return u.kind == kindString || u.kind == kindNumber || u.kind == kindRaw || u.kind == kindMap || u.kind == kindBytes
+	}
+	return isText(t) || t.holds(isText)
 }
 
 // flat reports whether assignment copies all of a t.

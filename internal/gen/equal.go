@@ -13,9 +13,13 @@ type comparer struct {
 }
 
 func emitComparer(w *writer) error {
+	roots := w.rootsWith(partEqual)
+	if len(roots) == 0 {
+		return nil
+	}
 	c := &comparer{w, w.declare(w.prefix + "Comparer")}
-	for _, r := range w.roots {
-		name, typ := c.function(r, "Equal"), c.spell(r.goType)
+	for _, r := range roots {
+		name, typ := c.methodName(r, partEqual), c.spell(r.goType)
 		c.line("\n// %s reports whether v and other hold the same values. Absent differs from", name)
 		c.line("// empty; the spelling of raw JSON and fields that JSON leaves out do not count.")
 		if r.local {

@@ -16,13 +16,14 @@ type decoder struct {
 }
 
 func emitDecoder(w *writer) error {
+	roots := w.rootsWith(partDecoder)
+	if len(roots) == 0 && !w.cfg.sharesArena() {
+		return nil
+	}
 	d := &decoder{writer: w, arena: w.declare(w.prefix + "Arena")}
 	w.decoder = d
-	if !w.cfg.ArenaOnly {
-		for _, r := range w.roots {
-			w.declare(r.name + "Decoder")
-			d.api(r)
-		}
+	for _, r := range roots {
+		d.api(r)
 	}
 	d.emit(w.roots)
 	return nil
@@ -59,34 +60,6 @@ func (f flags) quoted() bool { return slices.Contains(f, "Quoted") }
 // ofElements returns the flags that a slice hands on to its elements.
 func (f flags) ofElements() flags {
 	return slices.DeleteFunc(slices.Clone(f), func(name string) bool { return name == "CSV" || name == "Whole" || name == "Underscore" })
-}
-
-func (d *decoder) api(r root) {
-	d.line(`
-// %[1]sDecoder decodes JSON into %[2]s values, reusing its memory.
-// The zero value is ready. It serves one goroutine at a time.
-type %[1]sDecoder struct {
-	Options jsonrt.Options
-
-	arena *%[3]s
-}
-
-// Decode returns the value in data. The result, with its strings, is valid until
-// the next call; data is free at once. An error is a *jsonrt.Error.
-func (dec *%[1]sDecoder) Decode(data []byte) (*%[2]s, error) {
-	if dec.arena == nil || dec.arena.Retired(len(data)) {
-		dec.arena = new(%[3]s)
-	}
-	return dec.arena.read%[4]s(data, &dec.Options)
-}
-
-// Repairs lists what the last call of Decode mended.
-func (dec *%[1]sDecoder) Repairs() []jsonrt.Repair {
-	if dec.arena == nil {
-		return nil
-	}
-	return dec.arena.Repairs()
-}`, r.name, d.spell(r.goType), d.arena, r.node.name)
 }
 
 func (d *decoder) emit(roots []root) {

@@ -16,8 +16,12 @@ type encoder struct {
 }
 
 func emitEncoder(w *writer) error {
+	roots := w.rootsWith(partAppendJSON)
+	if len(roots) == 0 {
+		return nil
+	}
 	e := &encoder{w, w.declare(w.prefix + "Encoder"), slices.ContainsFunc(w.types, (*node).recursive)}
-	for _, r := range w.roots {
+	for _, r := range roots {
 		e.api(r)
 	}
 	if e.recursive {
@@ -31,7 +35,7 @@ func emitEncoder(w *writer) error {
 }
 
 func (e *encoder) api(r root) {
-	name, typ := e.function(r, "AppendJSON"), e.spell(r.goType)
+	name, typ := e.methodName(r, partAppendJSON), e.spell(r.goType)
 	e.line("\n// %s appends v to dst as one line of JSON. If v holds something that JSON", name)
 	e.line("// cannot, it returns dst as it was, and a *jsonrt.Error with the path.")
 	e.line("// The spare capacity of dst serves as scratch memory.")

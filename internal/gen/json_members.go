@@ -79,7 +79,8 @@ func (t *node) addField(c candidate, typ *node) *field {
 func (b *builder) collect(all *[]candidate, s *types.Struct, parent place, open []types.Type) {
 	for i := range s.NumFields() {
 		field := s.Field(i)
-		tag, err := parseTag(field.Name(), s.Tag(i))
+		text := b.tagOf(open[len(open)-1], field, s.Tag(i))
+		tag, err := parseTag(field.Name(), text)
 		if err != nil {
 			b.refuse(field, err.Error())
 			continue
@@ -97,7 +98,7 @@ func (b *builder) collect(all *[]candidate, s *types.Struct, parent place, open 
 		switch {
 		case tag.keyless():
 			if b.accessible(field) {
-				*all = append(*all, candidate{here, tag, reflect.StructTag(s.Tag(i)), len(open)})
+				*all = append(*all, candidate{here, tag, reflect.StructTag(text), len(open)})
 			}
 		case tag.omitted:
 		case !field.Exported() && !embedsStruct:
@@ -107,7 +108,7 @@ func (b *builder) collect(all *[]candidate, s *types.Struct, parent place, open 
 		case embedsStruct && !b.accessible(field) && (isPointer || tag.named):
 			b.refuse(field, "this embedded field cannot be set from package "+b.pkg.Name())
 		case !embedsStruct || tag.named:
-			*all = append(*all, candidate{here, tag, reflect.StructTag(s.Tag(i)), len(open)})
+			*all = append(*all, candidate{here, tag, reflect.StructTag(text), len(open)})
 		case slices.ContainsFunc(open, func(t types.Type) bool { return types.Identical(t, target) }):
 			// It embeds itself, and its fields hide all the deeper ones.
 		default:

@@ -20,7 +20,8 @@ type schema struct {
 type root struct {
 	*node
 	name  string
-	local bool // it is declared in the output's package, so it can have methods
+	local bool            // it is declared in the output's package, so it can have methods
+	parts map[part]string // the name of each part that the output declares for it
 }
 
 type kind uint8

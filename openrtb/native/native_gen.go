@@ -771,6 +771,697 @@ func (a *requestArena) decodeDataResponse(v *DataResponse, i int) int {
 	return a.Leave(m.Value)
 }
 
+// Clone returns a deep copy of v, which outlives v's decoder and input.
+func (v *Request) Clone() *Request {
+	if v == nil {
+		return nil
+	}
+	var c requestCloner
+	c.countRequest(v)
+	c.requestBatch.Want++
+	c.Allocate()
+	requestBlocks.Supply(&c)
+	copied := c.requestBatch.Ptr(v)
+	c.deepenRequest(copied)
+	return copied
+}
+
+// Clone returns a deep copy of v, which outlives v's decoder and input.
+func (v *Response) Clone() *Response {
+	if v == nil {
+		return nil
+	}
+	var c requestCloner
+	c.countResponse(v)
+	c.responseBatch.Want++
+	c.Allocate()
+	requestBlocks.Supply(&c)
+	copied := c.responseBatch.Ptr(v)
+	c.deepenResponse(copied)
+	return copied
+}
+
+// requestCloner counts what a copy needs, then deepens a shallow copy with it.
+type requestCloner struct {
+	jsonrt.Cloner
+
+	requestBatch              jsonrt.Batch[Request]
+	responseBatch             jsonrt.Batch[Response]
+	linkBatch                 jsonrt.Batch[Link]
+	assetRequestBatch         jsonrt.Batch[AssetRequest]
+	eventTrackerRequestBatch  jsonrt.Batch[EventTrackerRequest]
+	assetResponseBatch        jsonrt.Batch[AssetResponse]
+	eventTrackerResponseBatch jsonrt.Batch[EventTrackerResponse]
+	titleRequestBatch         jsonrt.Batch[TitleRequest]
+	imageRequestBatch         jsonrt.Batch[ImageRequest]
+	videoRequestBatch         jsonrt.Batch[VideoRequest]
+	dataRequestBatch          jsonrt.Batch[DataRequest]
+	titleResponseBatch        jsonrt.Batch[TitleResponse]
+	imageResponseBatch        jsonrt.Batch[ImageResponse]
+	videoResponseBatch        jsonrt.Batch[VideoResponse]
+	dataResponseBatch         jsonrt.Batch[DataResponse]
+}
+
+var requestBlocks jsonrt.Blocks[requestCloner]
+
+func (c *requestCloner) countRequest(v *Request) {
+	if v.Ver != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Ver)
+	}
+	if v.Context != nil {
+		c.Ints.Want++
+	}
+	if v.ContextSubType != nil {
+		c.Ints.Want++
+	}
+	if v.PlcmtType != nil {
+		c.Ints.Want++
+	}
+	if v.PlcmtCnt != nil {
+		c.Ints.Want++
+	}
+	if v.Seq != nil {
+		c.Ints.Want++
+	}
+	c.countAssetRequestSlice(&v.Assets)
+	if v.AURLSupport != nil {
+		c.Ints.Want++
+	}
+	if v.DURLSupport != nil {
+		c.Ints.Want++
+	}
+	c.countEventTrackerRequestSlice(&v.EventTrackers)
+	if v.Privacy != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *requestCloner) countResponse(v *Response) {
+	if v.Ver != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Ver)
+	}
+	c.countAssetResponseSlice(&v.Assets)
+	if v.AssetsURL != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.AssetsURL)
+	}
+	if v.DCOURL != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.DCOURL)
+	}
+	if v.Link != nil {
+		c.linkBatch.Want++
+		c.countLink(v.Link)
+	}
+	c.CountStrings(v.ImpTrackers)
+	if v.JSTracker != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.JSTracker)
+	}
+	c.countEventTrackerResponseSlice(&v.EventTrackers)
+	if v.Privacy != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Privacy)
+	}
+	c.Bytes.Want += len(v.Ext)
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *requestCloner) deepenRequest(v *Request) {
+	if v.Ver != nil {
+		v.Ver = c.StringPtr(v.Ver)
+	}
+	if v.Context != nil {
+		v.Context = jsonrt.CloneIntPtr(&c.Cloner, v.Context)
+	}
+	if v.ContextSubType != nil {
+		v.ContextSubType = jsonrt.CloneIntPtr(&c.Cloner, v.ContextSubType)
+	}
+	if v.PlcmtType != nil {
+		v.PlcmtType = jsonrt.CloneIntPtr(&c.Cloner, v.PlcmtType)
+	}
+	if v.PlcmtCnt != nil {
+		v.PlcmtCnt = jsonrt.CloneIntPtr(&c.Cloner, v.PlcmtCnt)
+	}
+	if v.Seq != nil {
+		v.Seq = jsonrt.CloneIntPtr(&c.Cloner, v.Seq)
+	}
+	if v.Assets != nil {
+		c.deepenAssetRequestSlice(&v.Assets)
+	}
+	if v.AURLSupport != nil {
+		v.AURLSupport = jsonrt.CloneIntPtr(&c.Cloner, v.AURLSupport)
+	}
+	if v.DURLSupport != nil {
+		v.DURLSupport = jsonrt.CloneIntPtr(&c.Cloner, v.DURLSupport)
+	}
+	if v.EventTrackers != nil {
+		c.deepenEventTrackerRequestSlice(&v.EventTrackers)
+	}
+	if v.Privacy != nil {
+		v.Privacy = jsonrt.CloneIntPtr(&c.Cloner, v.Privacy)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *requestCloner) deepenResponse(v *Response) {
+	if v.Ver != nil {
+		v.Ver = c.StringPtr(v.Ver)
+	}
+	if v.Assets != nil {
+		c.deepenAssetResponseSlice(&v.Assets)
+	}
+	if v.AssetsURL != nil {
+		v.AssetsURL = c.StringPtr(v.AssetsURL)
+	}
+	if v.DCOURL != nil {
+		v.DCOURL = c.StringPtr(v.DCOURL)
+	}
+	if v.Link != nil {
+		v.Link = c.linkBatch.Ptr(v.Link)
+		c.deepenLink(v.Link)
+	}
+	if v.ImpTrackers != nil {
+		v.ImpTrackers = c.StringSlice(v.ImpTrackers)
+	}
+	if v.JSTracker != nil {
+		v.JSTracker = c.StringPtr(v.JSTracker)
+	}
+	if v.EventTrackers != nil {
+		c.deepenEventTrackerResponseSlice(&v.EventTrackers)
+	}
+	if v.Privacy != nil {
+		v.Privacy = c.StringPtr(v.Privacy)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *requestCloner) countAssetRequestSlice(v *[]AssetRequest) {
+	c.assetRequestBatch.Want += len(*v)
+	for i := range *v {
+		c.countAssetRequest(&(*v)[i])
+	}
+}
+
+func (c *requestCloner) countEventTrackerRequestSlice(v *[]EventTrackerRequest) {
+	c.eventTrackerRequestBatch.Want += len(*v)
+	for i := range *v {
+		c.countEventTrackerRequest(&(*v)[i])
+	}
+}
+
+func (c *requestCloner) countAssetResponseSlice(v *[]AssetResponse) {
+	c.assetResponseBatch.Want += len(*v)
+	for i := range *v {
+		c.countAssetResponse(&(*v)[i])
+	}
+}
+
+func (c *requestCloner) countLink(v *Link) {
+	c.Bytes.Want += len(v.URL)
+	c.CountStrings(v.ClickTrackers)
+	if v.Fallback != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.Fallback)
+	}
+	c.Bytes.Want += len(v.Ext)
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *requestCloner) countEventTrackerResponseSlice(v *[]EventTrackerResponse) {
+	c.eventTrackerResponseBatch.Want += len(*v)
+	for i := range *v {
+		c.countEventTrackerResponse(&(*v)[i])
+	}
+}
+
+func (c *requestCloner) deepenAssetRequestSlice(v *[]AssetRequest) {
+	*v = c.assetRequestBatch.Slice(*v)
+	for i := range *v {
+		c.deepenAssetRequest(&(*v)[i])
+	}
+}
+
+func (c *requestCloner) deepenEventTrackerRequestSlice(v *[]EventTrackerRequest) {
+	*v = c.eventTrackerRequestBatch.Slice(*v)
+	for i := range *v {
+		c.deepenEventTrackerRequest(&(*v)[i])
+	}
+}
+
+func (c *requestCloner) deepenAssetResponseSlice(v *[]AssetResponse) {
+	*v = c.assetResponseBatch.Slice(*v)
+	for i := range *v {
+		c.deepenAssetResponse(&(*v)[i])
+	}
+}
+
+func (c *requestCloner) deepenLink(v *Link) {
+	v.URL = c.String(v.URL)
+	if v.ClickTrackers != nil {
+		v.ClickTrackers = c.StringSlice(v.ClickTrackers)
+	}
+	if v.Fallback != nil {
+		v.Fallback = c.StringPtr(v.Fallback)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *requestCloner) deepenEventTrackerResponseSlice(v *[]EventTrackerResponse) {
+	*v = c.eventTrackerResponseBatch.Slice(*v)
+	for i := range *v {
+		c.deepenEventTrackerResponse(&(*v)[i])
+	}
+}
+
+func (c *requestCloner) countAssetRequest(v *AssetRequest) {
+	if v.ID != nil {
+		c.Ints.Want++
+	}
+	if v.Required != nil {
+		c.Ints.Want++
+	}
+	if v.Title != nil {
+		c.titleRequestBatch.Want++
+		c.countTitleRequest(v.Title)
+	}
+	if v.Img != nil {
+		c.imageRequestBatch.Want++
+		c.countImageRequest(v.Img)
+	}
+	if v.Video != nil {
+		c.videoRequestBatch.Want++
+		c.countVideoRequest(v.Video)
+	}
+	if v.Data != nil {
+		c.dataRequestBatch.Want++
+		c.countDataRequest(v.Data)
+	}
+	c.Bytes.Want += len(v.Ext)
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *requestCloner) countEventTrackerRequest(v *EventTrackerRequest) {
+	if v.Event != nil {
+		c.Ints.Want++
+	}
+	c.Ints.Want += len(v.Methods)
+	c.Bytes.Want += len(v.Ext)
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *requestCloner) countAssetResponse(v *AssetResponse) {
+	if v.ID != nil {
+		c.Ints.Want++
+	}
+	if v.Required != nil {
+		c.Ints.Want++
+	}
+	if v.Title != nil {
+		c.titleResponseBatch.Want++
+		c.countTitleResponse(v.Title)
+	}
+	if v.Img != nil {
+		c.imageResponseBatch.Want++
+		c.countImageResponse(v.Img)
+	}
+	if v.Video != nil {
+		c.videoResponseBatch.Want++
+		c.countVideoResponse(v.Video)
+	}
+	if v.Data != nil {
+		c.dataResponseBatch.Want++
+		c.countDataResponse(v.Data)
+	}
+	if v.Link != nil {
+		c.linkBatch.Want++
+		c.countLink(v.Link)
+	}
+	c.Bytes.Want += len(v.Ext)
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *requestCloner) countEventTrackerResponse(v *EventTrackerResponse) {
+	if v.Event != nil {
+		c.Ints.Want++
+	}
+	if v.Method != nil {
+		c.Ints.Want++
+	}
+	if v.URL != nil {
+		c.Strings.Want++
+		c.Bytes.Want += len(*v.URL)
+	}
+	c.Bytes.Want += len(v.CustomData)
+	c.Bytes.Want += len(v.Ext)
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *requestCloner) deepenAssetRequest(v *AssetRequest) {
+	if v.ID != nil {
+		v.ID = jsonrt.CloneIntPtr(&c.Cloner, v.ID)
+	}
+	if v.Required != nil {
+		v.Required = jsonrt.CloneIntPtr(&c.Cloner, v.Required)
+	}
+	if v.Title != nil {
+		v.Title = c.titleRequestBatch.Ptr(v.Title)
+		c.deepenTitleRequest(v.Title)
+	}
+	if v.Img != nil {
+		v.Img = c.imageRequestBatch.Ptr(v.Img)
+		c.deepenImageRequest(v.Img)
+	}
+	if v.Video != nil {
+		v.Video = c.videoRequestBatch.Ptr(v.Video)
+		c.deepenVideoRequest(v.Video)
+	}
+	if v.Data != nil {
+		v.Data = c.dataRequestBatch.Ptr(v.Data)
+		c.deepenDataRequest(v.Data)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *requestCloner) deepenEventTrackerRequest(v *EventTrackerRequest) {
+	if v.Event != nil {
+		v.Event = jsonrt.CloneIntPtr(&c.Cloner, v.Event)
+	}
+	if v.Methods != nil {
+		v.Methods = jsonrt.CloneInts(&c.Cloner, v.Methods)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *requestCloner) deepenAssetResponse(v *AssetResponse) {
+	if v.ID != nil {
+		v.ID = jsonrt.CloneIntPtr(&c.Cloner, v.ID)
+	}
+	if v.Required != nil {
+		v.Required = jsonrt.CloneIntPtr(&c.Cloner, v.Required)
+	}
+	if v.Title != nil {
+		v.Title = c.titleResponseBatch.Ptr(v.Title)
+		c.deepenTitleResponse(v.Title)
+	}
+	if v.Img != nil {
+		v.Img = c.imageResponseBatch.Ptr(v.Img)
+		c.deepenImageResponse(v.Img)
+	}
+	if v.Video != nil {
+		v.Video = c.videoResponseBatch.Ptr(v.Video)
+		c.deepenVideoResponse(v.Video)
+	}
+	if v.Data != nil {
+		v.Data = c.dataResponseBatch.Ptr(v.Data)
+		c.deepenDataResponse(v.Data)
+	}
+	if v.Link != nil {
+		v.Link = c.linkBatch.Ptr(v.Link)
+		c.deepenLink(v.Link)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *requestCloner) deepenEventTrackerResponse(v *EventTrackerResponse) {
+	if v.Event != nil {
+		v.Event = jsonrt.CloneIntPtr(&c.Cloner, v.Event)
+	}
+	if v.Method != nil {
+		v.Method = jsonrt.CloneIntPtr(&c.Cloner, v.Method)
+	}
+	if v.URL != nil {
+		v.URL = c.StringPtr(v.URL)
+	}
+	if v.CustomData != nil {
+		v.CustomData = c.Raw(v.CustomData)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *requestCloner) countTitleRequest(v *TitleRequest) {
+	if v.Len != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *requestCloner) countImageRequest(v *ImageRequest) {
+	if v.Type != nil {
+		c.Ints.Want++
+	}
+	if v.W != nil {
+		c.Ints.Want++
+	}
+	if v.WMin != nil {
+		c.Ints.Want++
+	}
+	if v.H != nil {
+		c.Ints.Want++
+	}
+	if v.HMin != nil {
+		c.Ints.Want++
+	}
+	c.CountStrings(v.MIMEs)
+	c.Bytes.Want += len(v.Ext)
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *requestCloner) countVideoRequest(v *VideoRequest) {
+	c.CountStrings(v.MIMEs)
+	if v.MinDuration != nil {
+		c.Ints.Want++
+	}
+	if v.MaxDuration != nil {
+		c.Ints.Want++
+	}
+	c.Ints.Want += len(v.Protocols)
+	c.Bytes.Want += len(v.Ext)
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *requestCloner) countDataRequest(v *DataRequest) {
+	if v.Type != nil {
+		c.Ints.Want++
+	}
+	if v.Len != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *requestCloner) countTitleResponse(v *TitleResponse) {
+	c.Bytes.Want += len(v.Text)
+	if v.Len != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *requestCloner) countImageResponse(v *ImageResponse) {
+	if v.Type != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.URL)
+	if v.W != nil {
+		c.Ints.Want++
+	}
+	if v.H != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *requestCloner) countVideoResponse(v *VideoResponse) {
+	c.Bytes.Want += len(v.VASTTag)
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *requestCloner) countDataResponse(v *DataResponse) {
+	if v.Type != nil {
+		c.Ints.Want++
+	}
+	if v.Len != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.Value)
+	c.Bytes.Want += len(v.Ext)
+	c.Bytes.Want += len(v.Unknown)
+}
+
+func (c *requestCloner) deepenTitleRequest(v *TitleRequest) {
+	if v.Len != nil {
+		v.Len = jsonrt.CloneIntPtr(&c.Cloner, v.Len)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *requestCloner) deepenImageRequest(v *ImageRequest) {
+	if v.Type != nil {
+		v.Type = jsonrt.CloneIntPtr(&c.Cloner, v.Type)
+	}
+	if v.W != nil {
+		v.W = jsonrt.CloneIntPtr(&c.Cloner, v.W)
+	}
+	if v.WMin != nil {
+		v.WMin = jsonrt.CloneIntPtr(&c.Cloner, v.WMin)
+	}
+	if v.H != nil {
+		v.H = jsonrt.CloneIntPtr(&c.Cloner, v.H)
+	}
+	if v.HMin != nil {
+		v.HMin = jsonrt.CloneIntPtr(&c.Cloner, v.HMin)
+	}
+	if v.MIMEs != nil {
+		v.MIMEs = c.StringSlice(v.MIMEs)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *requestCloner) deepenVideoRequest(v *VideoRequest) {
+	if v.MIMEs != nil {
+		v.MIMEs = c.StringSlice(v.MIMEs)
+	}
+	if v.MinDuration != nil {
+		v.MinDuration = jsonrt.CloneIntPtr(&c.Cloner, v.MinDuration)
+	}
+	if v.MaxDuration != nil {
+		v.MaxDuration = jsonrt.CloneIntPtr(&c.Cloner, v.MaxDuration)
+	}
+	if v.Protocols != nil {
+		v.Protocols = jsonrt.CloneInts(&c.Cloner, v.Protocols)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *requestCloner) deepenDataRequest(v *DataRequest) {
+	if v.Type != nil {
+		v.Type = jsonrt.CloneIntPtr(&c.Cloner, v.Type)
+	}
+	if v.Len != nil {
+		v.Len = jsonrt.CloneIntPtr(&c.Cloner, v.Len)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *requestCloner) deepenTitleResponse(v *TitleResponse) {
+	v.Text = c.String(v.Text)
+	if v.Len != nil {
+		v.Len = jsonrt.CloneIntPtr(&c.Cloner, v.Len)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *requestCloner) deepenImageResponse(v *ImageResponse) {
+	if v.Type != nil {
+		v.Type = jsonrt.CloneIntPtr(&c.Cloner, v.Type)
+	}
+	v.URL = c.String(v.URL)
+	if v.W != nil {
+		v.W = jsonrt.CloneIntPtr(&c.Cloner, v.W)
+	}
+	if v.H != nil {
+		v.H = jsonrt.CloneIntPtr(&c.Cloner, v.H)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *requestCloner) deepenVideoResponse(v *VideoResponse) {
+	v.VASTTag = c.String(v.VASTTag)
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
+func (c *requestCloner) deepenDataResponse(v *DataResponse) {
+	if v.Type != nil {
+		v.Type = jsonrt.CloneIntPtr(&c.Cloner, v.Type)
+	}
+	if v.Len != nil {
+		v.Len = jsonrt.CloneIntPtr(&c.Cloner, v.Len)
+	}
+	v.Value = c.String(v.Value)
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+	if v.Unknown != nil {
+		v.Unknown = c.Raw(v.Unknown)
+	}
+}
+
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON
 // cannot, it returns dst as it was, and a *jsonrt.Error with the path.
 // The spare capacity of dst serves as scratch memory.
@@ -1379,697 +2070,6 @@ func (e requestEncoder) appendDataResponse(dst []byte, v *DataResponse) (_ []byt
 		}
 	}
 	return jsonrt.CloseObject(dst, start), nil
-}
-
-// Clone returns a deep copy of v, which outlives v's decoder and input.
-func (v *Request) Clone() *Request {
-	if v == nil {
-		return nil
-	}
-	var c requestCloner
-	c.countRequest(v)
-	c.requestBatch.Want++
-	c.Allocate()
-	requestBlocks.Supply(&c)
-	copied := c.requestBatch.Ptr(v)
-	c.deepenRequest(copied)
-	return copied
-}
-
-// Clone returns a deep copy of v, which outlives v's decoder and input.
-func (v *Response) Clone() *Response {
-	if v == nil {
-		return nil
-	}
-	var c requestCloner
-	c.countResponse(v)
-	c.responseBatch.Want++
-	c.Allocate()
-	requestBlocks.Supply(&c)
-	copied := c.responseBatch.Ptr(v)
-	c.deepenResponse(copied)
-	return copied
-}
-
-// requestCloner counts what a copy needs, then deepens a shallow copy with it.
-type requestCloner struct {
-	jsonrt.Cloner
-
-	requestBatch              jsonrt.Batch[Request]
-	responseBatch             jsonrt.Batch[Response]
-	linkBatch                 jsonrt.Batch[Link]
-	assetRequestBatch         jsonrt.Batch[AssetRequest]
-	eventTrackerRequestBatch  jsonrt.Batch[EventTrackerRequest]
-	assetResponseBatch        jsonrt.Batch[AssetResponse]
-	eventTrackerResponseBatch jsonrt.Batch[EventTrackerResponse]
-	titleRequestBatch         jsonrt.Batch[TitleRequest]
-	imageRequestBatch         jsonrt.Batch[ImageRequest]
-	videoRequestBatch         jsonrt.Batch[VideoRequest]
-	dataRequestBatch          jsonrt.Batch[DataRequest]
-	titleResponseBatch        jsonrt.Batch[TitleResponse]
-	imageResponseBatch        jsonrt.Batch[ImageResponse]
-	videoResponseBatch        jsonrt.Batch[VideoResponse]
-	dataResponseBatch         jsonrt.Batch[DataResponse]
-}
-
-var requestBlocks jsonrt.Blocks[requestCloner]
-
-func (c *requestCloner) countRequest(v *Request) {
-	if v.Ver != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Ver)
-	}
-	if v.Context != nil {
-		c.Ints.Want++
-	}
-	if v.ContextSubType != nil {
-		c.Ints.Want++
-	}
-	if v.PlcmtType != nil {
-		c.Ints.Want++
-	}
-	if v.PlcmtCnt != nil {
-		c.Ints.Want++
-	}
-	if v.Seq != nil {
-		c.Ints.Want++
-	}
-	c.countAssetRequestSlice(&v.Assets)
-	if v.AURLSupport != nil {
-		c.Ints.Want++
-	}
-	if v.DURLSupport != nil {
-		c.Ints.Want++
-	}
-	c.countEventTrackerRequestSlice(&v.EventTrackers)
-	if v.Privacy != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *requestCloner) deepenRequest(v *Request) {
-	if v.Ver != nil {
-		v.Ver = c.StringPtr(v.Ver)
-	}
-	if v.Context != nil {
-		v.Context = jsonrt.CloneIntPtr(&c.Cloner, v.Context)
-	}
-	if v.ContextSubType != nil {
-		v.ContextSubType = jsonrt.CloneIntPtr(&c.Cloner, v.ContextSubType)
-	}
-	if v.PlcmtType != nil {
-		v.PlcmtType = jsonrt.CloneIntPtr(&c.Cloner, v.PlcmtType)
-	}
-	if v.PlcmtCnt != nil {
-		v.PlcmtCnt = jsonrt.CloneIntPtr(&c.Cloner, v.PlcmtCnt)
-	}
-	if v.Seq != nil {
-		v.Seq = jsonrt.CloneIntPtr(&c.Cloner, v.Seq)
-	}
-	if v.Assets != nil {
-		c.deepenAssetRequestSlice(&v.Assets)
-	}
-	if v.AURLSupport != nil {
-		v.AURLSupport = jsonrt.CloneIntPtr(&c.Cloner, v.AURLSupport)
-	}
-	if v.DURLSupport != nil {
-		v.DURLSupport = jsonrt.CloneIntPtr(&c.Cloner, v.DURLSupport)
-	}
-	if v.EventTrackers != nil {
-		c.deepenEventTrackerRequestSlice(&v.EventTrackers)
-	}
-	if v.Privacy != nil {
-		v.Privacy = jsonrt.CloneIntPtr(&c.Cloner, v.Privacy)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *requestCloner) countResponse(v *Response) {
-	if v.Ver != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Ver)
-	}
-	c.countAssetResponseSlice(&v.Assets)
-	if v.AssetsURL != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.AssetsURL)
-	}
-	if v.DCOURL != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.DCOURL)
-	}
-	if v.Link != nil {
-		c.linkBatch.Want++
-		c.countLink(v.Link)
-	}
-	c.CountStrings(v.ImpTrackers)
-	if v.JSTracker != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.JSTracker)
-	}
-	c.countEventTrackerResponseSlice(&v.EventTrackers)
-	if v.Privacy != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Privacy)
-	}
-	c.Bytes.Want += len(v.Ext)
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *requestCloner) deepenResponse(v *Response) {
-	if v.Ver != nil {
-		v.Ver = c.StringPtr(v.Ver)
-	}
-	if v.Assets != nil {
-		c.deepenAssetResponseSlice(&v.Assets)
-	}
-	if v.AssetsURL != nil {
-		v.AssetsURL = c.StringPtr(v.AssetsURL)
-	}
-	if v.DCOURL != nil {
-		v.DCOURL = c.StringPtr(v.DCOURL)
-	}
-	if v.Link != nil {
-		v.Link = c.linkBatch.Ptr(v.Link)
-		c.deepenLink(v.Link)
-	}
-	if v.ImpTrackers != nil {
-		v.ImpTrackers = c.StringSlice(v.ImpTrackers)
-	}
-	if v.JSTracker != nil {
-		v.JSTracker = c.StringPtr(v.JSTracker)
-	}
-	if v.EventTrackers != nil {
-		c.deepenEventTrackerResponseSlice(&v.EventTrackers)
-	}
-	if v.Privacy != nil {
-		v.Privacy = c.StringPtr(v.Privacy)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *requestCloner) countAssetRequestSlice(v *[]AssetRequest) {
-	c.assetRequestBatch.Want += len(*v)
-	for i := range *v {
-		c.countAssetRequest(&(*v)[i])
-	}
-}
-
-func (c *requestCloner) countEventTrackerRequestSlice(v *[]EventTrackerRequest) {
-	c.eventTrackerRequestBatch.Want += len(*v)
-	for i := range *v {
-		c.countEventTrackerRequest(&(*v)[i])
-	}
-}
-
-func (c *requestCloner) deepenAssetRequestSlice(v *[]AssetRequest) {
-	*v = c.assetRequestBatch.Slice(*v)
-	for i := range *v {
-		c.deepenAssetRequest(&(*v)[i])
-	}
-}
-
-func (c *requestCloner) deepenEventTrackerRequestSlice(v *[]EventTrackerRequest) {
-	*v = c.eventTrackerRequestBatch.Slice(*v)
-	for i := range *v {
-		c.deepenEventTrackerRequest(&(*v)[i])
-	}
-}
-
-func (c *requestCloner) countAssetResponseSlice(v *[]AssetResponse) {
-	c.assetResponseBatch.Want += len(*v)
-	for i := range *v {
-		c.countAssetResponse(&(*v)[i])
-	}
-}
-
-func (c *requestCloner) countLink(v *Link) {
-	c.Bytes.Want += len(v.URL)
-	c.CountStrings(v.ClickTrackers)
-	if v.Fallback != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.Fallback)
-	}
-	c.Bytes.Want += len(v.Ext)
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *requestCloner) countEventTrackerResponseSlice(v *[]EventTrackerResponse) {
-	c.eventTrackerResponseBatch.Want += len(*v)
-	for i := range *v {
-		c.countEventTrackerResponse(&(*v)[i])
-	}
-}
-
-func (c *requestCloner) deepenAssetResponseSlice(v *[]AssetResponse) {
-	*v = c.assetResponseBatch.Slice(*v)
-	for i := range *v {
-		c.deepenAssetResponse(&(*v)[i])
-	}
-}
-
-func (c *requestCloner) deepenLink(v *Link) {
-	v.URL = c.String(v.URL)
-	if v.ClickTrackers != nil {
-		v.ClickTrackers = c.StringSlice(v.ClickTrackers)
-	}
-	if v.Fallback != nil {
-		v.Fallback = c.StringPtr(v.Fallback)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *requestCloner) deepenEventTrackerResponseSlice(v *[]EventTrackerResponse) {
-	*v = c.eventTrackerResponseBatch.Slice(*v)
-	for i := range *v {
-		c.deepenEventTrackerResponse(&(*v)[i])
-	}
-}
-
-func (c *requestCloner) countAssetRequest(v *AssetRequest) {
-	if v.ID != nil {
-		c.Ints.Want++
-	}
-	if v.Required != nil {
-		c.Ints.Want++
-	}
-	if v.Title != nil {
-		c.titleRequestBatch.Want++
-		c.countTitleRequest(v.Title)
-	}
-	if v.Img != nil {
-		c.imageRequestBatch.Want++
-		c.countImageRequest(v.Img)
-	}
-	if v.Video != nil {
-		c.videoRequestBatch.Want++
-		c.countVideoRequest(v.Video)
-	}
-	if v.Data != nil {
-		c.dataRequestBatch.Want++
-		c.countDataRequest(v.Data)
-	}
-	c.Bytes.Want += len(v.Ext)
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *requestCloner) countEventTrackerRequest(v *EventTrackerRequest) {
-	if v.Event != nil {
-		c.Ints.Want++
-	}
-	c.Ints.Want += len(v.Methods)
-	c.Bytes.Want += len(v.Ext)
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *requestCloner) deepenAssetRequest(v *AssetRequest) {
-	if v.ID != nil {
-		v.ID = jsonrt.CloneIntPtr(&c.Cloner, v.ID)
-	}
-	if v.Required != nil {
-		v.Required = jsonrt.CloneIntPtr(&c.Cloner, v.Required)
-	}
-	if v.Title != nil {
-		v.Title = c.titleRequestBatch.Ptr(v.Title)
-		c.deepenTitleRequest(v.Title)
-	}
-	if v.Img != nil {
-		v.Img = c.imageRequestBatch.Ptr(v.Img)
-		c.deepenImageRequest(v.Img)
-	}
-	if v.Video != nil {
-		v.Video = c.videoRequestBatch.Ptr(v.Video)
-		c.deepenVideoRequest(v.Video)
-	}
-	if v.Data != nil {
-		v.Data = c.dataRequestBatch.Ptr(v.Data)
-		c.deepenDataRequest(v.Data)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *requestCloner) deepenEventTrackerRequest(v *EventTrackerRequest) {
-	if v.Event != nil {
-		v.Event = jsonrt.CloneIntPtr(&c.Cloner, v.Event)
-	}
-	if v.Methods != nil {
-		v.Methods = jsonrt.CloneInts(&c.Cloner, v.Methods)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *requestCloner) countAssetResponse(v *AssetResponse) {
-	if v.ID != nil {
-		c.Ints.Want++
-	}
-	if v.Required != nil {
-		c.Ints.Want++
-	}
-	if v.Title != nil {
-		c.titleResponseBatch.Want++
-		c.countTitleResponse(v.Title)
-	}
-	if v.Img != nil {
-		c.imageResponseBatch.Want++
-		c.countImageResponse(v.Img)
-	}
-	if v.Video != nil {
-		c.videoResponseBatch.Want++
-		c.countVideoResponse(v.Video)
-	}
-	if v.Data != nil {
-		c.dataResponseBatch.Want++
-		c.countDataResponse(v.Data)
-	}
-	if v.Link != nil {
-		c.linkBatch.Want++
-		c.countLink(v.Link)
-	}
-	c.Bytes.Want += len(v.Ext)
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *requestCloner) countEventTrackerResponse(v *EventTrackerResponse) {
-	if v.Event != nil {
-		c.Ints.Want++
-	}
-	if v.Method != nil {
-		c.Ints.Want++
-	}
-	if v.URL != nil {
-		c.Strings.Want++
-		c.Bytes.Want += len(*v.URL)
-	}
-	c.Bytes.Want += len(v.CustomData)
-	c.Bytes.Want += len(v.Ext)
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *requestCloner) deepenAssetResponse(v *AssetResponse) {
-	if v.ID != nil {
-		v.ID = jsonrt.CloneIntPtr(&c.Cloner, v.ID)
-	}
-	if v.Required != nil {
-		v.Required = jsonrt.CloneIntPtr(&c.Cloner, v.Required)
-	}
-	if v.Title != nil {
-		v.Title = c.titleResponseBatch.Ptr(v.Title)
-		c.deepenTitleResponse(v.Title)
-	}
-	if v.Img != nil {
-		v.Img = c.imageResponseBatch.Ptr(v.Img)
-		c.deepenImageResponse(v.Img)
-	}
-	if v.Video != nil {
-		v.Video = c.videoResponseBatch.Ptr(v.Video)
-		c.deepenVideoResponse(v.Video)
-	}
-	if v.Data != nil {
-		v.Data = c.dataResponseBatch.Ptr(v.Data)
-		c.deepenDataResponse(v.Data)
-	}
-	if v.Link != nil {
-		v.Link = c.linkBatch.Ptr(v.Link)
-		c.deepenLink(v.Link)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *requestCloner) deepenEventTrackerResponse(v *EventTrackerResponse) {
-	if v.Event != nil {
-		v.Event = jsonrt.CloneIntPtr(&c.Cloner, v.Event)
-	}
-	if v.Method != nil {
-		v.Method = jsonrt.CloneIntPtr(&c.Cloner, v.Method)
-	}
-	if v.URL != nil {
-		v.URL = c.StringPtr(v.URL)
-	}
-	if v.CustomData != nil {
-		v.CustomData = c.Raw(v.CustomData)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *requestCloner) countTitleRequest(v *TitleRequest) {
-	if v.Len != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *requestCloner) countImageRequest(v *ImageRequest) {
-	if v.Type != nil {
-		c.Ints.Want++
-	}
-	if v.W != nil {
-		c.Ints.Want++
-	}
-	if v.WMin != nil {
-		c.Ints.Want++
-	}
-	if v.H != nil {
-		c.Ints.Want++
-	}
-	if v.HMin != nil {
-		c.Ints.Want++
-	}
-	c.CountStrings(v.MIMEs)
-	c.Bytes.Want += len(v.Ext)
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *requestCloner) countVideoRequest(v *VideoRequest) {
-	c.CountStrings(v.MIMEs)
-	if v.MinDuration != nil {
-		c.Ints.Want++
-	}
-	if v.MaxDuration != nil {
-		c.Ints.Want++
-	}
-	c.Ints.Want += len(v.Protocols)
-	c.Bytes.Want += len(v.Ext)
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *requestCloner) countDataRequest(v *DataRequest) {
-	if v.Type != nil {
-		c.Ints.Want++
-	}
-	if v.Len != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *requestCloner) deepenTitleRequest(v *TitleRequest) {
-	if v.Len != nil {
-		v.Len = jsonrt.CloneIntPtr(&c.Cloner, v.Len)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *requestCloner) deepenImageRequest(v *ImageRequest) {
-	if v.Type != nil {
-		v.Type = jsonrt.CloneIntPtr(&c.Cloner, v.Type)
-	}
-	if v.W != nil {
-		v.W = jsonrt.CloneIntPtr(&c.Cloner, v.W)
-	}
-	if v.WMin != nil {
-		v.WMin = jsonrt.CloneIntPtr(&c.Cloner, v.WMin)
-	}
-	if v.H != nil {
-		v.H = jsonrt.CloneIntPtr(&c.Cloner, v.H)
-	}
-	if v.HMin != nil {
-		v.HMin = jsonrt.CloneIntPtr(&c.Cloner, v.HMin)
-	}
-	if v.MIMEs != nil {
-		v.MIMEs = c.StringSlice(v.MIMEs)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *requestCloner) deepenVideoRequest(v *VideoRequest) {
-	if v.MIMEs != nil {
-		v.MIMEs = c.StringSlice(v.MIMEs)
-	}
-	if v.MinDuration != nil {
-		v.MinDuration = jsonrt.CloneIntPtr(&c.Cloner, v.MinDuration)
-	}
-	if v.MaxDuration != nil {
-		v.MaxDuration = jsonrt.CloneIntPtr(&c.Cloner, v.MaxDuration)
-	}
-	if v.Protocols != nil {
-		v.Protocols = jsonrt.CloneInts(&c.Cloner, v.Protocols)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *requestCloner) deepenDataRequest(v *DataRequest) {
-	if v.Type != nil {
-		v.Type = jsonrt.CloneIntPtr(&c.Cloner, v.Type)
-	}
-	if v.Len != nil {
-		v.Len = jsonrt.CloneIntPtr(&c.Cloner, v.Len)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *requestCloner) countTitleResponse(v *TitleResponse) {
-	c.Bytes.Want += len(v.Text)
-	if v.Len != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *requestCloner) countImageResponse(v *ImageResponse) {
-	if v.Type != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.URL)
-	if v.W != nil {
-		c.Ints.Want++
-	}
-	if v.H != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *requestCloner) countVideoResponse(v *VideoResponse) {
-	c.Bytes.Want += len(v.VASTTag)
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *requestCloner) countDataResponse(v *DataResponse) {
-	if v.Type != nil {
-		c.Ints.Want++
-	}
-	if v.Len != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.Value)
-	c.Bytes.Want += len(v.Ext)
-	c.Bytes.Want += len(v.Unknown)
-}
-
-func (c *requestCloner) deepenTitleResponse(v *TitleResponse) {
-	v.Text = c.String(v.Text)
-	if v.Len != nil {
-		v.Len = jsonrt.CloneIntPtr(&c.Cloner, v.Len)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *requestCloner) deepenImageResponse(v *ImageResponse) {
-	if v.Type != nil {
-		v.Type = jsonrt.CloneIntPtr(&c.Cloner, v.Type)
-	}
-	v.URL = c.String(v.URL)
-	if v.W != nil {
-		v.W = jsonrt.CloneIntPtr(&c.Cloner, v.W)
-	}
-	if v.H != nil {
-		v.H = jsonrt.CloneIntPtr(&c.Cloner, v.H)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *requestCloner) deepenVideoResponse(v *VideoResponse) {
-	v.VASTTag = c.String(v.VASTTag)
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
-}
-
-func (c *requestCloner) deepenDataResponse(v *DataResponse) {
-	if v.Type != nil {
-		v.Type = jsonrt.CloneIntPtr(&c.Cloner, v.Type)
-	}
-	if v.Len != nil {
-		v.Len = jsonrt.CloneIntPtr(&c.Cloner, v.Len)
-	}
-	v.Value = c.String(v.Value)
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-	if v.Unknown != nil {
-		v.Unknown = c.Raw(v.Unknown)
-	}
 }
 
 // Equal reports whether v and other hold the same values. Absent differs from

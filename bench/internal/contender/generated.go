@@ -13,7 +13,7 @@ import (
 func generated() []*Contender {
 	return []*Contender{{
 		Name:     Generated,
-		Settings: "code from rtbench gen for prebid's types, the subset and the general data; decoder and output buffer reused",
+		Settings: "code from rtbgen for prebid's types, the subset and the general data; decoder and output buffer reused",
 		Ours:     true,
 		Memory:   Arena,
 		Decoders: []Decoder{

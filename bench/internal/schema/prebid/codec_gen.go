@@ -30,7 +30,7 @@ func (dec *BidRequestDecoder) Decode(data []byte) (*openrtb2.BidRequest, error) 
 	return dec.arena.readBidRequest(data, &dec.Options)
 }
 
-// Repairs lists what the last call of Decode mended.
+// Repairs lists what the last call repaired.
 func (dec *BidRequestDecoder) Repairs() []jsonrt.Repair {
 	if dec.arena == nil {
 		return nil
@@ -38,37 +38,30 @@ func (dec *BidRequestDecoder) Repairs() []jsonrt.Repair {
 	return dec.arena.Repairs()
 }
 
-// BidResponseDecoder decodes JSON into openrtb2.BidResponse values, reusing its memory.
-// The zero value is ready. It serves one goroutine at a time.
-type BidResponseDecoder struct {
-	Options jsonrt.Options
-
-	arena *bidRequestArena
+// Parse is Decode with a result that the caller owns: no later call changes it.
+func (dec *BidRequestDecoder) Parse(data []byte) (*openrtb2.BidRequest, error) {
+	if _, err := dec.Decode(data); err != nil {
+		return nil, err
+	}
+	return dec.arena.detachBidRequest(data, false), nil
 }
 
-// Decode returns the value in data. The result, with its strings, is valid until
-// the next call; data is free at once. An error is a *jsonrt.Error.
-func (dec *BidResponseDecoder) Decode(data []byte) (*openrtb2.BidResponse, error) {
-	if dec.arena == nil || dec.arena.Retired(len(data)) {
-		dec.arena = new(bidRequestArena)
-	}
-	return dec.arena.readBidResponse(data, &dec.Options)
-}
+var bidRequestDecoderPool jsonrt.Pool[BidRequestDecoder]
 
-// Repairs lists what the last call of Decode mended.
-func (dec *BidResponseDecoder) Repairs() []jsonrt.Repair {
-	if dec.arena == nil {
-		return nil
-	}
-	return dec.arena.Repairs()
+// ParseBidRequest returns the value in data, read with the default options. The caller
+// owns the result. It is safe for concurrent use. An error is a *jsonrt.Error.
+func ParseBidRequest(data []byte) (*openrtb2.BidRequest, error) {
+	dec := bidRequestDecoderPool.Take()
+	v, err := dec.Parse(data)
+	bidRequestDecoderPool.Put(dec)
+	return v, err
 }
 
 // bidRequestArena holds the memory of one decoded value at a time.
 type bidRequestArena struct {
 	jsonrt.Reader
 
-	rootBidRequest  openrtb2.BidRequest
-	rootBidResponse openrtb2.BidResponse
+	rootBidRequest openrtb2.BidRequest
 
 	impSlab                     jsonrt.Slab[openrtb2.Imp]
 	siteSlab                    jsonrt.Slab[openrtb2.Site]
@@ -78,8 +71,6 @@ type bidRequestArena struct {
 	userSlab                    jsonrt.Slab[openrtb2.User]
 	sourceSlab                  jsonrt.Slab[openrtb2.Source]
 	regsSlab                    jsonrt.Slab[openrtb2.Regs]
-	seatBidSlab                 jsonrt.Slab[openrtb2.SeatBid]
-	noBidReasonSlab             jsonrt.Slab[openrtb3.NoBidReason]
 	metricSlab                  jsonrt.Slab[openrtb2.Metric]
 	bannerSlab                  jsonrt.Slab[openrtb2.Banner]
 	videoSlab                   jsonrt.Slab[openrtb2.Video]
@@ -97,7 +88,6 @@ type bidRequestArena struct {
 	dataSlab                    jsonrt.Slab[openrtb2.Data]
 	eidSlab                     jsonrt.Slab[openrtb2.EID]
 	supplyChainSlab             jsonrt.Slab[openrtb2.SupplyChain]
-	bidSlab                     jsonrt.Slab[openrtb2.Bid]
 	formatSlab                  jsonrt.Slab[openrtb2.Format]
 	int64Slab                   jsonrt.Slab[int64]
 	bannerAdTypeSlab            jsonrt.Slab[openrtb2.BannerAdType]
@@ -131,14 +121,6 @@ func (a *bidRequestArena) readBidRequest(data []byte, opts *jsonrt.Options) (v *
 	i = a.decodeBidRequest(&a.rootBidRequest, i)
 	a.End(i)
 	return &a.rootBidRequest, nil
-}
-
-func (a *bidRequestArena) readBidResponse(data []byte, opts *jsonrt.Options) (v *openrtb2.BidResponse, err error) {
-	defer a.Recover(&err)
-	i := a.Begin(data, opts, '{')
-	i = a.decodeBidResponse(&a.rootBidResponse, i)
-	a.End(i)
-	return &a.rootBidResponse, nil
 }
 
 var bidRequestFieldsOfBidRequest = jsonrt.NewFields(false,
@@ -226,40 +208,6 @@ func (a *bidRequestArena) decodeBidRequest(v *openrtb2.BidRequest, i int) int {
 			m = a.Stored(&seen[23], i)
 		default:
 			m = a.Other(bidRequestFieldsOfBidRequest, seen[:], m)
-		}
-	}
-	return a.Leave(m.Value)
-}
-
-var bidRequestFieldsOfBidResponse = jsonrt.NewFields(false,
-	"id", "seatbid", "bidid", "cur", "customdata", "nbr", "ext",
-)
-
-func (a *bidRequestArena) decodeBidResponse(v *openrtb2.BidResponse, i int) int {
-	*v = openrtb2.BidResponse{}
-	var seen [7]jsonrt.Seen
-	m := a.First(i)
-	for m.More() {
-		switch m.Key {
-		case "id":
-			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
-		case "seatbid":
-			v.SeatBid, i = a.decodeSeatBidSlice(m.Value)
-			m = a.Stored(&seen[1], i)
-		case "bidid":
-			m = a.StringMember(&v.BidID, &seen[2], m.Value, 0)
-		case "cur":
-			m = a.StringMember(&v.Cur, &seen[3], m.Value, 0)
-		case "customdata":
-			m = a.StringMember(&v.CustomData, &seen[4], m.Value, 0)
-		case "nbr":
-			v.NBR, i = a.decodeNoBidReasonPtr(m.Value)
-			m = a.Stored(&seen[5], i)
-		case "ext":
-			v.Ext, i = a.Raw(m.Value)
-			m = a.Stored(&seen[6], i)
-		default:
-			m = a.Other(bidRequestFieldsOfBidResponse, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
@@ -386,38 +334,6 @@ func (a *bidRequestArena) decodeRegsPtr(i int) (*openrtb2.Regs, int) {
 	}
 	v := a.regsSlab.Next()
 	i = a.decodeRegs(v, i)
-	return v, i
-}
-
-func (a *bidRequestArena) decodeSeatBidSlice(i int) ([]openrtb2.SeatBid, int) {
-	start := a.seatBidSlab.Len()
-	list, i := a.Array(i)
-	for ; list.More(); list, i = a.Next(list, i) {
-		if a.At(i) != '{' {
-			var absent bool
-			if i, absent = a.Absent(i, jsonrt.Element); absent {
-				continue
-			}
-		}
-		if a.seatBidSlab.Full() {
-			a.seatBidSlab.Grow(&a.Reader, i)
-		}
-		v := a.seatBidSlab.Next()
-		i = a.decodeSeatBid(v, i)
-	}
-	return a.seatBidSlab.Since(start, list), i
-}
-
-func (a *bidRequestArena) decodeNoBidReasonPtr(i int) (*openrtb3.NoBidReason, int) {
-	var absent bool
-	if i, absent = a.Absent(i, jsonrt.Numeric); absent {
-		return nil, i
-	}
-	if a.noBidReasonSlab.Full() {
-		a.noBidReasonSlab.Grow(&a.Reader, i)
-	}
-	v := a.noBidReasonSlab.Next()
-	*v, i = jsonrt.Int[openrtb3.NoBidReason](&a.Reader, i, 0)
 	return v, i
 }
 
@@ -884,34 +800,6 @@ func (a *bidRequestArena) decodeRegs(v *openrtb2.Regs, i int) int {
 	return a.Leave(m.Value)
 }
 
-var bidRequestFieldsOfSeatBid = jsonrt.NewFields(false,
-	"bid", "seat", "group", "ext",
-)
-
-func (a *bidRequestArena) decodeSeatBid(v *openrtb2.SeatBid, i int) int {
-	*v = openrtb2.SeatBid{}
-	var seen [4]jsonrt.Seen
-	m := a.First(i)
-	for m.More() {
-		switch m.Key {
-		case "bid":
-			v.Bid, i = a.decodeBidSlice(m.Value)
-			m = a.Stored(&seen[0], i)
-		case "seat":
-			m = a.StringMember(&v.Seat, &seen[1], m.Value, 0)
-		case "group":
-			v.Group, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
-			m = a.Stored(&seen[2], i)
-		case "ext":
-			v.Ext, i = a.Raw(m.Value)
-			m = a.Stored(&seen[3], i)
-		default:
-			m = a.Other(bidRequestFieldsOfSeatBid, seen[:], m)
-		}
-	}
-	return a.Leave(m.Value)
-}
-
 func (a *bidRequestArena) decodeMetricSlice(i int) ([]openrtb2.Metric, int) {
 	start := a.metricSlab.Len()
 	list, i := a.Array(i)
@@ -1190,25 +1078,6 @@ func (a *bidRequestArena) decodeInt8Slice(i int) ([]int8, int) {
 		*v, i = jsonrt.Int[int8](&a.Reader, i, 0)
 	}
 	return a.int8Slab.Since(start, list), i
-}
-
-func (a *bidRequestArena) decodeBidSlice(i int) ([]openrtb2.Bid, int) {
-	start := a.bidSlab.Len()
-	list, i := a.Array(i)
-	for ; list.More(); list, i = a.Next(list, i) {
-		if a.At(i) != '{' {
-			var absent bool
-			if i, absent = a.Absent(i, jsonrt.Element); absent {
-				continue
-			}
-		}
-		if a.bidSlab.Full() {
-			a.bidSlab.Grow(&a.Reader, i)
-		}
-		v := a.bidSlab.Next()
-		i = a.decodeBid(v, i)
-	}
-	return a.bidSlab.Since(start, list), i
 }
 
 var bidRequestFieldsOfMetric = jsonrt.NewFields(false,
@@ -1948,110 +1817,6 @@ func (a *bidRequestArena) decodeSupplyChain(v *openrtb2.SupplyChain, i int) int 
 			m = a.Stored(&seen[3], i)
 		default:
 			m = a.Other(bidRequestFieldsOfSupplyChain, seen[:], m)
-		}
-	}
-	return a.Leave(m.Value)
-}
-
-var bidRequestFieldsOfBid = jsonrt.NewFields(false,
-	"id", "impid", "price", "nurl", "burl", "lurl", "adm", "adid", "adomain", "bundle", "iurl",
-	"cid", "crid", "tactic", "cattax", "cat", "attr", "apis", "api", "protocol",
-	"qagmediarating", "language", "langb", "dealid", "w", "h", "wratio", "hratio", "exp", "dur",
-	"mtype", "slotinpod", "ext",
-)
-
-func (a *bidRequestArena) decodeBid(v *openrtb2.Bid, i int) int {
-	*v = openrtb2.Bid{}
-	var seen [33]jsonrt.Seen
-	m := a.First(i)
-	for m.More() {
-		switch m.Key {
-		case "id":
-			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
-		case "impid":
-			m = a.StringMember(&v.ImpID, &seen[1], m.Value, 0)
-		case "price":
-			v.Price, i = a.Float64(m.Value, 0)
-			m = a.Stored(&seen[2], i)
-		case "nurl":
-			m = a.StringMember(&v.NURL, &seen[3], m.Value, 0)
-		case "burl":
-			m = a.StringMember(&v.BURL, &seen[4], m.Value, 0)
-		case "lurl":
-			m = a.StringMember(&v.LURL, &seen[5], m.Value, 0)
-		case "adm":
-			m = a.StringMember(&v.AdM, &seen[6], m.Value, 0)
-		case "adid":
-			m = a.StringMember(&v.AdID, &seen[7], m.Value, 0)
-		case "adomain":
-			v.ADomain, i = a.StringsWith(m.Value, 0)
-			m = a.Stored(&seen[8], i)
-		case "bundle":
-			m = a.StringMember(&v.Bundle, &seen[9], m.Value, 0)
-		case "iurl":
-			m = a.StringMember(&v.IURL, &seen[10], m.Value, 0)
-		case "cid":
-			m = a.StringMember(&v.CID, &seen[11], m.Value, 0)
-		case "crid":
-			m = a.StringMember(&v.CrID, &seen[12], m.Value, 0)
-		case "tactic":
-			m = a.StringMember(&v.Tactic, &seen[13], m.Value, 0)
-		case "cattax":
-			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
-			m = a.Stored(&seen[14], i)
-		case "cat":
-			v.Cat, i = a.StringsWith(m.Value, 0)
-			m = a.Stored(&seen[15], i)
-		case "attr":
-			v.Attr, i = a.decodeCreativeAttributeSlice(m.Value)
-			m = a.Stored(&seen[16], i)
-		case "apis":
-			v.APIs, i = a.decodeAPIFrameworkSlice(m.Value)
-			m = a.Stored(&seen[17], i)
-		case "api":
-			v.API, i = jsonrt.Int[adcom1.APIFramework](&a.Reader, m.Value, 0)
-			m = a.Stored(&seen[18], i)
-		case "protocol":
-			v.Protocol, i = jsonrt.Int[adcom1.MediaCreativeSubtype](&a.Reader, m.Value, 0)
-			m = a.Stored(&seen[19], i)
-		case "qagmediarating":
-			v.QAGMediaRating, i = jsonrt.Int[adcom1.MediaRating](&a.Reader, m.Value, 0)
-			m = a.Stored(&seen[20], i)
-		case "language":
-			m = a.StringMember(&v.Language, &seen[21], m.Value, 0)
-		case "langb":
-			m = a.StringMember(&v.LangB, &seen[22], m.Value, 0)
-		case "dealid":
-			m = a.StringMember(&v.DealID, &seen[23], m.Value, 0)
-		case "w":
-			v.W, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
-			m = a.Stored(&seen[24], i)
-		case "h":
-			v.H, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
-			m = a.Stored(&seen[25], i)
-		case "wratio":
-			v.WRatio, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
-			m = a.Stored(&seen[26], i)
-		case "hratio":
-			v.HRatio, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
-			m = a.Stored(&seen[27], i)
-		case "exp":
-			v.Exp, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
-			m = a.Stored(&seen[28], i)
-		case "dur":
-			v.Dur, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
-			m = a.Stored(&seen[29], i)
-		case "mtype":
-			v.MType, i = jsonrt.Int[openrtb2.MarkupType](&a.Reader, m.Value, 0)
-			m = a.Stored(&seen[30], i)
-		case "slotinpod":
-			v.SlotInPod, i = jsonrt.Int[adcom1.SlotPositionInPod](&a.Reader, m.Value, 0)
-			m = a.Stored(&seen[31], i)
-		case "ext":
-			v.Ext, i = a.Raw(m.Value)
-			m = a.Stored(&seen[32], i)
-		default:
-			m = a.Other(bidRequestFieldsOfBid, seen[:], m)
 		}
 	}
 	return a.Leave(m.Value)
@@ -2850,6 +2615,2176 @@ func (a *bidRequestArena) decodeSupplyChainNode(v *openrtb2.SupplyChainNode, i i
 		}
 	}
 	return a.Leave(m.Value)
+}
+
+// CloneBidRequest returns a deep copy of v, which outlives v's decoder and input.
+func CloneBidRequest(v *openrtb2.BidRequest) *openrtb2.BidRequest {
+	if v == nil {
+		return nil
+	}
+	var c bidRequestCloner
+	c.countBidRequest(v)
+	c.bidRequestBatch.Want++
+	c.Allocate()
+	bidRequestBlocks.Supply(&c)
+	copied := c.bidRequestBatch.Ptr(v)
+	c.deepenBidRequest(copied)
+	return copied
+}
+
+// bidRequestCloner counts what a copy needs, then deepens a shallow copy with it.
+type bidRequestCloner struct {
+	jsonrt.Cloner
+
+	bidRequestBatch              jsonrt.Batch[openrtb2.BidRequest]
+	siteBatch                    jsonrt.Batch[openrtb2.Site]
+	appBatch                     jsonrt.Batch[openrtb2.App]
+	doohBatch                    jsonrt.Batch[openrtb2.DOOH]
+	deviceBatch                  jsonrt.Batch[openrtb2.Device]
+	userBatch                    jsonrt.Batch[openrtb2.User]
+	sourceBatch                  jsonrt.Batch[openrtb2.Source]
+	regsBatch                    jsonrt.Batch[openrtb2.Regs]
+	impBatch                     jsonrt.Batch[openrtb2.Imp]
+	int8Batch                    jsonrt.Batch[int8]
+	publisherBatch               jsonrt.Batch[openrtb2.Publisher]
+	contentBatch                 jsonrt.Batch[openrtb2.Content]
+	geoBatch                     jsonrt.Batch[openrtb2.Geo]
+	userAgentBatch               jsonrt.Batch[openrtb2.UserAgent]
+	connectionTypeBatch          jsonrt.Batch[adcom1.ConnectionType]
+	supplyChainBatch             jsonrt.Batch[openrtb2.SupplyChain]
+	bannerBatch                  jsonrt.Batch[openrtb2.Banner]
+	videoBatch                   jsonrt.Batch[openrtb2.Video]
+	audioBatch                   jsonrt.Batch[openrtb2.Audio]
+	nativeBatch                  jsonrt.Batch[openrtb2.Native]
+	pmpBatch                     jsonrt.Batch[openrtb2.PMP]
+	qtyBatch                     jsonrt.Batch[openrtb2.Qty]
+	refreshBatch                 jsonrt.Batch[openrtb2.Refresh]
+	producerBatch                jsonrt.Batch[openrtb2.Producer]
+	productionQualityBatch       jsonrt.Batch[adcom1.ProductionQuality]
+	networkBatch                 jsonrt.Batch[openrtb2.Network]
+	channelBatch                 jsonrt.Batch[openrtb2.Channel]
+	brandVersionBatch            jsonrt.Batch[openrtb2.BrandVersion]
+	dataBatch                    jsonrt.Batch[openrtb2.Data]
+	eidBatch                     jsonrt.Batch[openrtb2.EID]
+	metricBatch                  jsonrt.Batch[openrtb2.Metric]
+	int64Batch                   jsonrt.Batch[int64]
+	bannerAdTypeBatch            jsonrt.Batch[openrtb2.BannerAdType]
+	creativeAttributeBatch       jsonrt.Batch[adcom1.CreativeAttribute]
+	placementPositionBatch       jsonrt.Batch[adcom1.PlacementPosition]
+	expandableDirectionBatch     jsonrt.Batch[adcom1.ExpandableDirection]
+	apiFrameworkBatch            jsonrt.Batch[adcom1.APIFramework]
+	startDelayBatch              jsonrt.Batch[adcom1.StartDelay]
+	mediaCreativeSubtypeBatch    jsonrt.Batch[adcom1.MediaCreativeSubtype]
+	playbackMethodBatch          jsonrt.Batch[adcom1.PlaybackMethod]
+	deliveryMethodBatch          jsonrt.Batch[adcom1.DeliveryMethod]
+	companionTypeBatch           jsonrt.Batch[adcom1.CompanionType]
+	podDedupeBatch               jsonrt.Batch[adcom1.PodDedupe]
+	volumeNormalizationModeBatch jsonrt.Batch[adcom1.VolumeNormalizationMode]
+	supplyChainNodeBatch         jsonrt.Batch[openrtb2.SupplyChainNode]
+	formatBatch                  jsonrt.Batch[openrtb2.Format]
+	durFloorsBatch               jsonrt.Batch[openrtb2.DurFloors]
+	dealBatch                    jsonrt.Batch[openrtb2.Deal]
+	refSettingsBatch             jsonrt.Batch[openrtb2.RefSettings]
+	segmentBatch                 jsonrt.Batch[openrtb2.Segment]
+	uidBatch                     jsonrt.Batch[openrtb2.UID]
+}
+
+var bidRequestBlocks jsonrt.Blocks[bidRequestCloner]
+
+func (c *bidRequestCloner) countBidRequest(v *openrtb2.BidRequest) {
+	c.Bytes.Want += len(v.ID)
+	c.countImpSlice(&v.Imp)
+	if v.Site != nil {
+		c.siteBatch.Want++
+		c.countSite(v.Site)
+	}
+	if v.App != nil {
+		c.appBatch.Want++
+		c.countApp(v.App)
+	}
+	if v.DOOH != nil {
+		c.doohBatch.Want++
+		c.countDOOH(v.DOOH)
+	}
+	if v.Device != nil {
+		c.deviceBatch.Want++
+		c.countDevice(v.Device)
+	}
+	if v.User != nil {
+		c.userBatch.Want++
+		c.countUser(v.User)
+	}
+	c.CountStrings(v.WSeat)
+	c.CountStrings(v.BSeat)
+	c.CountStrings(v.Cur)
+	c.CountStrings(v.WLang)
+	c.CountStrings(v.WLangB)
+	c.CountStrings(v.ACat)
+	c.CountStrings(v.BCat)
+	c.CountStrings(v.BAdv)
+	c.CountStrings(v.BApp)
+	if v.Source != nil {
+		c.sourceBatch.Want++
+		c.countSource(v.Source)
+	}
+	if v.Regs != nil {
+		c.regsBatch.Want++
+		c.countRegs(v.Regs)
+	}
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) deepenBidRequest(v *openrtb2.BidRequest) {
+	v.ID = c.String(v.ID)
+	if v.Imp != nil {
+		c.deepenImpSlice(&v.Imp)
+	}
+	if v.Site != nil {
+		v.Site = c.siteBatch.Ptr(v.Site)
+		c.deepenSite(v.Site)
+	}
+	if v.App != nil {
+		v.App = c.appBatch.Ptr(v.App)
+		c.deepenApp(v.App)
+	}
+	if v.DOOH != nil {
+		v.DOOH = c.doohBatch.Ptr(v.DOOH)
+		c.deepenDOOH(v.DOOH)
+	}
+	if v.Device != nil {
+		v.Device = c.deviceBatch.Ptr(v.Device)
+		c.deepenDevice(v.Device)
+	}
+	if v.User != nil {
+		v.User = c.userBatch.Ptr(v.User)
+		c.deepenUser(v.User)
+	}
+	if v.WSeat != nil {
+		v.WSeat = c.StringSlice(v.WSeat)
+	}
+	if v.BSeat != nil {
+		v.BSeat = c.StringSlice(v.BSeat)
+	}
+	if v.Cur != nil {
+		v.Cur = c.StringSlice(v.Cur)
+	}
+	if v.WLang != nil {
+		v.WLang = c.StringSlice(v.WLang)
+	}
+	if v.WLangB != nil {
+		v.WLangB = c.StringSlice(v.WLangB)
+	}
+	if v.ACat != nil {
+		v.ACat = c.StringSlice(v.ACat)
+	}
+	if v.BCat != nil {
+		v.BCat = c.StringSlice(v.BCat)
+	}
+	if v.BAdv != nil {
+		v.BAdv = c.StringSlice(v.BAdv)
+	}
+	if v.BApp != nil {
+		v.BApp = c.StringSlice(v.BApp)
+	}
+	if v.Source != nil {
+		v.Source = c.sourceBatch.Ptr(v.Source)
+		c.deepenSource(v.Source)
+	}
+	if v.Regs != nil {
+		v.Regs = c.regsBatch.Ptr(v.Regs)
+		c.deepenRegs(v.Regs)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) countImpSlice(v *[]openrtb2.Imp) {
+	c.impBatch.Want += len(*v)
+	for i := range *v {
+		c.countImp(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countSite(v *openrtb2.Site) {
+	c.Bytes.Want += len(v.ID)
+	c.Bytes.Want += len(v.Name)
+	c.Bytes.Want += len(v.Domain)
+	c.CountStrings(v.Cat)
+	c.CountStrings(v.SectionCat)
+	c.CountStrings(v.PageCat)
+	c.Bytes.Want += len(v.Page)
+	c.Bytes.Want += len(v.Ref)
+	c.Bytes.Want += len(v.Search)
+	if v.Mobile != nil {
+		c.int8Batch.Want++
+	}
+	if v.PrivacyPolicy != nil {
+		c.int8Batch.Want++
+	}
+	if v.Publisher != nil {
+		c.publisherBatch.Want++
+		c.countPublisher(v.Publisher)
+	}
+	if v.Content != nil {
+		c.contentBatch.Want++
+		c.countContent(v.Content)
+	}
+	c.Bytes.Want += len(v.Keywords)
+	c.CountStrings(v.KwArray)
+	c.Bytes.Want += len(v.InventoryPartnerDomain)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countApp(v *openrtb2.App) {
+	c.Bytes.Want += len(v.ID)
+	c.Bytes.Want += len(v.Name)
+	c.Bytes.Want += len(v.Bundle)
+	c.Bytes.Want += len(v.Domain)
+	c.Bytes.Want += len(v.StoreURL)
+	c.CountStrings(v.Cat)
+	c.CountStrings(v.SectionCat)
+	c.CountStrings(v.PageCat)
+	c.Bytes.Want += len(v.Ver)
+	if v.PrivacyPolicy != nil {
+		c.int8Batch.Want++
+	}
+	if v.Paid != nil {
+		c.int8Batch.Want++
+	}
+	if v.Publisher != nil {
+		c.publisherBatch.Want++
+		c.countPublisher(v.Publisher)
+	}
+	if v.Content != nil {
+		c.contentBatch.Want++
+		c.countContent(v.Content)
+	}
+	c.Bytes.Want += len(v.Keywords)
+	c.CountStrings(v.KwArray)
+	c.Bytes.Want += len(v.InventoryPartnerDomain)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countDOOH(v *openrtb2.DOOH) {
+	c.Bytes.Want += len(v.ID)
+	c.Bytes.Want += len(v.Name)
+	c.CountStrings(v.VenueType)
+	if v.VenueTypeTax != nil {
+		c.Ints.Want++
+	}
+	if v.Publisher != nil {
+		c.publisherBatch.Want++
+		c.countPublisher(v.Publisher)
+	}
+	c.Bytes.Want += len(v.Domain)
+	c.Bytes.Want += len(v.Keywords)
+	if v.Content != nil {
+		c.contentBatch.Want++
+		c.countContent(v.Content)
+	}
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countDevice(v *openrtb2.Device) {
+	if v.Geo != nil {
+		c.geoBatch.Want++
+		c.countGeo(v.Geo)
+	}
+	if v.DNT != nil {
+		c.int8Batch.Want++
+	}
+	if v.Lmt != nil {
+		c.int8Batch.Want++
+	}
+	c.Bytes.Want += len(v.UA)
+	if v.SUA != nil {
+		c.userAgentBatch.Want++
+		c.countUserAgent(v.SUA)
+	}
+	c.Bytes.Want += len(v.IP)
+	c.Bytes.Want += len(v.IPv6)
+	c.Bytes.Want += len(v.Make)
+	c.Bytes.Want += len(v.Model)
+	c.Bytes.Want += len(v.OS)
+	c.Bytes.Want += len(v.OSV)
+	c.Bytes.Want += len(v.HWV)
+	if v.JS != nil {
+		c.int8Batch.Want++
+	}
+	if v.GeoFetch != nil {
+		c.int8Batch.Want++
+	}
+	c.Bytes.Want += len(v.FlashVer)
+	c.Bytes.Want += len(v.Language)
+	c.Bytes.Want += len(v.LangB)
+	c.Bytes.Want += len(v.Carrier)
+	c.Bytes.Want += len(v.MCCMNC)
+	if v.ConnectionType != nil {
+		c.connectionTypeBatch.Want++
+	}
+	c.Bytes.Want += len(v.IFA)
+	c.Bytes.Want += len(v.DIDSHA1)
+	c.Bytes.Want += len(v.DIDMD5)
+	c.Bytes.Want += len(v.DPIDSHA1)
+	c.Bytes.Want += len(v.DPIDMD5)
+	c.Bytes.Want += len(v.MACSHA1)
+	c.Bytes.Want += len(v.MACMD5)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countUser(v *openrtb2.User) {
+	c.Bytes.Want += len(v.ID)
+	c.Bytes.Want += len(v.BuyerUID)
+	c.Bytes.Want += len(v.Gender)
+	c.Bytes.Want += len(v.Keywords)
+	c.CountStrings(v.KwArray)
+	c.Bytes.Want += len(v.CustomData)
+	if v.Geo != nil {
+		c.geoBatch.Want++
+		c.countGeo(v.Geo)
+	}
+	c.countDataSlice(&v.Data)
+	c.Bytes.Want += len(v.Consent)
+	c.countEIDSlice(&v.EIDs)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countSource(v *openrtb2.Source) {
+	if v.FD != nil {
+		c.int8Batch.Want++
+	}
+	c.Bytes.Want += len(v.TID)
+	c.Bytes.Want += len(v.PChain)
+	if v.SChain != nil {
+		c.supplyChainBatch.Want++
+		c.countSupplyChain(v.SChain)
+	}
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countRegs(v *openrtb2.Regs) {
+	if v.GDPR != nil {
+		c.int8Batch.Want++
+	}
+	c.Bytes.Want += len(v.USPrivacy)
+	c.Bytes.Want += len(v.GPP)
+	c.int8Batch.Want += len(v.GPPSID)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) deepenImpSlice(v *[]openrtb2.Imp) {
+	*v = c.impBatch.Slice(*v)
+	for i := range *v {
+		c.deepenImp(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenSite(v *openrtb2.Site) {
+	v.ID = c.String(v.ID)
+	v.Name = c.String(v.Name)
+	v.Domain = c.String(v.Domain)
+	if v.Cat != nil {
+		v.Cat = c.StringSlice(v.Cat)
+	}
+	if v.SectionCat != nil {
+		v.SectionCat = c.StringSlice(v.SectionCat)
+	}
+	if v.PageCat != nil {
+		v.PageCat = c.StringSlice(v.PageCat)
+	}
+	v.Page = c.String(v.Page)
+	v.Ref = c.String(v.Ref)
+	v.Search = c.String(v.Search)
+	if v.Mobile != nil {
+		v.Mobile = c.int8Batch.Ptr(v.Mobile)
+	}
+	if v.PrivacyPolicy != nil {
+		v.PrivacyPolicy = c.int8Batch.Ptr(v.PrivacyPolicy)
+	}
+	if v.Publisher != nil {
+		v.Publisher = c.publisherBatch.Ptr(v.Publisher)
+		c.deepenPublisher(v.Publisher)
+	}
+	if v.Content != nil {
+		v.Content = c.contentBatch.Ptr(v.Content)
+		c.deepenContent(v.Content)
+	}
+	v.Keywords = c.String(v.Keywords)
+	if v.KwArray != nil {
+		v.KwArray = c.StringSlice(v.KwArray)
+	}
+	v.InventoryPartnerDomain = c.String(v.InventoryPartnerDomain)
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenApp(v *openrtb2.App) {
+	v.ID = c.String(v.ID)
+	v.Name = c.String(v.Name)
+	v.Bundle = c.String(v.Bundle)
+	v.Domain = c.String(v.Domain)
+	v.StoreURL = c.String(v.StoreURL)
+	if v.Cat != nil {
+		v.Cat = c.StringSlice(v.Cat)
+	}
+	if v.SectionCat != nil {
+		v.SectionCat = c.StringSlice(v.SectionCat)
+	}
+	if v.PageCat != nil {
+		v.PageCat = c.StringSlice(v.PageCat)
+	}
+	v.Ver = c.String(v.Ver)
+	if v.PrivacyPolicy != nil {
+		v.PrivacyPolicy = c.int8Batch.Ptr(v.PrivacyPolicy)
+	}
+	if v.Paid != nil {
+		v.Paid = c.int8Batch.Ptr(v.Paid)
+	}
+	if v.Publisher != nil {
+		v.Publisher = c.publisherBatch.Ptr(v.Publisher)
+		c.deepenPublisher(v.Publisher)
+	}
+	if v.Content != nil {
+		v.Content = c.contentBatch.Ptr(v.Content)
+		c.deepenContent(v.Content)
+	}
+	v.Keywords = c.String(v.Keywords)
+	if v.KwArray != nil {
+		v.KwArray = c.StringSlice(v.KwArray)
+	}
+	v.InventoryPartnerDomain = c.String(v.InventoryPartnerDomain)
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenDOOH(v *openrtb2.DOOH) {
+	v.ID = c.String(v.ID)
+	v.Name = c.String(v.Name)
+	if v.VenueType != nil {
+		v.VenueType = c.StringSlice(v.VenueType)
+	}
+	if v.VenueTypeTax != nil {
+		v.VenueTypeTax = jsonrt.CloneIntPtr(&c.Cloner, v.VenueTypeTax)
+	}
+	if v.Publisher != nil {
+		v.Publisher = c.publisherBatch.Ptr(v.Publisher)
+		c.deepenPublisher(v.Publisher)
+	}
+	v.Domain = c.String(v.Domain)
+	v.Keywords = c.String(v.Keywords)
+	if v.Content != nil {
+		v.Content = c.contentBatch.Ptr(v.Content)
+		c.deepenContent(v.Content)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenDevice(v *openrtb2.Device) {
+	if v.Geo != nil {
+		v.Geo = c.geoBatch.Ptr(v.Geo)
+		c.deepenGeo(v.Geo)
+	}
+	if v.DNT != nil {
+		v.DNT = c.int8Batch.Ptr(v.DNT)
+	}
+	if v.Lmt != nil {
+		v.Lmt = c.int8Batch.Ptr(v.Lmt)
+	}
+	v.UA = c.String(v.UA)
+	if v.SUA != nil {
+		v.SUA = c.userAgentBatch.Ptr(v.SUA)
+		c.deepenUserAgent(v.SUA)
+	}
+	v.IP = c.String(v.IP)
+	v.IPv6 = c.String(v.IPv6)
+	v.Make = c.String(v.Make)
+	v.Model = c.String(v.Model)
+	v.OS = c.String(v.OS)
+	v.OSV = c.String(v.OSV)
+	v.HWV = c.String(v.HWV)
+	if v.JS != nil {
+		v.JS = c.int8Batch.Ptr(v.JS)
+	}
+	if v.GeoFetch != nil {
+		v.GeoFetch = c.int8Batch.Ptr(v.GeoFetch)
+	}
+	v.FlashVer = c.String(v.FlashVer)
+	v.Language = c.String(v.Language)
+	v.LangB = c.String(v.LangB)
+	v.Carrier = c.String(v.Carrier)
+	v.MCCMNC = c.String(v.MCCMNC)
+	if v.ConnectionType != nil {
+		v.ConnectionType = c.connectionTypeBatch.Ptr(v.ConnectionType)
+	}
+	v.IFA = c.String(v.IFA)
+	v.DIDSHA1 = c.String(v.DIDSHA1)
+	v.DIDMD5 = c.String(v.DIDMD5)
+	v.DPIDSHA1 = c.String(v.DPIDSHA1)
+	v.DPIDMD5 = c.String(v.DPIDMD5)
+	v.MACSHA1 = c.String(v.MACSHA1)
+	v.MACMD5 = c.String(v.MACMD5)
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenUser(v *openrtb2.User) {
+	v.ID = c.String(v.ID)
+	v.BuyerUID = c.String(v.BuyerUID)
+	v.Gender = c.String(v.Gender)
+	v.Keywords = c.String(v.Keywords)
+	if v.KwArray != nil {
+		v.KwArray = c.StringSlice(v.KwArray)
+	}
+	v.CustomData = c.String(v.CustomData)
+	if v.Geo != nil {
+		v.Geo = c.geoBatch.Ptr(v.Geo)
+		c.deepenGeo(v.Geo)
+	}
+	if v.Data != nil {
+		c.deepenDataSlice(&v.Data)
+	}
+	v.Consent = c.String(v.Consent)
+	if v.EIDs != nil {
+		c.deepenEIDSlice(&v.EIDs)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenSource(v *openrtb2.Source) {
+	if v.FD != nil {
+		v.FD = c.int8Batch.Ptr(v.FD)
+	}
+	v.TID = c.String(v.TID)
+	v.PChain = c.String(v.PChain)
+	if v.SChain != nil {
+		v.SChain = c.supplyChainBatch.Ptr(v.SChain)
+		c.deepenSupplyChain(v.SChain)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenRegs(v *openrtb2.Regs) {
+	if v.GDPR != nil {
+		v.GDPR = c.int8Batch.Ptr(v.GDPR)
+	}
+	v.USPrivacy = c.String(v.USPrivacy)
+	v.GPP = c.String(v.GPP)
+	if v.GPPSID != nil {
+		c.deepenInt8Slice(&v.GPPSID)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) countImp(v *openrtb2.Imp) {
+	c.Bytes.Want += len(v.ID)
+	c.countMetricSlice(&v.Metric)
+	if v.Banner != nil {
+		c.bannerBatch.Want++
+		c.countBanner(v.Banner)
+	}
+	if v.Video != nil {
+		c.videoBatch.Want++
+		c.countVideo(v.Video)
+	}
+	if v.Audio != nil {
+		c.audioBatch.Want++
+		c.countAudio(v.Audio)
+	}
+	if v.Native != nil {
+		c.nativeBatch.Want++
+		c.countNative(v.Native)
+	}
+	if v.PMP != nil {
+		c.pmpBatch.Want++
+		c.countPMP(v.PMP)
+	}
+	c.Bytes.Want += len(v.DisplayManager)
+	c.Bytes.Want += len(v.DisplayManagerVer)
+	c.Bytes.Want += len(v.TagID)
+	c.Bytes.Want += len(v.BidFloorCur)
+	if v.ClickBrowser != nil {
+		c.int8Batch.Want++
+	}
+	if v.Secure != nil {
+		c.int8Batch.Want++
+	}
+	c.CountStrings(v.IframeBuster)
+	if v.Qty != nil {
+		c.qtyBatch.Want++
+		c.countQty(v.Qty)
+	}
+	if v.Refresh != nil {
+		c.refreshBatch.Want++
+		c.countRefresh(v.Refresh)
+	}
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countPublisher(v *openrtb2.Publisher) {
+	c.Bytes.Want += len(v.ID)
+	c.Bytes.Want += len(v.Name)
+	c.CountStrings(v.Cat)
+	c.Bytes.Want += len(v.Domain)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countContent(v *openrtb2.Content) {
+	c.Bytes.Want += len(v.ID)
+	c.Bytes.Want += len(v.Title)
+	c.Bytes.Want += len(v.Series)
+	c.Bytes.Want += len(v.Season)
+	c.Bytes.Want += len(v.Artist)
+	c.Bytes.Want += len(v.Genre)
+	c.Bytes.Want += len(v.Album)
+	c.Bytes.Want += len(v.ISRC)
+	if v.Producer != nil {
+		c.producerBatch.Want++
+		c.countProducer(v.Producer)
+	}
+	c.Bytes.Want += len(v.URL)
+	c.CountStrings(v.Cat)
+	if v.ProdQ != nil {
+		c.productionQualityBatch.Want++
+	}
+	if v.VideoQuality != nil {
+		c.productionQualityBatch.Want++
+	}
+	c.Bytes.Want += len(v.ContentRating)
+	c.Bytes.Want += len(v.UserRating)
+	c.Bytes.Want += len(v.Keywords)
+	c.CountStrings(v.KwArray)
+	if v.LiveStream != nil {
+		c.int8Batch.Want++
+	}
+	if v.SourceRelationship != nil {
+		c.int8Batch.Want++
+	}
+	c.Bytes.Want += len(v.Language)
+	c.Bytes.Want += len(v.LangB)
+	if v.Embeddable != nil {
+		c.int8Batch.Want++
+	}
+	c.countDataSlice(&v.Data)
+	if v.Network != nil {
+		c.networkBatch.Want++
+		c.countNetwork(v.Network)
+	}
+	if v.Channel != nil {
+		c.channelBatch.Want++
+		c.countChannel(v.Channel)
+	}
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countGeo(v *openrtb2.Geo) {
+	if v.Lat != nil {
+		c.Floats.Want++
+	}
+	if v.Lon != nil {
+		c.Floats.Want++
+	}
+	c.Bytes.Want += len(v.Country)
+	c.Bytes.Want += len(v.Region)
+	c.Bytes.Want += len(v.RegionFIPS104)
+	c.Bytes.Want += len(v.Metro)
+	c.Bytes.Want += len(v.City)
+	c.Bytes.Want += len(v.ZIP)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countUserAgent(v *openrtb2.UserAgent) {
+	c.countBrandVersionSlice(&v.Browsers)
+	if v.Platform != nil {
+		c.brandVersionBatch.Want++
+		c.countBrandVersion(v.Platform)
+	}
+	if v.Mobile != nil {
+		c.int8Batch.Want++
+	}
+	c.Bytes.Want += len(v.Architecture)
+	c.Bytes.Want += len(v.Bitness)
+	c.Bytes.Want += len(v.Model)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countDataSlice(v *[]openrtb2.Data) {
+	c.dataBatch.Want += len(*v)
+	for i := range *v {
+		c.countData(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countEIDSlice(v *[]openrtb2.EID) {
+	c.eidBatch.Want += len(*v)
+	for i := range *v {
+		c.countEID(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countSupplyChain(v *openrtb2.SupplyChain) {
+	c.countSupplyChainNodeSlice(&v.Nodes)
+	c.Bytes.Want += len(v.Ver)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) deepenImp(v *openrtb2.Imp) {
+	v.ID = c.String(v.ID)
+	if v.Metric != nil {
+		c.deepenMetricSlice(&v.Metric)
+	}
+	if v.Banner != nil {
+		v.Banner = c.bannerBatch.Ptr(v.Banner)
+		c.deepenBanner(v.Banner)
+	}
+	if v.Video != nil {
+		v.Video = c.videoBatch.Ptr(v.Video)
+		c.deepenVideo(v.Video)
+	}
+	if v.Audio != nil {
+		v.Audio = c.audioBatch.Ptr(v.Audio)
+		c.deepenAudio(v.Audio)
+	}
+	if v.Native != nil {
+		v.Native = c.nativeBatch.Ptr(v.Native)
+		c.deepenNative(v.Native)
+	}
+	if v.PMP != nil {
+		v.PMP = c.pmpBatch.Ptr(v.PMP)
+		c.deepenPMP(v.PMP)
+	}
+	v.DisplayManager = c.String(v.DisplayManager)
+	v.DisplayManagerVer = c.String(v.DisplayManagerVer)
+	v.TagID = c.String(v.TagID)
+	v.BidFloorCur = c.String(v.BidFloorCur)
+	if v.ClickBrowser != nil {
+		v.ClickBrowser = c.int8Batch.Ptr(v.ClickBrowser)
+	}
+	if v.Secure != nil {
+		v.Secure = c.int8Batch.Ptr(v.Secure)
+	}
+	if v.IframeBuster != nil {
+		v.IframeBuster = c.StringSlice(v.IframeBuster)
+	}
+	if v.Qty != nil {
+		v.Qty = c.qtyBatch.Ptr(v.Qty)
+		c.deepenQty(v.Qty)
+	}
+	if v.Refresh != nil {
+		v.Refresh = c.refreshBatch.Ptr(v.Refresh)
+		c.deepenRefresh(v.Refresh)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenPublisher(v *openrtb2.Publisher) {
+	v.ID = c.String(v.ID)
+	v.Name = c.String(v.Name)
+	if v.Cat != nil {
+		v.Cat = c.StringSlice(v.Cat)
+	}
+	v.Domain = c.String(v.Domain)
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenContent(v *openrtb2.Content) {
+	v.ID = c.String(v.ID)
+	v.Title = c.String(v.Title)
+	v.Series = c.String(v.Series)
+	v.Season = c.String(v.Season)
+	v.Artist = c.String(v.Artist)
+	v.Genre = c.String(v.Genre)
+	v.Album = c.String(v.Album)
+	v.ISRC = c.String(v.ISRC)
+	if v.Producer != nil {
+		v.Producer = c.producerBatch.Ptr(v.Producer)
+		c.deepenProducer(v.Producer)
+	}
+	v.URL = c.String(v.URL)
+	if v.Cat != nil {
+		v.Cat = c.StringSlice(v.Cat)
+	}
+	if v.ProdQ != nil {
+		v.ProdQ = c.productionQualityBatch.Ptr(v.ProdQ)
+	}
+	if v.VideoQuality != nil {
+		v.VideoQuality = c.productionQualityBatch.Ptr(v.VideoQuality)
+	}
+	v.ContentRating = c.String(v.ContentRating)
+	v.UserRating = c.String(v.UserRating)
+	v.Keywords = c.String(v.Keywords)
+	if v.KwArray != nil {
+		v.KwArray = c.StringSlice(v.KwArray)
+	}
+	if v.LiveStream != nil {
+		v.LiveStream = c.int8Batch.Ptr(v.LiveStream)
+	}
+	if v.SourceRelationship != nil {
+		v.SourceRelationship = c.int8Batch.Ptr(v.SourceRelationship)
+	}
+	v.Language = c.String(v.Language)
+	v.LangB = c.String(v.LangB)
+	if v.Embeddable != nil {
+		v.Embeddable = c.int8Batch.Ptr(v.Embeddable)
+	}
+	if v.Data != nil {
+		c.deepenDataSlice(&v.Data)
+	}
+	if v.Network != nil {
+		v.Network = c.networkBatch.Ptr(v.Network)
+		c.deepenNetwork(v.Network)
+	}
+	if v.Channel != nil {
+		v.Channel = c.channelBatch.Ptr(v.Channel)
+		c.deepenChannel(v.Channel)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenGeo(v *openrtb2.Geo) {
+	if v.Lat != nil {
+		v.Lat = c.Floats.Ptr(v.Lat)
+	}
+	if v.Lon != nil {
+		v.Lon = c.Floats.Ptr(v.Lon)
+	}
+	v.Country = c.String(v.Country)
+	v.Region = c.String(v.Region)
+	v.RegionFIPS104 = c.String(v.RegionFIPS104)
+	v.Metro = c.String(v.Metro)
+	v.City = c.String(v.City)
+	v.ZIP = c.String(v.ZIP)
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenUserAgent(v *openrtb2.UserAgent) {
+	if v.Browsers != nil {
+		c.deepenBrandVersionSlice(&v.Browsers)
+	}
+	if v.Platform != nil {
+		v.Platform = c.brandVersionBatch.Ptr(v.Platform)
+		c.deepenBrandVersion(v.Platform)
+	}
+	if v.Mobile != nil {
+		v.Mobile = c.int8Batch.Ptr(v.Mobile)
+	}
+	v.Architecture = c.String(v.Architecture)
+	v.Bitness = c.String(v.Bitness)
+	v.Model = c.String(v.Model)
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenDataSlice(v *[]openrtb2.Data) {
+	*v = c.dataBatch.Slice(*v)
+	for i := range *v {
+		c.deepenData(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenEIDSlice(v *[]openrtb2.EID) {
+	*v = c.eidBatch.Slice(*v)
+	for i := range *v {
+		c.deepenEID(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenSupplyChain(v *openrtb2.SupplyChain) {
+	if v.Nodes != nil {
+		c.deepenSupplyChainNodeSlice(&v.Nodes)
+	}
+	v.Ver = c.String(v.Ver)
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenInt8Slice(v *[]int8) {
+	*v = c.int8Batch.Slice(*v)
+}
+
+func (c *bidRequestCloner) countMetricSlice(v *[]openrtb2.Metric) {
+	c.metricBatch.Want += len(*v)
+	for i := range *v {
+		c.countMetric(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countBanner(v *openrtb2.Banner) {
+	c.countFormatSlice(&v.Format)
+	if v.W != nil {
+		c.int64Batch.Want++
+	}
+	if v.H != nil {
+		c.int64Batch.Want++
+	}
+	c.bannerAdTypeBatch.Want += len(v.BType)
+	c.creativeAttributeBatch.Want += len(v.BAttr)
+	if v.Pos != nil {
+		c.placementPositionBatch.Want++
+	}
+	c.CountStrings(v.MIMEs)
+	c.expandableDirectionBatch.Want += len(v.ExpDir)
+	c.apiFrameworkBatch.Want += len(v.API)
+	c.Bytes.Want += len(v.ID)
+	if v.Vcm != nil {
+		c.int8Batch.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countVideo(v *openrtb2.Video) {
+	c.CountStrings(v.MIMEs)
+	if v.StartDelay != nil {
+		c.startDelayBatch.Want++
+	}
+	c.mediaCreativeSubtypeBatch.Want += len(v.Protocols)
+	if v.W != nil {
+		c.int64Batch.Want++
+	}
+	if v.H != nil {
+		c.int64Batch.Want++
+	}
+	c.Bytes.Want += len(v.PodID)
+	c.int64Batch.Want += len(v.RqdDurs)
+	if v.Skip != nil {
+		c.int8Batch.Want++
+	}
+	c.creativeAttributeBatch.Want += len(v.BAttr)
+	if v.BoxingAllowed != nil {
+		c.int8Batch.Want++
+	}
+	c.playbackMethodBatch.Want += len(v.PlaybackMethod)
+	c.deliveryMethodBatch.Want += len(v.Delivery)
+	if v.Pos != nil {
+		c.placementPositionBatch.Want++
+	}
+	c.countBannerSlice(&v.CompanionAd)
+	c.apiFrameworkBatch.Want += len(v.API)
+	c.companionTypeBatch.Want += len(v.CompanionType)
+	c.podDedupeBatch.Want += len(v.PodDedupe)
+	c.countDurFloorsSlice(&v.DurFloors)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countAudio(v *openrtb2.Audio) {
+	c.CountStrings(v.MIMEs)
+	c.mediaCreativeSubtypeBatch.Want += len(v.Protocols)
+	if v.StartDelay != nil {
+		c.startDelayBatch.Want++
+	}
+	c.int64Batch.Want += len(v.RqdDurs)
+	c.Bytes.Want += len(v.PodID)
+	c.creativeAttributeBatch.Want += len(v.BAttr)
+	c.deliveryMethodBatch.Want += len(v.Delivery)
+	c.countBannerSlice(&v.CompanionAd)
+	c.apiFrameworkBatch.Want += len(v.API)
+	c.companionTypeBatch.Want += len(v.CompanionType)
+	if v.Stitched != nil {
+		c.int8Batch.Want++
+	}
+	if v.NVol != nil {
+		c.volumeNormalizationModeBatch.Want++
+	}
+	c.countDurFloorsSlice(&v.DurFloors)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countNative(v *openrtb2.Native) {
+	c.Bytes.Want += len(v.Request)
+	c.Bytes.Want += len(v.Ver)
+	c.apiFrameworkBatch.Want += len(v.API)
+	c.creativeAttributeBatch.Want += len(v.BAttr)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countPMP(v *openrtb2.PMP) {
+	c.countDealSlice(&v.Deals)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countQty(v *openrtb2.Qty) {
+	c.Bytes.Want += len(v.Vendor)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countRefresh(v *openrtb2.Refresh) {
+	c.countRefSettingsSlice(&v.RefSettings)
+	if v.Count != nil {
+		c.Ints.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countProducer(v *openrtb2.Producer) {
+	c.Bytes.Want += len(v.ID)
+	c.Bytes.Want += len(v.Name)
+	c.CountStrings(v.Cat)
+	c.Bytes.Want += len(v.Domain)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countNetwork(v *openrtb2.Network) {
+	c.Bytes.Want += len(v.ID)
+	c.Bytes.Want += len(v.Name)
+	c.Bytes.Want += len(v.Domain)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countChannel(v *openrtb2.Channel) {
+	c.Bytes.Want += len(v.ID)
+	c.Bytes.Want += len(v.Name)
+	c.Bytes.Want += len(v.Domain)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countBrandVersionSlice(v *[]openrtb2.BrandVersion) {
+	c.brandVersionBatch.Want += len(*v)
+	for i := range *v {
+		c.countBrandVersion(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countBrandVersion(v *openrtb2.BrandVersion) {
+	c.Bytes.Want += len(v.Brand)
+	c.CountStrings(v.Version)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countData(v *openrtb2.Data) {
+	c.Bytes.Want += len(v.ID)
+	c.Bytes.Want += len(v.Name)
+	c.countSegmentSlice(&v.Segment)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countEID(v *openrtb2.EID) {
+	c.Bytes.Want += len(v.Inserter)
+	c.Bytes.Want += len(v.Matcher)
+	c.Bytes.Want += len(v.Source)
+	c.countUIDSlice(&v.UIDs)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countSupplyChainNodeSlice(v *[]openrtb2.SupplyChainNode) {
+	c.supplyChainNodeBatch.Want += len(*v)
+	for i := range *v {
+		c.countSupplyChainNode(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenMetricSlice(v *[]openrtb2.Metric) {
+	*v = c.metricBatch.Slice(*v)
+	for i := range *v {
+		c.deepenMetric(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenBanner(v *openrtb2.Banner) {
+	if v.Format != nil {
+		c.deepenFormatSlice(&v.Format)
+	}
+	if v.W != nil {
+		v.W = c.int64Batch.Ptr(v.W)
+	}
+	if v.H != nil {
+		v.H = c.int64Batch.Ptr(v.H)
+	}
+	if v.BType != nil {
+		c.deepenBannerAdTypeSlice(&v.BType)
+	}
+	if v.BAttr != nil {
+		c.deepenCreativeAttributeSlice(&v.BAttr)
+	}
+	if v.Pos != nil {
+		v.Pos = c.placementPositionBatch.Ptr(v.Pos)
+	}
+	if v.MIMEs != nil {
+		v.MIMEs = c.StringSlice(v.MIMEs)
+	}
+	if v.ExpDir != nil {
+		c.deepenExpandableDirectionSlice(&v.ExpDir)
+	}
+	if v.API != nil {
+		c.deepenAPIFrameworkSlice(&v.API)
+	}
+	v.ID = c.String(v.ID)
+	if v.Vcm != nil {
+		v.Vcm = c.int8Batch.Ptr(v.Vcm)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenVideo(v *openrtb2.Video) {
+	if v.MIMEs != nil {
+		v.MIMEs = c.StringSlice(v.MIMEs)
+	}
+	if v.StartDelay != nil {
+		v.StartDelay = c.startDelayBatch.Ptr(v.StartDelay)
+	}
+	if v.Protocols != nil {
+		c.deepenMediaCreativeSubtypeSlice(&v.Protocols)
+	}
+	if v.W != nil {
+		v.W = c.int64Batch.Ptr(v.W)
+	}
+	if v.H != nil {
+		v.H = c.int64Batch.Ptr(v.H)
+	}
+	v.PodID = c.String(v.PodID)
+	if v.RqdDurs != nil {
+		c.deepenInt64Slice(&v.RqdDurs)
+	}
+	if v.Skip != nil {
+		v.Skip = c.int8Batch.Ptr(v.Skip)
+	}
+	if v.BAttr != nil {
+		c.deepenCreativeAttributeSlice(&v.BAttr)
+	}
+	if v.BoxingAllowed != nil {
+		v.BoxingAllowed = c.int8Batch.Ptr(v.BoxingAllowed)
+	}
+	if v.PlaybackMethod != nil {
+		c.deepenPlaybackMethodSlice(&v.PlaybackMethod)
+	}
+	if v.Delivery != nil {
+		c.deepenDeliveryMethodSlice(&v.Delivery)
+	}
+	if v.Pos != nil {
+		v.Pos = c.placementPositionBatch.Ptr(v.Pos)
+	}
+	if v.CompanionAd != nil {
+		c.deepenBannerSlice(&v.CompanionAd)
+	}
+	if v.API != nil {
+		c.deepenAPIFrameworkSlice(&v.API)
+	}
+	if v.CompanionType != nil {
+		c.deepenCompanionTypeSlice(&v.CompanionType)
+	}
+	if v.PodDedupe != nil {
+		c.deepenPodDedupeSlice(&v.PodDedupe)
+	}
+	if v.DurFloors != nil {
+		c.deepenDurFloorsSlice(&v.DurFloors)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenAudio(v *openrtb2.Audio) {
+	if v.MIMEs != nil {
+		v.MIMEs = c.StringSlice(v.MIMEs)
+	}
+	if v.Protocols != nil {
+		c.deepenMediaCreativeSubtypeSlice(&v.Protocols)
+	}
+	if v.StartDelay != nil {
+		v.StartDelay = c.startDelayBatch.Ptr(v.StartDelay)
+	}
+	if v.RqdDurs != nil {
+		c.deepenInt64Slice(&v.RqdDurs)
+	}
+	v.PodID = c.String(v.PodID)
+	if v.BAttr != nil {
+		c.deepenCreativeAttributeSlice(&v.BAttr)
+	}
+	if v.Delivery != nil {
+		c.deepenDeliveryMethodSlice(&v.Delivery)
+	}
+	if v.CompanionAd != nil {
+		c.deepenBannerSlice(&v.CompanionAd)
+	}
+	if v.API != nil {
+		c.deepenAPIFrameworkSlice(&v.API)
+	}
+	if v.CompanionType != nil {
+		c.deepenCompanionTypeSlice(&v.CompanionType)
+	}
+	if v.Stitched != nil {
+		v.Stitched = c.int8Batch.Ptr(v.Stitched)
+	}
+	if v.NVol != nil {
+		v.NVol = c.volumeNormalizationModeBatch.Ptr(v.NVol)
+	}
+	if v.DurFloors != nil {
+		c.deepenDurFloorsSlice(&v.DurFloors)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenNative(v *openrtb2.Native) {
+	v.Request = c.String(v.Request)
+	v.Ver = c.String(v.Ver)
+	if v.API != nil {
+		c.deepenAPIFrameworkSlice(&v.API)
+	}
+	if v.BAttr != nil {
+		c.deepenCreativeAttributeSlice(&v.BAttr)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenPMP(v *openrtb2.PMP) {
+	if v.Deals != nil {
+		c.deepenDealSlice(&v.Deals)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenQty(v *openrtb2.Qty) {
+	v.Vendor = c.String(v.Vendor)
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenRefresh(v *openrtb2.Refresh) {
+	if v.RefSettings != nil {
+		c.deepenRefSettingsSlice(&v.RefSettings)
+	}
+	if v.Count != nil {
+		v.Count = jsonrt.CloneIntPtr(&c.Cloner, v.Count)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenProducer(v *openrtb2.Producer) {
+	v.ID = c.String(v.ID)
+	v.Name = c.String(v.Name)
+	if v.Cat != nil {
+		v.Cat = c.StringSlice(v.Cat)
+	}
+	v.Domain = c.String(v.Domain)
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenNetwork(v *openrtb2.Network) {
+	v.ID = c.String(v.ID)
+	v.Name = c.String(v.Name)
+	v.Domain = c.String(v.Domain)
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenChannel(v *openrtb2.Channel) {
+	v.ID = c.String(v.ID)
+	v.Name = c.String(v.Name)
+	v.Domain = c.String(v.Domain)
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenBrandVersionSlice(v *[]openrtb2.BrandVersion) {
+	*v = c.brandVersionBatch.Slice(*v)
+	for i := range *v {
+		c.deepenBrandVersion(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenBrandVersion(v *openrtb2.BrandVersion) {
+	v.Brand = c.String(v.Brand)
+	if v.Version != nil {
+		v.Version = c.StringSlice(v.Version)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenData(v *openrtb2.Data) {
+	v.ID = c.String(v.ID)
+	v.Name = c.String(v.Name)
+	if v.Segment != nil {
+		c.deepenSegmentSlice(&v.Segment)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenEID(v *openrtb2.EID) {
+	v.Inserter = c.String(v.Inserter)
+	v.Matcher = c.String(v.Matcher)
+	v.Source = c.String(v.Source)
+	if v.UIDs != nil {
+		c.deepenUIDSlice(&v.UIDs)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenSupplyChainNodeSlice(v *[]openrtb2.SupplyChainNode) {
+	*v = c.supplyChainNodeBatch.Slice(*v)
+	for i := range *v {
+		c.deepenSupplyChainNode(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countMetric(v *openrtb2.Metric) {
+	c.Bytes.Want += len(v.Type)
+	c.Bytes.Want += len(v.Vendor)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countFormatSlice(v *[]openrtb2.Format) {
+	c.formatBatch.Want += len(*v)
+	for i := range *v {
+		c.countFormat(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countBannerSlice(v *[]openrtb2.Banner) {
+	c.bannerBatch.Want += len(*v)
+	for i := range *v {
+		c.countBanner(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countDurFloorsSlice(v *[]openrtb2.DurFloors) {
+	c.durFloorsBatch.Want += len(*v)
+	for i := range *v {
+		c.countDurFloors(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countDealSlice(v *[]openrtb2.Deal) {
+	c.dealBatch.Want += len(*v)
+	for i := range *v {
+		c.countDeal(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countRefSettingsSlice(v *[]openrtb2.RefSettings) {
+	c.refSettingsBatch.Want += len(*v)
+	for i := range *v {
+		c.countRefSettings(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countSegmentSlice(v *[]openrtb2.Segment) {
+	c.segmentBatch.Want += len(*v)
+	for i := range *v {
+		c.countSegment(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countUIDSlice(v *[]openrtb2.UID) {
+	c.uidBatch.Want += len(*v)
+	for i := range *v {
+		c.countUID(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) countSupplyChainNode(v *openrtb2.SupplyChainNode) {
+	c.Bytes.Want += len(v.ASI)
+	c.Bytes.Want += len(v.SID)
+	c.Bytes.Want += len(v.RID)
+	c.Bytes.Want += len(v.Name)
+	c.Bytes.Want += len(v.Domain)
+	if v.HP != nil {
+		c.int8Batch.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) deepenMetric(v *openrtb2.Metric) {
+	v.Type = c.String(v.Type)
+	v.Vendor = c.String(v.Vendor)
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenFormatSlice(v *[]openrtb2.Format) {
+	*v = c.formatBatch.Slice(*v)
+	for i := range *v {
+		c.deepenFormat(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenBannerAdTypeSlice(v *[]openrtb2.BannerAdType) {
+	*v = c.bannerAdTypeBatch.Slice(*v)
+}
+
+func (c *bidRequestCloner) deepenCreativeAttributeSlice(v *[]adcom1.CreativeAttribute) {
+	*v = c.creativeAttributeBatch.Slice(*v)
+}
+
+func (c *bidRequestCloner) deepenExpandableDirectionSlice(v *[]adcom1.ExpandableDirection) {
+	*v = c.expandableDirectionBatch.Slice(*v)
+}
+
+func (c *bidRequestCloner) deepenAPIFrameworkSlice(v *[]adcom1.APIFramework) {
+	*v = c.apiFrameworkBatch.Slice(*v)
+}
+
+func (c *bidRequestCloner) deepenMediaCreativeSubtypeSlice(v *[]adcom1.MediaCreativeSubtype) {
+	*v = c.mediaCreativeSubtypeBatch.Slice(*v)
+}
+
+func (c *bidRequestCloner) deepenInt64Slice(v *[]int64) {
+	*v = c.int64Batch.Slice(*v)
+}
+
+func (c *bidRequestCloner) deepenPlaybackMethodSlice(v *[]adcom1.PlaybackMethod) {
+	*v = c.playbackMethodBatch.Slice(*v)
+}
+
+func (c *bidRequestCloner) deepenDeliveryMethodSlice(v *[]adcom1.DeliveryMethod) {
+	*v = c.deliveryMethodBatch.Slice(*v)
+}
+
+func (c *bidRequestCloner) deepenBannerSlice(v *[]openrtb2.Banner) {
+	*v = c.bannerBatch.Slice(*v)
+	for i := range *v {
+		c.deepenBanner(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenCompanionTypeSlice(v *[]adcom1.CompanionType) {
+	*v = c.companionTypeBatch.Slice(*v)
+}
+
+func (c *bidRequestCloner) deepenPodDedupeSlice(v *[]adcom1.PodDedupe) {
+	*v = c.podDedupeBatch.Slice(*v)
+}
+
+func (c *bidRequestCloner) deepenDurFloorsSlice(v *[]openrtb2.DurFloors) {
+	*v = c.durFloorsBatch.Slice(*v)
+	for i := range *v {
+		c.deepenDurFloors(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenDealSlice(v *[]openrtb2.Deal) {
+	*v = c.dealBatch.Slice(*v)
+	for i := range *v {
+		c.deepenDeal(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenRefSettingsSlice(v *[]openrtb2.RefSettings) {
+	*v = c.refSettingsBatch.Slice(*v)
+	for i := range *v {
+		c.deepenRefSettings(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenSegmentSlice(v *[]openrtb2.Segment) {
+	*v = c.segmentBatch.Slice(*v)
+	for i := range *v {
+		c.deepenSegment(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenUIDSlice(v *[]openrtb2.UID) {
+	*v = c.uidBatch.Slice(*v)
+	for i := range *v {
+		c.deepenUID(&(*v)[i])
+	}
+}
+
+func (c *bidRequestCloner) deepenSupplyChainNode(v *openrtb2.SupplyChainNode) {
+	v.ASI = c.String(v.ASI)
+	v.SID = c.String(v.SID)
+	v.RID = c.String(v.RID)
+	v.Name = c.String(v.Name)
+	v.Domain = c.String(v.Domain)
+	if v.HP != nil {
+		v.HP = c.int8Batch.Ptr(v.HP)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) countFormat(v *openrtb2.Format) {
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countDurFloors(v *openrtb2.DurFloors) {
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countDeal(v *openrtb2.Deal) {
+	c.Bytes.Want += len(v.ID)
+	c.Bytes.Want += len(v.BidFloorCur)
+	c.CountStrings(v.WSeat)
+	c.CountStrings(v.WADomain)
+	c.countDurFloorsSlice(&v.DurFloors)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countRefSettings(v *openrtb2.RefSettings) {
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countSegment(v *openrtb2.Segment) {
+	c.Bytes.Want += len(v.ID)
+	c.Bytes.Want += len(v.Name)
+	c.Bytes.Want += len(v.Value)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) countUID(v *openrtb2.UID) {
+	c.Bytes.Want += len(v.ID)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidRequestCloner) deepenFormat(v *openrtb2.Format) {
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenDurFloors(v *openrtb2.DurFloors) {
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenDeal(v *openrtb2.Deal) {
+	v.ID = c.String(v.ID)
+	v.BidFloorCur = c.String(v.BidFloorCur)
+	if v.WSeat != nil {
+		v.WSeat = c.StringSlice(v.WSeat)
+	}
+	if v.WADomain != nil {
+		v.WADomain = c.StringSlice(v.WADomain)
+	}
+	if v.DurFloors != nil {
+		c.deepenDurFloorsSlice(&v.DurFloors)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenRefSettings(v *openrtb2.RefSettings) {
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenSegment(v *openrtb2.Segment) {
+	v.ID = c.String(v.ID)
+	v.Name = c.String(v.Name)
+	v.Value = c.String(v.Value)
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) deepenUID(v *openrtb2.UID) {
+	v.ID = c.String(v.ID)
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidRequestCloner) countArena(a *bidRequestArena) {
+	c.siteBatch.Want = a.siteSlab.Len()
+	c.appBatch.Want = a.appSlab.Len()
+	c.doohBatch.Want = a.doohSlab.Len()
+	c.deviceBatch.Want = a.deviceSlab.Len()
+	c.userBatch.Want = a.userSlab.Len()
+	c.sourceBatch.Want = a.sourceSlab.Len()
+	c.regsBatch.Want = a.regsSlab.Len()
+	c.impBatch.Want = a.impSlab.Len()
+	c.int8Batch.Want = a.int8Slab.Len()
+	c.publisherBatch.Want = a.publisherSlab.Len()
+	c.contentBatch.Want = a.contentSlab.Len()
+	c.geoBatch.Want = a.geoSlab.Len()
+	c.userAgentBatch.Want = a.userAgentSlab.Len()
+	c.connectionTypeBatch.Want = a.connectionTypeSlab.Len()
+	c.supplyChainBatch.Want = a.supplyChainSlab.Len()
+	c.bannerBatch.Want = a.bannerSlab.Len()
+	c.videoBatch.Want = a.videoSlab.Len()
+	c.audioBatch.Want = a.audioSlab.Len()
+	c.nativeBatch.Want = a.nativeSlab.Len()
+	c.pmpBatch.Want = a.pmpSlab.Len()
+	c.qtyBatch.Want = a.qtySlab.Len()
+	c.refreshBatch.Want = a.refreshSlab.Len()
+	c.producerBatch.Want = a.producerSlab.Len()
+	c.productionQualityBatch.Want = a.productionQualitySlab.Len()
+	c.networkBatch.Want = a.networkSlab.Len()
+	c.channelBatch.Want = a.channelSlab.Len()
+	c.brandVersionBatch.Want = a.brandVersionSlab.Len()
+	c.dataBatch.Want = a.dataSlab.Len()
+	c.eidBatch.Want = a.eidSlab.Len()
+	c.metricBatch.Want = a.metricSlab.Len()
+	c.int64Batch.Want = a.int64Slab.Len()
+	c.bannerAdTypeBatch.Want = a.bannerAdTypeSlab.Len()
+	c.creativeAttributeBatch.Want = a.creativeAttributeSlab.Len()
+	c.placementPositionBatch.Want = a.placementPositionSlab.Len()
+	c.expandableDirectionBatch.Want = a.expandableDirectionSlab.Len()
+	c.apiFrameworkBatch.Want = a.apiFrameworkSlab.Len()
+	c.startDelayBatch.Want = a.startDelaySlab.Len()
+	c.mediaCreativeSubtypeBatch.Want = a.mediaCreativeSubtypeSlab.Len()
+	c.playbackMethodBatch.Want = a.playbackMethodSlab.Len()
+	c.deliveryMethodBatch.Want = a.deliveryMethodSlab.Len()
+	c.companionTypeBatch.Want = a.companionTypeSlab.Len()
+	c.podDedupeBatch.Want = a.podDedupeSlab.Len()
+	c.volumeNormalizationModeBatch.Want = a.volumeNormalizationModeSlab.Len()
+	c.supplyChainNodeBatch.Want = a.supplyChainNodeSlab.Len()
+	c.formatBatch.Want = a.formatSlab.Len()
+	c.durFloorsBatch.Want = a.durFloorsSlab.Len()
+	c.dealBatch.Want = a.dealSlab.Len()
+	c.refSettingsBatch.Want = a.refSettingsSlab.Len()
+	c.segmentBatch.Want = a.segmentSlab.Len()
+	c.uidBatch.Want = a.uidSlab.Len()
+}
+
+// detachBidRequest copies the value that a has just read from data out of the arena.
+// If share is set, the copy's text points into data.
+func (a *bidRequestArena) detachBidRequest(data []byte, share bool) *openrtb2.BidRequest {
+	var c bidRequestCloner
+	c.countArena(a)
+	c.Detach(&a.Reader, data, share)
+	c.bidRequestBatch.Want++
+	bidRequestBlocks.Supply(&c)
+	copied := c.bidRequestBatch.Ptr(&a.rootBidRequest)
+	c.deepenBidRequest(copied)
+	return copied
+}
+
+// BidResponseDecoder decodes JSON into openrtb2.BidResponse values, reusing its memory.
+// The zero value is ready. It serves one goroutine at a time.
+type BidResponseDecoder struct {
+	Options jsonrt.Options
+
+	arena *bidResponseArena
+}
+
+// Decode returns the value in data. The result, with its strings, is valid until
+// the next call; data is free at once. An error is a *jsonrt.Error.
+func (dec *BidResponseDecoder) Decode(data []byte) (*openrtb2.BidResponse, error) {
+	if dec.arena == nil || dec.arena.Retired(len(data)) {
+		dec.arena = new(bidResponseArena)
+	}
+	return dec.arena.readBidResponse(data, &dec.Options)
+}
+
+// Repairs lists what the last call repaired.
+func (dec *BidResponseDecoder) Repairs() []jsonrt.Repair {
+	if dec.arena == nil {
+		return nil
+	}
+	return dec.arena.Repairs()
+}
+
+// Parse is Decode with a result that the caller owns: no later call changes it.
+func (dec *BidResponseDecoder) Parse(data []byte) (*openrtb2.BidResponse, error) {
+	if _, err := dec.Decode(data); err != nil {
+		return nil, err
+	}
+	return dec.arena.detachBidResponse(data, false), nil
+}
+
+var bidResponseDecoderPool jsonrt.Pool[BidResponseDecoder]
+
+// ParseBidResponse returns the value in data, read with the default options. The caller
+// owns the result. It is safe for concurrent use. An error is a *jsonrt.Error.
+func ParseBidResponse(data []byte) (*openrtb2.BidResponse, error) {
+	dec := bidResponseDecoderPool.Take()
+	v, err := dec.Parse(data)
+	bidResponseDecoderPool.Put(dec)
+	return v, err
+}
+
+// bidResponseArena holds the memory of one decoded value at a time.
+type bidResponseArena struct {
+	jsonrt.Reader
+
+	rootBidResponse openrtb2.BidResponse
+
+	seatBidSlab           jsonrt.Slab[openrtb2.SeatBid]
+	noBidReasonSlab       jsonrt.Slab[openrtb3.NoBidReason]
+	bidSlab               jsonrt.Slab[openrtb2.Bid]
+	creativeAttributeSlab jsonrt.Slab[adcom1.CreativeAttribute]
+	apiFrameworkSlab      jsonrt.Slab[adcom1.APIFramework]
+}
+
+func (a *bidResponseArena) readBidResponse(data []byte, opts *jsonrt.Options) (v *openrtb2.BidResponse, err error) {
+	defer a.Recover(&err)
+	i := a.Begin(data, opts, '{')
+	i = a.decodeBidResponse(&a.rootBidResponse, i)
+	a.End(i)
+	return &a.rootBidResponse, nil
+}
+
+var bidResponseFieldsOfBidResponse = jsonrt.NewFields(false,
+	"id", "seatbid", "bidid", "cur", "customdata", "nbr", "ext",
+)
+
+func (a *bidResponseArena) decodeBidResponse(v *openrtb2.BidResponse, i int) int {
+	*v = openrtb2.BidResponse{}
+	var seen [7]jsonrt.Seen
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
+		case "id":
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
+		case "seatbid":
+			v.SeatBid, i = a.decodeSeatBidSlice(m.Value)
+			m = a.Stored(&seen[1], i)
+		case "bidid":
+			m = a.StringMember(&v.BidID, &seen[2], m.Value, 0)
+		case "cur":
+			m = a.StringMember(&v.Cur, &seen[3], m.Value, 0)
+		case "customdata":
+			m = a.StringMember(&v.CustomData, &seen[4], m.Value, 0)
+		case "nbr":
+			v.NBR, i = a.decodeNoBidReasonPtr(m.Value)
+			m = a.Stored(&seen[5], i)
+		case "ext":
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[6], i)
+		default:
+			m = a.Other(bidResponseFieldsOfBidResponse, seen[:], m)
+		}
+	}
+	return a.Leave(m.Value)
+}
+
+func (a *bidResponseArena) decodeSeatBidSlice(i int) ([]openrtb2.SeatBid, int) {
+	start := a.seatBidSlab.Len()
+	list, i := a.Array(i)
+	for ; list.More(); list, i = a.Next(list, i) {
+		if a.At(i) != '{' {
+			var absent bool
+			if i, absent = a.Absent(i, jsonrt.Element); absent {
+				continue
+			}
+		}
+		if a.seatBidSlab.Full() {
+			a.seatBidSlab.Grow(&a.Reader, i)
+		}
+		v := a.seatBidSlab.Next()
+		i = a.decodeSeatBid(v, i)
+	}
+	return a.seatBidSlab.Since(start, list), i
+}
+
+func (a *bidResponseArena) decodeNoBidReasonPtr(i int) (*openrtb3.NoBidReason, int) {
+	var absent bool
+	if i, absent = a.Absent(i, jsonrt.Numeric); absent {
+		return nil, i
+	}
+	if a.noBidReasonSlab.Full() {
+		a.noBidReasonSlab.Grow(&a.Reader, i)
+	}
+	v := a.noBidReasonSlab.Next()
+	*v, i = jsonrt.Int[openrtb3.NoBidReason](&a.Reader, i, 0)
+	return v, i
+}
+
+var bidResponseFieldsOfSeatBid = jsonrt.NewFields(false,
+	"bid", "seat", "group", "ext",
+)
+
+func (a *bidResponseArena) decodeSeatBid(v *openrtb2.SeatBid, i int) int {
+	*v = openrtb2.SeatBid{}
+	var seen [4]jsonrt.Seen
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
+		case "bid":
+			v.Bid, i = a.decodeBidSlice(m.Value)
+			m = a.Stored(&seen[0], i)
+		case "seat":
+			m = a.StringMember(&v.Seat, &seen[1], m.Value, 0)
+		case "group":
+			v.Group, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[2], i)
+		case "ext":
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[3], i)
+		default:
+			m = a.Other(bidResponseFieldsOfSeatBid, seen[:], m)
+		}
+	}
+	return a.Leave(m.Value)
+}
+
+func (a *bidResponseArena) decodeBidSlice(i int) ([]openrtb2.Bid, int) {
+	start := a.bidSlab.Len()
+	list, i := a.Array(i)
+	for ; list.More(); list, i = a.Next(list, i) {
+		if a.At(i) != '{' {
+			var absent bool
+			if i, absent = a.Absent(i, jsonrt.Element); absent {
+				continue
+			}
+		}
+		if a.bidSlab.Full() {
+			a.bidSlab.Grow(&a.Reader, i)
+		}
+		v := a.bidSlab.Next()
+		i = a.decodeBid(v, i)
+	}
+	return a.bidSlab.Since(start, list), i
+}
+
+var bidResponseFieldsOfBid = jsonrt.NewFields(false,
+	"id", "impid", "price", "nurl", "burl", "lurl", "adm", "adid", "adomain", "bundle", "iurl",
+	"cid", "crid", "tactic", "cattax", "cat", "attr", "apis", "api", "protocol",
+	"qagmediarating", "language", "langb", "dealid", "w", "h", "wratio", "hratio", "exp", "dur",
+	"mtype", "slotinpod", "ext",
+)
+
+func (a *bidResponseArena) decodeBid(v *openrtb2.Bid, i int) int {
+	*v = openrtb2.Bid{}
+	var seen [33]jsonrt.Seen
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
+		case "id":
+			m = a.StringMember(&v.ID, &seen[0], m.Value, 0)
+		case "impid":
+			m = a.StringMember(&v.ImpID, &seen[1], m.Value, 0)
+		case "price":
+			v.Price, i = a.Float64(m.Value, 0)
+			m = a.Stored(&seen[2], i)
+		case "nurl":
+			m = a.StringMember(&v.NURL, &seen[3], m.Value, 0)
+		case "burl":
+			m = a.StringMember(&v.BURL, &seen[4], m.Value, 0)
+		case "lurl":
+			m = a.StringMember(&v.LURL, &seen[5], m.Value, 0)
+		case "adm":
+			m = a.StringMember(&v.AdM, &seen[6], m.Value, 0)
+		case "adid":
+			m = a.StringMember(&v.AdID, &seen[7], m.Value, 0)
+		case "adomain":
+			v.ADomain, i = a.StringsWith(m.Value, 0)
+			m = a.Stored(&seen[8], i)
+		case "bundle":
+			m = a.StringMember(&v.Bundle, &seen[9], m.Value, 0)
+		case "iurl":
+			m = a.StringMember(&v.IURL, &seen[10], m.Value, 0)
+		case "cid":
+			m = a.StringMember(&v.CID, &seen[11], m.Value, 0)
+		case "crid":
+			m = a.StringMember(&v.CrID, &seen[12], m.Value, 0)
+		case "tactic":
+			m = a.StringMember(&v.Tactic, &seen[13], m.Value, 0)
+		case "cattax":
+			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[14], i)
+		case "cat":
+			v.Cat, i = a.StringsWith(m.Value, 0)
+			m = a.Stored(&seen[15], i)
+		case "attr":
+			v.Attr, i = a.decodeCreativeAttributeSlice(m.Value)
+			m = a.Stored(&seen[16], i)
+		case "apis":
+			v.APIs, i = a.decodeAPIFrameworkSlice(m.Value)
+			m = a.Stored(&seen[17], i)
+		case "api":
+			v.API, i = jsonrt.Int[adcom1.APIFramework](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[18], i)
+		case "protocol":
+			v.Protocol, i = jsonrt.Int[adcom1.MediaCreativeSubtype](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[19], i)
+		case "qagmediarating":
+			v.QAGMediaRating, i = jsonrt.Int[adcom1.MediaRating](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[20], i)
+		case "language":
+			m = a.StringMember(&v.Language, &seen[21], m.Value, 0)
+		case "langb":
+			m = a.StringMember(&v.LangB, &seen[22], m.Value, 0)
+		case "dealid":
+			m = a.StringMember(&v.DealID, &seen[23], m.Value, 0)
+		case "w":
+			v.W, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[24], i)
+		case "h":
+			v.H, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[25], i)
+		case "wratio":
+			v.WRatio, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[26], i)
+		case "hratio":
+			v.HRatio, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[27], i)
+		case "exp":
+			v.Exp, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[28], i)
+		case "dur":
+			v.Dur, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[29], i)
+		case "mtype":
+			v.MType, i = jsonrt.Int[openrtb2.MarkupType](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[30], i)
+		case "slotinpod":
+			v.SlotInPod, i = jsonrt.Int[adcom1.SlotPositionInPod](&a.Reader, m.Value, 0)
+			m = a.Stored(&seen[31], i)
+		case "ext":
+			v.Ext, i = a.Raw(m.Value)
+			m = a.Stored(&seen[32], i)
+		default:
+			m = a.Other(bidResponseFieldsOfBid, seen[:], m)
+		}
+	}
+	return a.Leave(m.Value)
+}
+
+func (a *bidResponseArena) decodeCreativeAttributeSlice(i int) ([]adcom1.CreativeAttribute, int) {
+	start := a.creativeAttributeSlab.Len()
+	list, i := a.Array(i)
+	for ; list.More(); list, i = a.Next(list, i) {
+		var absent bool
+		if i, absent = a.Absent(i, jsonrt.Element|jsonrt.Numeric); absent {
+			continue
+		}
+		if a.creativeAttributeSlab.Full() {
+			a.creativeAttributeSlab.Grow(&a.Reader, i)
+		}
+		v := a.creativeAttributeSlab.Next()
+		*v, i = jsonrt.Int[adcom1.CreativeAttribute](&a.Reader, i, 0)
+	}
+	return a.creativeAttributeSlab.Since(start, list), i
+}
+
+func (a *bidResponseArena) decodeAPIFrameworkSlice(i int) ([]adcom1.APIFramework, int) {
+	start := a.apiFrameworkSlab.Len()
+	list, i := a.Array(i)
+	for ; list.More(); list, i = a.Next(list, i) {
+		var absent bool
+		if i, absent = a.Absent(i, jsonrt.Element|jsonrt.Numeric); absent {
+			continue
+		}
+		if a.apiFrameworkSlab.Full() {
+			a.apiFrameworkSlab.Grow(&a.Reader, i)
+		}
+		v := a.apiFrameworkSlab.Next()
+		*v, i = jsonrt.Int[adcom1.APIFramework](&a.Reader, i, 0)
+	}
+	return a.apiFrameworkSlab.Since(start, list), i
+}
+
+// CloneBidResponse returns a deep copy of v, which outlives v's decoder and input.
+func CloneBidResponse(v *openrtb2.BidResponse) *openrtb2.BidResponse {
+	if v == nil {
+		return nil
+	}
+	var c bidResponseCloner
+	c.countBidResponse(v)
+	c.bidResponseBatch.Want++
+	c.Allocate()
+	bidResponseBlocks.Supply(&c)
+	copied := c.bidResponseBatch.Ptr(v)
+	c.deepenBidResponse(copied)
+	return copied
+}
+
+// bidResponseCloner counts what a copy needs, then deepens a shallow copy with it.
+type bidResponseCloner struct {
+	jsonrt.Cloner
+
+	bidResponseBatch       jsonrt.Batch[openrtb2.BidResponse]
+	noBidReasonBatch       jsonrt.Batch[openrtb3.NoBidReason]
+	seatBidBatch           jsonrt.Batch[openrtb2.SeatBid]
+	bidBatch               jsonrt.Batch[openrtb2.Bid]
+	creativeAttributeBatch jsonrt.Batch[adcom1.CreativeAttribute]
+	apiFrameworkBatch      jsonrt.Batch[adcom1.APIFramework]
+}
+
+var bidResponseBlocks jsonrt.Blocks[bidResponseCloner]
+
+func (c *bidResponseCloner) countBidResponse(v *openrtb2.BidResponse) {
+	c.Bytes.Want += len(v.ID)
+	c.countSeatBidSlice(&v.SeatBid)
+	c.Bytes.Want += len(v.BidID)
+	c.Bytes.Want += len(v.Cur)
+	c.Bytes.Want += len(v.CustomData)
+	if v.NBR != nil {
+		c.noBidReasonBatch.Want++
+	}
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidResponseCloner) deepenBidResponse(v *openrtb2.BidResponse) {
+	v.ID = c.String(v.ID)
+	if v.SeatBid != nil {
+		c.deepenSeatBidSlice(&v.SeatBid)
+	}
+	v.BidID = c.String(v.BidID)
+	v.Cur = c.String(v.Cur)
+	v.CustomData = c.String(v.CustomData)
+	if v.NBR != nil {
+		v.NBR = c.noBidReasonBatch.Ptr(v.NBR)
+	}
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidResponseCloner) countSeatBidSlice(v *[]openrtb2.SeatBid) {
+	c.seatBidBatch.Want += len(*v)
+	for i := range *v {
+		c.countSeatBid(&(*v)[i])
+	}
+}
+
+func (c *bidResponseCloner) deepenSeatBidSlice(v *[]openrtb2.SeatBid) {
+	*v = c.seatBidBatch.Slice(*v)
+	for i := range *v {
+		c.deepenSeatBid(&(*v)[i])
+	}
+}
+
+func (c *bidResponseCloner) countSeatBid(v *openrtb2.SeatBid) {
+	c.countBidSlice(&v.Bid)
+	c.Bytes.Want += len(v.Seat)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidResponseCloner) deepenSeatBid(v *openrtb2.SeatBid) {
+	if v.Bid != nil {
+		c.deepenBidSlice(&v.Bid)
+	}
+	v.Seat = c.String(v.Seat)
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidResponseCloner) countBidSlice(v *[]openrtb2.Bid) {
+	c.bidBatch.Want += len(*v)
+	for i := range *v {
+		c.countBid(&(*v)[i])
+	}
+}
+
+func (c *bidResponseCloner) deepenBidSlice(v *[]openrtb2.Bid) {
+	*v = c.bidBatch.Slice(*v)
+	for i := range *v {
+		c.deepenBid(&(*v)[i])
+	}
+}
+
+func (c *bidResponseCloner) countBid(v *openrtb2.Bid) {
+	c.Bytes.Want += len(v.ID)
+	c.Bytes.Want += len(v.ImpID)
+	c.Bytes.Want += len(v.NURL)
+	c.Bytes.Want += len(v.BURL)
+	c.Bytes.Want += len(v.LURL)
+	c.Bytes.Want += len(v.AdM)
+	c.Bytes.Want += len(v.AdID)
+	c.CountStrings(v.ADomain)
+	c.Bytes.Want += len(v.Bundle)
+	c.Bytes.Want += len(v.IURL)
+	c.Bytes.Want += len(v.CID)
+	c.Bytes.Want += len(v.CrID)
+	c.Bytes.Want += len(v.Tactic)
+	c.CountStrings(v.Cat)
+	c.creativeAttributeBatch.Want += len(v.Attr)
+	c.apiFrameworkBatch.Want += len(v.APIs)
+	c.Bytes.Want += len(v.Language)
+	c.Bytes.Want += len(v.LangB)
+	c.Bytes.Want += len(v.DealID)
+	c.Bytes.Want += len(v.Ext)
+}
+
+func (c *bidResponseCloner) deepenBid(v *openrtb2.Bid) {
+	v.ID = c.String(v.ID)
+	v.ImpID = c.String(v.ImpID)
+	v.NURL = c.String(v.NURL)
+	v.BURL = c.String(v.BURL)
+	v.LURL = c.String(v.LURL)
+	v.AdM = c.String(v.AdM)
+	v.AdID = c.String(v.AdID)
+	if v.ADomain != nil {
+		v.ADomain = c.StringSlice(v.ADomain)
+	}
+	v.Bundle = c.String(v.Bundle)
+	v.IURL = c.String(v.IURL)
+	v.CID = c.String(v.CID)
+	v.CrID = c.String(v.CrID)
+	v.Tactic = c.String(v.Tactic)
+	if v.Cat != nil {
+		v.Cat = c.StringSlice(v.Cat)
+	}
+	if v.Attr != nil {
+		c.deepenCreativeAttributeSlice(&v.Attr)
+	}
+	if v.APIs != nil {
+		c.deepenAPIFrameworkSlice(&v.APIs)
+	}
+	v.Language = c.String(v.Language)
+	v.LangB = c.String(v.LangB)
+	v.DealID = c.String(v.DealID)
+	if v.Ext != nil {
+		v.Ext = c.Raw(v.Ext)
+	}
+}
+
+func (c *bidResponseCloner) deepenCreativeAttributeSlice(v *[]adcom1.CreativeAttribute) {
+	*v = c.creativeAttributeBatch.Slice(*v)
+}
+
+func (c *bidResponseCloner) deepenAPIFrameworkSlice(v *[]adcom1.APIFramework) {
+	*v = c.apiFrameworkBatch.Slice(*v)
+}
+
+func (c *bidResponseCloner) countArena(a *bidResponseArena) {
+	c.noBidReasonBatch.Want = a.noBidReasonSlab.Len()
+	c.seatBidBatch.Want = a.seatBidSlab.Len()
+	c.bidBatch.Want = a.bidSlab.Len()
+	c.creativeAttributeBatch.Want = a.creativeAttributeSlab.Len()
+	c.apiFrameworkBatch.Want = a.apiFrameworkSlab.Len()
+}
+
+// detachBidResponse copies the value that a has just read from data out of the arena.
+// If share is set, the copy's text points into data.
+func (a *bidResponseArena) detachBidResponse(data []byte, share bool) *openrtb2.BidResponse {
+	var c bidResponseCloner
+	c.countArena(a)
+	c.Detach(&a.Reader, data, share)
+	c.bidResponseBatch.Want++
+	bidResponseBlocks.Supply(&c)
+	copied := c.bidResponseBatch.Ptr(&a.rootBidResponse)
+	c.deepenBidResponse(copied)
+	return copied
 }
 
 // AppendBidRequestJSON appends v to dst as one line of JSON. If v holds something that JSON
@@ -5110,1755 +7045,6 @@ func (e bidRequestEncoder) appendUID(dst []byte, v *openrtb2.UID) (_ []byte, err
 		}
 	}
 	return jsonrt.CloseObject(dst, start), nil
-}
-
-// CloneBidRequest returns a deep copy of v, which outlives v's decoder and input.
-func CloneBidRequest(v *openrtb2.BidRequest) *openrtb2.BidRequest {
-	if v == nil {
-		return nil
-	}
-	var c bidRequestCloner
-	c.countBidRequest(v)
-	c.bidRequestBatch.Want++
-	c.Allocate()
-	bidRequestBlocks.Supply(&c)
-	copied := c.bidRequestBatch.Ptr(v)
-	c.deepenBidRequest(copied)
-	return copied
-}
-
-// CloneBidResponse returns a deep copy of v, which outlives v's decoder and input.
-func CloneBidResponse(v *openrtb2.BidResponse) *openrtb2.BidResponse {
-	if v == nil {
-		return nil
-	}
-	var c bidRequestCloner
-	c.countBidResponse(v)
-	c.bidResponseBatch.Want++
-	c.Allocate()
-	bidRequestBlocks.Supply(&c)
-	copied := c.bidResponseBatch.Ptr(v)
-	c.deepenBidResponse(copied)
-	return copied
-}
-
-// bidRequestCloner counts what a copy needs, then deepens a shallow copy with it.
-type bidRequestCloner struct {
-	jsonrt.Cloner
-
-	bidRequestBatch              jsonrt.Batch[openrtb2.BidRequest]
-	bidResponseBatch             jsonrt.Batch[openrtb2.BidResponse]
-	siteBatch                    jsonrt.Batch[openrtb2.Site]
-	appBatch                     jsonrt.Batch[openrtb2.App]
-	doohBatch                    jsonrt.Batch[openrtb2.DOOH]
-	deviceBatch                  jsonrt.Batch[openrtb2.Device]
-	userBatch                    jsonrt.Batch[openrtb2.User]
-	sourceBatch                  jsonrt.Batch[openrtb2.Source]
-	regsBatch                    jsonrt.Batch[openrtb2.Regs]
-	noBidReasonBatch             jsonrt.Batch[openrtb3.NoBidReason]
-	impBatch                     jsonrt.Batch[openrtb2.Imp]
-	int8Batch                    jsonrt.Batch[int8]
-	publisherBatch               jsonrt.Batch[openrtb2.Publisher]
-	contentBatch                 jsonrt.Batch[openrtb2.Content]
-	geoBatch                     jsonrt.Batch[openrtb2.Geo]
-	userAgentBatch               jsonrt.Batch[openrtb2.UserAgent]
-	connectionTypeBatch          jsonrt.Batch[adcom1.ConnectionType]
-	supplyChainBatch             jsonrt.Batch[openrtb2.SupplyChain]
-	seatBidBatch                 jsonrt.Batch[openrtb2.SeatBid]
-	bannerBatch                  jsonrt.Batch[openrtb2.Banner]
-	videoBatch                   jsonrt.Batch[openrtb2.Video]
-	audioBatch                   jsonrt.Batch[openrtb2.Audio]
-	nativeBatch                  jsonrt.Batch[openrtb2.Native]
-	pmpBatch                     jsonrt.Batch[openrtb2.PMP]
-	qtyBatch                     jsonrt.Batch[openrtb2.Qty]
-	refreshBatch                 jsonrt.Batch[openrtb2.Refresh]
-	producerBatch                jsonrt.Batch[openrtb2.Producer]
-	productionQualityBatch       jsonrt.Batch[adcom1.ProductionQuality]
-	networkBatch                 jsonrt.Batch[openrtb2.Network]
-	channelBatch                 jsonrt.Batch[openrtb2.Channel]
-	brandVersionBatch            jsonrt.Batch[openrtb2.BrandVersion]
-	dataBatch                    jsonrt.Batch[openrtb2.Data]
-	eidBatch                     jsonrt.Batch[openrtb2.EID]
-	metricBatch                  jsonrt.Batch[openrtb2.Metric]
-	int64Batch                   jsonrt.Batch[int64]
-	bannerAdTypeBatch            jsonrt.Batch[openrtb2.BannerAdType]
-	creativeAttributeBatch       jsonrt.Batch[adcom1.CreativeAttribute]
-	placementPositionBatch       jsonrt.Batch[adcom1.PlacementPosition]
-	expandableDirectionBatch     jsonrt.Batch[adcom1.ExpandableDirection]
-	apiFrameworkBatch            jsonrt.Batch[adcom1.APIFramework]
-	startDelayBatch              jsonrt.Batch[adcom1.StartDelay]
-	mediaCreativeSubtypeBatch    jsonrt.Batch[adcom1.MediaCreativeSubtype]
-	playbackMethodBatch          jsonrt.Batch[adcom1.PlaybackMethod]
-	deliveryMethodBatch          jsonrt.Batch[adcom1.DeliveryMethod]
-	companionTypeBatch           jsonrt.Batch[adcom1.CompanionType]
-	podDedupeBatch               jsonrt.Batch[adcom1.PodDedupe]
-	volumeNormalizationModeBatch jsonrt.Batch[adcom1.VolumeNormalizationMode]
-	supplyChainNodeBatch         jsonrt.Batch[openrtb2.SupplyChainNode]
-	bidBatch                     jsonrt.Batch[openrtb2.Bid]
-	formatBatch                  jsonrt.Batch[openrtb2.Format]
-	durFloorsBatch               jsonrt.Batch[openrtb2.DurFloors]
-	dealBatch                    jsonrt.Batch[openrtb2.Deal]
-	refSettingsBatch             jsonrt.Batch[openrtb2.RefSettings]
-	segmentBatch                 jsonrt.Batch[openrtb2.Segment]
-	uidBatch                     jsonrt.Batch[openrtb2.UID]
-}
-
-var bidRequestBlocks jsonrt.Blocks[bidRequestCloner]
-
-func (c *bidRequestCloner) countBidRequest(v *openrtb2.BidRequest) {
-	c.Bytes.Want += len(v.ID)
-	c.countImpSlice(&v.Imp)
-	if v.Site != nil {
-		c.siteBatch.Want++
-		c.countSite(v.Site)
-	}
-	if v.App != nil {
-		c.appBatch.Want++
-		c.countApp(v.App)
-	}
-	if v.DOOH != nil {
-		c.doohBatch.Want++
-		c.countDOOH(v.DOOH)
-	}
-	if v.Device != nil {
-		c.deviceBatch.Want++
-		c.countDevice(v.Device)
-	}
-	if v.User != nil {
-		c.userBatch.Want++
-		c.countUser(v.User)
-	}
-	c.CountStrings(v.WSeat)
-	c.CountStrings(v.BSeat)
-	c.CountStrings(v.Cur)
-	c.CountStrings(v.WLang)
-	c.CountStrings(v.WLangB)
-	c.CountStrings(v.ACat)
-	c.CountStrings(v.BCat)
-	c.CountStrings(v.BAdv)
-	c.CountStrings(v.BApp)
-	if v.Source != nil {
-		c.sourceBatch.Want++
-		c.countSource(v.Source)
-	}
-	if v.Regs != nil {
-		c.regsBatch.Want++
-		c.countRegs(v.Regs)
-	}
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) deepenBidRequest(v *openrtb2.BidRequest) {
-	v.ID = c.String(v.ID)
-	if v.Imp != nil {
-		c.deepenImpSlice(&v.Imp)
-	}
-	if v.Site != nil {
-		v.Site = c.siteBatch.Ptr(v.Site)
-		c.deepenSite(v.Site)
-	}
-	if v.App != nil {
-		v.App = c.appBatch.Ptr(v.App)
-		c.deepenApp(v.App)
-	}
-	if v.DOOH != nil {
-		v.DOOH = c.doohBatch.Ptr(v.DOOH)
-		c.deepenDOOH(v.DOOH)
-	}
-	if v.Device != nil {
-		v.Device = c.deviceBatch.Ptr(v.Device)
-		c.deepenDevice(v.Device)
-	}
-	if v.User != nil {
-		v.User = c.userBatch.Ptr(v.User)
-		c.deepenUser(v.User)
-	}
-	if v.WSeat != nil {
-		v.WSeat = c.StringSlice(v.WSeat)
-	}
-	if v.BSeat != nil {
-		v.BSeat = c.StringSlice(v.BSeat)
-	}
-	if v.Cur != nil {
-		v.Cur = c.StringSlice(v.Cur)
-	}
-	if v.WLang != nil {
-		v.WLang = c.StringSlice(v.WLang)
-	}
-	if v.WLangB != nil {
-		v.WLangB = c.StringSlice(v.WLangB)
-	}
-	if v.ACat != nil {
-		v.ACat = c.StringSlice(v.ACat)
-	}
-	if v.BCat != nil {
-		v.BCat = c.StringSlice(v.BCat)
-	}
-	if v.BAdv != nil {
-		v.BAdv = c.StringSlice(v.BAdv)
-	}
-	if v.BApp != nil {
-		v.BApp = c.StringSlice(v.BApp)
-	}
-	if v.Source != nil {
-		v.Source = c.sourceBatch.Ptr(v.Source)
-		c.deepenSource(v.Source)
-	}
-	if v.Regs != nil {
-		v.Regs = c.regsBatch.Ptr(v.Regs)
-		c.deepenRegs(v.Regs)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) countBidResponse(v *openrtb2.BidResponse) {
-	c.Bytes.Want += len(v.ID)
-	c.countSeatBidSlice(&v.SeatBid)
-	c.Bytes.Want += len(v.BidID)
-	c.Bytes.Want += len(v.Cur)
-	c.Bytes.Want += len(v.CustomData)
-	if v.NBR != nil {
-		c.noBidReasonBatch.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) deepenBidResponse(v *openrtb2.BidResponse) {
-	v.ID = c.String(v.ID)
-	if v.SeatBid != nil {
-		c.deepenSeatBidSlice(&v.SeatBid)
-	}
-	v.BidID = c.String(v.BidID)
-	v.Cur = c.String(v.Cur)
-	v.CustomData = c.String(v.CustomData)
-	if v.NBR != nil {
-		v.NBR = c.noBidReasonBatch.Ptr(v.NBR)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) countImpSlice(v *[]openrtb2.Imp) {
-	c.impBatch.Want += len(*v)
-	for i := range *v {
-		c.countImp(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countSite(v *openrtb2.Site) {
-	c.Bytes.Want += len(v.ID)
-	c.Bytes.Want += len(v.Name)
-	c.Bytes.Want += len(v.Domain)
-	c.CountStrings(v.Cat)
-	c.CountStrings(v.SectionCat)
-	c.CountStrings(v.PageCat)
-	c.Bytes.Want += len(v.Page)
-	c.Bytes.Want += len(v.Ref)
-	c.Bytes.Want += len(v.Search)
-	if v.Mobile != nil {
-		c.int8Batch.Want++
-	}
-	if v.PrivacyPolicy != nil {
-		c.int8Batch.Want++
-	}
-	if v.Publisher != nil {
-		c.publisherBatch.Want++
-		c.countPublisher(v.Publisher)
-	}
-	if v.Content != nil {
-		c.contentBatch.Want++
-		c.countContent(v.Content)
-	}
-	c.Bytes.Want += len(v.Keywords)
-	c.CountStrings(v.KwArray)
-	c.Bytes.Want += len(v.InventoryPartnerDomain)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countApp(v *openrtb2.App) {
-	c.Bytes.Want += len(v.ID)
-	c.Bytes.Want += len(v.Name)
-	c.Bytes.Want += len(v.Bundle)
-	c.Bytes.Want += len(v.Domain)
-	c.Bytes.Want += len(v.StoreURL)
-	c.CountStrings(v.Cat)
-	c.CountStrings(v.SectionCat)
-	c.CountStrings(v.PageCat)
-	c.Bytes.Want += len(v.Ver)
-	if v.PrivacyPolicy != nil {
-		c.int8Batch.Want++
-	}
-	if v.Paid != nil {
-		c.int8Batch.Want++
-	}
-	if v.Publisher != nil {
-		c.publisherBatch.Want++
-		c.countPublisher(v.Publisher)
-	}
-	if v.Content != nil {
-		c.contentBatch.Want++
-		c.countContent(v.Content)
-	}
-	c.Bytes.Want += len(v.Keywords)
-	c.CountStrings(v.KwArray)
-	c.Bytes.Want += len(v.InventoryPartnerDomain)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countDOOH(v *openrtb2.DOOH) {
-	c.Bytes.Want += len(v.ID)
-	c.Bytes.Want += len(v.Name)
-	c.CountStrings(v.VenueType)
-	if v.VenueTypeTax != nil {
-		c.Ints.Want++
-	}
-	if v.Publisher != nil {
-		c.publisherBatch.Want++
-		c.countPublisher(v.Publisher)
-	}
-	c.Bytes.Want += len(v.Domain)
-	c.Bytes.Want += len(v.Keywords)
-	if v.Content != nil {
-		c.contentBatch.Want++
-		c.countContent(v.Content)
-	}
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countDevice(v *openrtb2.Device) {
-	if v.Geo != nil {
-		c.geoBatch.Want++
-		c.countGeo(v.Geo)
-	}
-	if v.DNT != nil {
-		c.int8Batch.Want++
-	}
-	if v.Lmt != nil {
-		c.int8Batch.Want++
-	}
-	c.Bytes.Want += len(v.UA)
-	if v.SUA != nil {
-		c.userAgentBatch.Want++
-		c.countUserAgent(v.SUA)
-	}
-	c.Bytes.Want += len(v.IP)
-	c.Bytes.Want += len(v.IPv6)
-	c.Bytes.Want += len(v.Make)
-	c.Bytes.Want += len(v.Model)
-	c.Bytes.Want += len(v.OS)
-	c.Bytes.Want += len(v.OSV)
-	c.Bytes.Want += len(v.HWV)
-	if v.JS != nil {
-		c.int8Batch.Want++
-	}
-	if v.GeoFetch != nil {
-		c.int8Batch.Want++
-	}
-	c.Bytes.Want += len(v.FlashVer)
-	c.Bytes.Want += len(v.Language)
-	c.Bytes.Want += len(v.LangB)
-	c.Bytes.Want += len(v.Carrier)
-	c.Bytes.Want += len(v.MCCMNC)
-	if v.ConnectionType != nil {
-		c.connectionTypeBatch.Want++
-	}
-	c.Bytes.Want += len(v.IFA)
-	c.Bytes.Want += len(v.DIDSHA1)
-	c.Bytes.Want += len(v.DIDMD5)
-	c.Bytes.Want += len(v.DPIDSHA1)
-	c.Bytes.Want += len(v.DPIDMD5)
-	c.Bytes.Want += len(v.MACSHA1)
-	c.Bytes.Want += len(v.MACMD5)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countUser(v *openrtb2.User) {
-	c.Bytes.Want += len(v.ID)
-	c.Bytes.Want += len(v.BuyerUID)
-	c.Bytes.Want += len(v.Gender)
-	c.Bytes.Want += len(v.Keywords)
-	c.CountStrings(v.KwArray)
-	c.Bytes.Want += len(v.CustomData)
-	if v.Geo != nil {
-		c.geoBatch.Want++
-		c.countGeo(v.Geo)
-	}
-	c.countDataSlice(&v.Data)
-	c.Bytes.Want += len(v.Consent)
-	c.countEIDSlice(&v.EIDs)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countSource(v *openrtb2.Source) {
-	if v.FD != nil {
-		c.int8Batch.Want++
-	}
-	c.Bytes.Want += len(v.TID)
-	c.Bytes.Want += len(v.PChain)
-	if v.SChain != nil {
-		c.supplyChainBatch.Want++
-		c.countSupplyChain(v.SChain)
-	}
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countRegs(v *openrtb2.Regs) {
-	if v.GDPR != nil {
-		c.int8Batch.Want++
-	}
-	c.Bytes.Want += len(v.USPrivacy)
-	c.Bytes.Want += len(v.GPP)
-	c.int8Batch.Want += len(v.GPPSID)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) deepenImpSlice(v *[]openrtb2.Imp) {
-	*v = c.impBatch.Slice(*v)
-	for i := range *v {
-		c.deepenImp(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenSite(v *openrtb2.Site) {
-	v.ID = c.String(v.ID)
-	v.Name = c.String(v.Name)
-	v.Domain = c.String(v.Domain)
-	if v.Cat != nil {
-		v.Cat = c.StringSlice(v.Cat)
-	}
-	if v.SectionCat != nil {
-		v.SectionCat = c.StringSlice(v.SectionCat)
-	}
-	if v.PageCat != nil {
-		v.PageCat = c.StringSlice(v.PageCat)
-	}
-	v.Page = c.String(v.Page)
-	v.Ref = c.String(v.Ref)
-	v.Search = c.String(v.Search)
-	if v.Mobile != nil {
-		v.Mobile = c.int8Batch.Ptr(v.Mobile)
-	}
-	if v.PrivacyPolicy != nil {
-		v.PrivacyPolicy = c.int8Batch.Ptr(v.PrivacyPolicy)
-	}
-	if v.Publisher != nil {
-		v.Publisher = c.publisherBatch.Ptr(v.Publisher)
-		c.deepenPublisher(v.Publisher)
-	}
-	if v.Content != nil {
-		v.Content = c.contentBatch.Ptr(v.Content)
-		c.deepenContent(v.Content)
-	}
-	v.Keywords = c.String(v.Keywords)
-	if v.KwArray != nil {
-		v.KwArray = c.StringSlice(v.KwArray)
-	}
-	v.InventoryPartnerDomain = c.String(v.InventoryPartnerDomain)
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenApp(v *openrtb2.App) {
-	v.ID = c.String(v.ID)
-	v.Name = c.String(v.Name)
-	v.Bundle = c.String(v.Bundle)
-	v.Domain = c.String(v.Domain)
-	v.StoreURL = c.String(v.StoreURL)
-	if v.Cat != nil {
-		v.Cat = c.StringSlice(v.Cat)
-	}
-	if v.SectionCat != nil {
-		v.SectionCat = c.StringSlice(v.SectionCat)
-	}
-	if v.PageCat != nil {
-		v.PageCat = c.StringSlice(v.PageCat)
-	}
-	v.Ver = c.String(v.Ver)
-	if v.PrivacyPolicy != nil {
-		v.PrivacyPolicy = c.int8Batch.Ptr(v.PrivacyPolicy)
-	}
-	if v.Paid != nil {
-		v.Paid = c.int8Batch.Ptr(v.Paid)
-	}
-	if v.Publisher != nil {
-		v.Publisher = c.publisherBatch.Ptr(v.Publisher)
-		c.deepenPublisher(v.Publisher)
-	}
-	if v.Content != nil {
-		v.Content = c.contentBatch.Ptr(v.Content)
-		c.deepenContent(v.Content)
-	}
-	v.Keywords = c.String(v.Keywords)
-	if v.KwArray != nil {
-		v.KwArray = c.StringSlice(v.KwArray)
-	}
-	v.InventoryPartnerDomain = c.String(v.InventoryPartnerDomain)
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenDOOH(v *openrtb2.DOOH) {
-	v.ID = c.String(v.ID)
-	v.Name = c.String(v.Name)
-	if v.VenueType != nil {
-		v.VenueType = c.StringSlice(v.VenueType)
-	}
-	if v.VenueTypeTax != nil {
-		v.VenueTypeTax = jsonrt.CloneIntPtr(&c.Cloner, v.VenueTypeTax)
-	}
-	if v.Publisher != nil {
-		v.Publisher = c.publisherBatch.Ptr(v.Publisher)
-		c.deepenPublisher(v.Publisher)
-	}
-	v.Domain = c.String(v.Domain)
-	v.Keywords = c.String(v.Keywords)
-	if v.Content != nil {
-		v.Content = c.contentBatch.Ptr(v.Content)
-		c.deepenContent(v.Content)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenDevice(v *openrtb2.Device) {
-	if v.Geo != nil {
-		v.Geo = c.geoBatch.Ptr(v.Geo)
-		c.deepenGeo(v.Geo)
-	}
-	if v.DNT != nil {
-		v.DNT = c.int8Batch.Ptr(v.DNT)
-	}
-	if v.Lmt != nil {
-		v.Lmt = c.int8Batch.Ptr(v.Lmt)
-	}
-	v.UA = c.String(v.UA)
-	if v.SUA != nil {
-		v.SUA = c.userAgentBatch.Ptr(v.SUA)
-		c.deepenUserAgent(v.SUA)
-	}
-	v.IP = c.String(v.IP)
-	v.IPv6 = c.String(v.IPv6)
-	v.Make = c.String(v.Make)
-	v.Model = c.String(v.Model)
-	v.OS = c.String(v.OS)
-	v.OSV = c.String(v.OSV)
-	v.HWV = c.String(v.HWV)
-	if v.JS != nil {
-		v.JS = c.int8Batch.Ptr(v.JS)
-	}
-	if v.GeoFetch != nil {
-		v.GeoFetch = c.int8Batch.Ptr(v.GeoFetch)
-	}
-	v.FlashVer = c.String(v.FlashVer)
-	v.Language = c.String(v.Language)
-	v.LangB = c.String(v.LangB)
-	v.Carrier = c.String(v.Carrier)
-	v.MCCMNC = c.String(v.MCCMNC)
-	if v.ConnectionType != nil {
-		v.ConnectionType = c.connectionTypeBatch.Ptr(v.ConnectionType)
-	}
-	v.IFA = c.String(v.IFA)
-	v.DIDSHA1 = c.String(v.DIDSHA1)
-	v.DIDMD5 = c.String(v.DIDMD5)
-	v.DPIDSHA1 = c.String(v.DPIDSHA1)
-	v.DPIDMD5 = c.String(v.DPIDMD5)
-	v.MACSHA1 = c.String(v.MACSHA1)
-	v.MACMD5 = c.String(v.MACMD5)
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenUser(v *openrtb2.User) {
-	v.ID = c.String(v.ID)
-	v.BuyerUID = c.String(v.BuyerUID)
-	v.Gender = c.String(v.Gender)
-	v.Keywords = c.String(v.Keywords)
-	if v.KwArray != nil {
-		v.KwArray = c.StringSlice(v.KwArray)
-	}
-	v.CustomData = c.String(v.CustomData)
-	if v.Geo != nil {
-		v.Geo = c.geoBatch.Ptr(v.Geo)
-		c.deepenGeo(v.Geo)
-	}
-	if v.Data != nil {
-		c.deepenDataSlice(&v.Data)
-	}
-	v.Consent = c.String(v.Consent)
-	if v.EIDs != nil {
-		c.deepenEIDSlice(&v.EIDs)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenSource(v *openrtb2.Source) {
-	if v.FD != nil {
-		v.FD = c.int8Batch.Ptr(v.FD)
-	}
-	v.TID = c.String(v.TID)
-	v.PChain = c.String(v.PChain)
-	if v.SChain != nil {
-		v.SChain = c.supplyChainBatch.Ptr(v.SChain)
-		c.deepenSupplyChain(v.SChain)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenRegs(v *openrtb2.Regs) {
-	if v.GDPR != nil {
-		v.GDPR = c.int8Batch.Ptr(v.GDPR)
-	}
-	v.USPrivacy = c.String(v.USPrivacy)
-	v.GPP = c.String(v.GPP)
-	if v.GPPSID != nil {
-		c.deepenInt8Slice(&v.GPPSID)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) countSeatBidSlice(v *[]openrtb2.SeatBid) {
-	c.seatBidBatch.Want += len(*v)
-	for i := range *v {
-		c.countSeatBid(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenSeatBidSlice(v *[]openrtb2.SeatBid) {
-	*v = c.seatBidBatch.Slice(*v)
-	for i := range *v {
-		c.deepenSeatBid(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countImp(v *openrtb2.Imp) {
-	c.Bytes.Want += len(v.ID)
-	c.countMetricSlice(&v.Metric)
-	if v.Banner != nil {
-		c.bannerBatch.Want++
-		c.countBanner(v.Banner)
-	}
-	if v.Video != nil {
-		c.videoBatch.Want++
-		c.countVideo(v.Video)
-	}
-	if v.Audio != nil {
-		c.audioBatch.Want++
-		c.countAudio(v.Audio)
-	}
-	if v.Native != nil {
-		c.nativeBatch.Want++
-		c.countNative(v.Native)
-	}
-	if v.PMP != nil {
-		c.pmpBatch.Want++
-		c.countPMP(v.PMP)
-	}
-	c.Bytes.Want += len(v.DisplayManager)
-	c.Bytes.Want += len(v.DisplayManagerVer)
-	c.Bytes.Want += len(v.TagID)
-	c.Bytes.Want += len(v.BidFloorCur)
-	if v.ClickBrowser != nil {
-		c.int8Batch.Want++
-	}
-	if v.Secure != nil {
-		c.int8Batch.Want++
-	}
-	c.CountStrings(v.IframeBuster)
-	if v.Qty != nil {
-		c.qtyBatch.Want++
-		c.countQty(v.Qty)
-	}
-	if v.Refresh != nil {
-		c.refreshBatch.Want++
-		c.countRefresh(v.Refresh)
-	}
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countPublisher(v *openrtb2.Publisher) {
-	c.Bytes.Want += len(v.ID)
-	c.Bytes.Want += len(v.Name)
-	c.CountStrings(v.Cat)
-	c.Bytes.Want += len(v.Domain)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countContent(v *openrtb2.Content) {
-	c.Bytes.Want += len(v.ID)
-	c.Bytes.Want += len(v.Title)
-	c.Bytes.Want += len(v.Series)
-	c.Bytes.Want += len(v.Season)
-	c.Bytes.Want += len(v.Artist)
-	c.Bytes.Want += len(v.Genre)
-	c.Bytes.Want += len(v.Album)
-	c.Bytes.Want += len(v.ISRC)
-	if v.Producer != nil {
-		c.producerBatch.Want++
-		c.countProducer(v.Producer)
-	}
-	c.Bytes.Want += len(v.URL)
-	c.CountStrings(v.Cat)
-	if v.ProdQ != nil {
-		c.productionQualityBatch.Want++
-	}
-	if v.VideoQuality != nil {
-		c.productionQualityBatch.Want++
-	}
-	c.Bytes.Want += len(v.ContentRating)
-	c.Bytes.Want += len(v.UserRating)
-	c.Bytes.Want += len(v.Keywords)
-	c.CountStrings(v.KwArray)
-	if v.LiveStream != nil {
-		c.int8Batch.Want++
-	}
-	if v.SourceRelationship != nil {
-		c.int8Batch.Want++
-	}
-	c.Bytes.Want += len(v.Language)
-	c.Bytes.Want += len(v.LangB)
-	if v.Embeddable != nil {
-		c.int8Batch.Want++
-	}
-	c.countDataSlice(&v.Data)
-	if v.Network != nil {
-		c.networkBatch.Want++
-		c.countNetwork(v.Network)
-	}
-	if v.Channel != nil {
-		c.channelBatch.Want++
-		c.countChannel(v.Channel)
-	}
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countGeo(v *openrtb2.Geo) {
-	if v.Lat != nil {
-		c.Floats.Want++
-	}
-	if v.Lon != nil {
-		c.Floats.Want++
-	}
-	c.Bytes.Want += len(v.Country)
-	c.Bytes.Want += len(v.Region)
-	c.Bytes.Want += len(v.RegionFIPS104)
-	c.Bytes.Want += len(v.Metro)
-	c.Bytes.Want += len(v.City)
-	c.Bytes.Want += len(v.ZIP)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countUserAgent(v *openrtb2.UserAgent) {
-	c.countBrandVersionSlice(&v.Browsers)
-	if v.Platform != nil {
-		c.brandVersionBatch.Want++
-		c.countBrandVersion(v.Platform)
-	}
-	if v.Mobile != nil {
-		c.int8Batch.Want++
-	}
-	c.Bytes.Want += len(v.Architecture)
-	c.Bytes.Want += len(v.Bitness)
-	c.Bytes.Want += len(v.Model)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countDataSlice(v *[]openrtb2.Data) {
-	c.dataBatch.Want += len(*v)
-	for i := range *v {
-		c.countData(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countEIDSlice(v *[]openrtb2.EID) {
-	c.eidBatch.Want += len(*v)
-	for i := range *v {
-		c.countEID(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countSupplyChain(v *openrtb2.SupplyChain) {
-	c.countSupplyChainNodeSlice(&v.Nodes)
-	c.Bytes.Want += len(v.Ver)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) deepenImp(v *openrtb2.Imp) {
-	v.ID = c.String(v.ID)
-	if v.Metric != nil {
-		c.deepenMetricSlice(&v.Metric)
-	}
-	if v.Banner != nil {
-		v.Banner = c.bannerBatch.Ptr(v.Banner)
-		c.deepenBanner(v.Banner)
-	}
-	if v.Video != nil {
-		v.Video = c.videoBatch.Ptr(v.Video)
-		c.deepenVideo(v.Video)
-	}
-	if v.Audio != nil {
-		v.Audio = c.audioBatch.Ptr(v.Audio)
-		c.deepenAudio(v.Audio)
-	}
-	if v.Native != nil {
-		v.Native = c.nativeBatch.Ptr(v.Native)
-		c.deepenNative(v.Native)
-	}
-	if v.PMP != nil {
-		v.PMP = c.pmpBatch.Ptr(v.PMP)
-		c.deepenPMP(v.PMP)
-	}
-	v.DisplayManager = c.String(v.DisplayManager)
-	v.DisplayManagerVer = c.String(v.DisplayManagerVer)
-	v.TagID = c.String(v.TagID)
-	v.BidFloorCur = c.String(v.BidFloorCur)
-	if v.ClickBrowser != nil {
-		v.ClickBrowser = c.int8Batch.Ptr(v.ClickBrowser)
-	}
-	if v.Secure != nil {
-		v.Secure = c.int8Batch.Ptr(v.Secure)
-	}
-	if v.IframeBuster != nil {
-		v.IframeBuster = c.StringSlice(v.IframeBuster)
-	}
-	if v.Qty != nil {
-		v.Qty = c.qtyBatch.Ptr(v.Qty)
-		c.deepenQty(v.Qty)
-	}
-	if v.Refresh != nil {
-		v.Refresh = c.refreshBatch.Ptr(v.Refresh)
-		c.deepenRefresh(v.Refresh)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenPublisher(v *openrtb2.Publisher) {
-	v.ID = c.String(v.ID)
-	v.Name = c.String(v.Name)
-	if v.Cat != nil {
-		v.Cat = c.StringSlice(v.Cat)
-	}
-	v.Domain = c.String(v.Domain)
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenContent(v *openrtb2.Content) {
-	v.ID = c.String(v.ID)
-	v.Title = c.String(v.Title)
-	v.Series = c.String(v.Series)
-	v.Season = c.String(v.Season)
-	v.Artist = c.String(v.Artist)
-	v.Genre = c.String(v.Genre)
-	v.Album = c.String(v.Album)
-	v.ISRC = c.String(v.ISRC)
-	if v.Producer != nil {
-		v.Producer = c.producerBatch.Ptr(v.Producer)
-		c.deepenProducer(v.Producer)
-	}
-	v.URL = c.String(v.URL)
-	if v.Cat != nil {
-		v.Cat = c.StringSlice(v.Cat)
-	}
-	if v.ProdQ != nil {
-		v.ProdQ = c.productionQualityBatch.Ptr(v.ProdQ)
-	}
-	if v.VideoQuality != nil {
-		v.VideoQuality = c.productionQualityBatch.Ptr(v.VideoQuality)
-	}
-	v.ContentRating = c.String(v.ContentRating)
-	v.UserRating = c.String(v.UserRating)
-	v.Keywords = c.String(v.Keywords)
-	if v.KwArray != nil {
-		v.KwArray = c.StringSlice(v.KwArray)
-	}
-	if v.LiveStream != nil {
-		v.LiveStream = c.int8Batch.Ptr(v.LiveStream)
-	}
-	if v.SourceRelationship != nil {
-		v.SourceRelationship = c.int8Batch.Ptr(v.SourceRelationship)
-	}
-	v.Language = c.String(v.Language)
-	v.LangB = c.String(v.LangB)
-	if v.Embeddable != nil {
-		v.Embeddable = c.int8Batch.Ptr(v.Embeddable)
-	}
-	if v.Data != nil {
-		c.deepenDataSlice(&v.Data)
-	}
-	if v.Network != nil {
-		v.Network = c.networkBatch.Ptr(v.Network)
-		c.deepenNetwork(v.Network)
-	}
-	if v.Channel != nil {
-		v.Channel = c.channelBatch.Ptr(v.Channel)
-		c.deepenChannel(v.Channel)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenGeo(v *openrtb2.Geo) {
-	if v.Lat != nil {
-		v.Lat = c.Floats.Ptr(v.Lat)
-	}
-	if v.Lon != nil {
-		v.Lon = c.Floats.Ptr(v.Lon)
-	}
-	v.Country = c.String(v.Country)
-	v.Region = c.String(v.Region)
-	v.RegionFIPS104 = c.String(v.RegionFIPS104)
-	v.Metro = c.String(v.Metro)
-	v.City = c.String(v.City)
-	v.ZIP = c.String(v.ZIP)
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenUserAgent(v *openrtb2.UserAgent) {
-	if v.Browsers != nil {
-		c.deepenBrandVersionSlice(&v.Browsers)
-	}
-	if v.Platform != nil {
-		v.Platform = c.brandVersionBatch.Ptr(v.Platform)
-		c.deepenBrandVersion(v.Platform)
-	}
-	if v.Mobile != nil {
-		v.Mobile = c.int8Batch.Ptr(v.Mobile)
-	}
-	v.Architecture = c.String(v.Architecture)
-	v.Bitness = c.String(v.Bitness)
-	v.Model = c.String(v.Model)
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenDataSlice(v *[]openrtb2.Data) {
-	*v = c.dataBatch.Slice(*v)
-	for i := range *v {
-		c.deepenData(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenEIDSlice(v *[]openrtb2.EID) {
-	*v = c.eidBatch.Slice(*v)
-	for i := range *v {
-		c.deepenEID(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenSupplyChain(v *openrtb2.SupplyChain) {
-	if v.Nodes != nil {
-		c.deepenSupplyChainNodeSlice(&v.Nodes)
-	}
-	v.Ver = c.String(v.Ver)
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenInt8Slice(v *[]int8) {
-	*v = c.int8Batch.Slice(*v)
-}
-
-func (c *bidRequestCloner) countSeatBid(v *openrtb2.SeatBid) {
-	c.countBidSlice(&v.Bid)
-	c.Bytes.Want += len(v.Seat)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) deepenSeatBid(v *openrtb2.SeatBid) {
-	if v.Bid != nil {
-		c.deepenBidSlice(&v.Bid)
-	}
-	v.Seat = c.String(v.Seat)
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) countMetricSlice(v *[]openrtb2.Metric) {
-	c.metricBatch.Want += len(*v)
-	for i := range *v {
-		c.countMetric(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countBanner(v *openrtb2.Banner) {
-	c.countFormatSlice(&v.Format)
-	if v.W != nil {
-		c.int64Batch.Want++
-	}
-	if v.H != nil {
-		c.int64Batch.Want++
-	}
-	c.bannerAdTypeBatch.Want += len(v.BType)
-	c.creativeAttributeBatch.Want += len(v.BAttr)
-	if v.Pos != nil {
-		c.placementPositionBatch.Want++
-	}
-	c.CountStrings(v.MIMEs)
-	c.expandableDirectionBatch.Want += len(v.ExpDir)
-	c.apiFrameworkBatch.Want += len(v.API)
-	c.Bytes.Want += len(v.ID)
-	if v.Vcm != nil {
-		c.int8Batch.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countVideo(v *openrtb2.Video) {
-	c.CountStrings(v.MIMEs)
-	if v.StartDelay != nil {
-		c.startDelayBatch.Want++
-	}
-	c.mediaCreativeSubtypeBatch.Want += len(v.Protocols)
-	if v.W != nil {
-		c.int64Batch.Want++
-	}
-	if v.H != nil {
-		c.int64Batch.Want++
-	}
-	c.Bytes.Want += len(v.PodID)
-	c.int64Batch.Want += len(v.RqdDurs)
-	if v.Skip != nil {
-		c.int8Batch.Want++
-	}
-	c.creativeAttributeBatch.Want += len(v.BAttr)
-	if v.BoxingAllowed != nil {
-		c.int8Batch.Want++
-	}
-	c.playbackMethodBatch.Want += len(v.PlaybackMethod)
-	c.deliveryMethodBatch.Want += len(v.Delivery)
-	if v.Pos != nil {
-		c.placementPositionBatch.Want++
-	}
-	c.countBannerSlice(&v.CompanionAd)
-	c.apiFrameworkBatch.Want += len(v.API)
-	c.companionTypeBatch.Want += len(v.CompanionType)
-	c.podDedupeBatch.Want += len(v.PodDedupe)
-	c.countDurFloorsSlice(&v.DurFloors)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countAudio(v *openrtb2.Audio) {
-	c.CountStrings(v.MIMEs)
-	c.mediaCreativeSubtypeBatch.Want += len(v.Protocols)
-	if v.StartDelay != nil {
-		c.startDelayBatch.Want++
-	}
-	c.int64Batch.Want += len(v.RqdDurs)
-	c.Bytes.Want += len(v.PodID)
-	c.creativeAttributeBatch.Want += len(v.BAttr)
-	c.deliveryMethodBatch.Want += len(v.Delivery)
-	c.countBannerSlice(&v.CompanionAd)
-	c.apiFrameworkBatch.Want += len(v.API)
-	c.companionTypeBatch.Want += len(v.CompanionType)
-	if v.Stitched != nil {
-		c.int8Batch.Want++
-	}
-	if v.NVol != nil {
-		c.volumeNormalizationModeBatch.Want++
-	}
-	c.countDurFloorsSlice(&v.DurFloors)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countNative(v *openrtb2.Native) {
-	c.Bytes.Want += len(v.Request)
-	c.Bytes.Want += len(v.Ver)
-	c.apiFrameworkBatch.Want += len(v.API)
-	c.creativeAttributeBatch.Want += len(v.BAttr)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countPMP(v *openrtb2.PMP) {
-	c.countDealSlice(&v.Deals)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countQty(v *openrtb2.Qty) {
-	c.Bytes.Want += len(v.Vendor)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countRefresh(v *openrtb2.Refresh) {
-	c.countRefSettingsSlice(&v.RefSettings)
-	if v.Count != nil {
-		c.Ints.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countProducer(v *openrtb2.Producer) {
-	c.Bytes.Want += len(v.ID)
-	c.Bytes.Want += len(v.Name)
-	c.CountStrings(v.Cat)
-	c.Bytes.Want += len(v.Domain)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countNetwork(v *openrtb2.Network) {
-	c.Bytes.Want += len(v.ID)
-	c.Bytes.Want += len(v.Name)
-	c.Bytes.Want += len(v.Domain)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countChannel(v *openrtb2.Channel) {
-	c.Bytes.Want += len(v.ID)
-	c.Bytes.Want += len(v.Name)
-	c.Bytes.Want += len(v.Domain)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countBrandVersionSlice(v *[]openrtb2.BrandVersion) {
-	c.brandVersionBatch.Want += len(*v)
-	for i := range *v {
-		c.countBrandVersion(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countBrandVersion(v *openrtb2.BrandVersion) {
-	c.Bytes.Want += len(v.Brand)
-	c.CountStrings(v.Version)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countData(v *openrtb2.Data) {
-	c.Bytes.Want += len(v.ID)
-	c.Bytes.Want += len(v.Name)
-	c.countSegmentSlice(&v.Segment)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countEID(v *openrtb2.EID) {
-	c.Bytes.Want += len(v.Inserter)
-	c.Bytes.Want += len(v.Matcher)
-	c.Bytes.Want += len(v.Source)
-	c.countUIDSlice(&v.UIDs)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countSupplyChainNodeSlice(v *[]openrtb2.SupplyChainNode) {
-	c.supplyChainNodeBatch.Want += len(*v)
-	for i := range *v {
-		c.countSupplyChainNode(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenMetricSlice(v *[]openrtb2.Metric) {
-	*v = c.metricBatch.Slice(*v)
-	for i := range *v {
-		c.deepenMetric(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenBanner(v *openrtb2.Banner) {
-	if v.Format != nil {
-		c.deepenFormatSlice(&v.Format)
-	}
-	if v.W != nil {
-		v.W = c.int64Batch.Ptr(v.W)
-	}
-	if v.H != nil {
-		v.H = c.int64Batch.Ptr(v.H)
-	}
-	if v.BType != nil {
-		c.deepenBannerAdTypeSlice(&v.BType)
-	}
-	if v.BAttr != nil {
-		c.deepenCreativeAttributeSlice(&v.BAttr)
-	}
-	if v.Pos != nil {
-		v.Pos = c.placementPositionBatch.Ptr(v.Pos)
-	}
-	if v.MIMEs != nil {
-		v.MIMEs = c.StringSlice(v.MIMEs)
-	}
-	if v.ExpDir != nil {
-		c.deepenExpandableDirectionSlice(&v.ExpDir)
-	}
-	if v.API != nil {
-		c.deepenAPIFrameworkSlice(&v.API)
-	}
-	v.ID = c.String(v.ID)
-	if v.Vcm != nil {
-		v.Vcm = c.int8Batch.Ptr(v.Vcm)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenVideo(v *openrtb2.Video) {
-	if v.MIMEs != nil {
-		v.MIMEs = c.StringSlice(v.MIMEs)
-	}
-	if v.StartDelay != nil {
-		v.StartDelay = c.startDelayBatch.Ptr(v.StartDelay)
-	}
-	if v.Protocols != nil {
-		c.deepenMediaCreativeSubtypeSlice(&v.Protocols)
-	}
-	if v.W != nil {
-		v.W = c.int64Batch.Ptr(v.W)
-	}
-	if v.H != nil {
-		v.H = c.int64Batch.Ptr(v.H)
-	}
-	v.PodID = c.String(v.PodID)
-	if v.RqdDurs != nil {
-		c.deepenInt64Slice(&v.RqdDurs)
-	}
-	if v.Skip != nil {
-		v.Skip = c.int8Batch.Ptr(v.Skip)
-	}
-	if v.BAttr != nil {
-		c.deepenCreativeAttributeSlice(&v.BAttr)
-	}
-	if v.BoxingAllowed != nil {
-		v.BoxingAllowed = c.int8Batch.Ptr(v.BoxingAllowed)
-	}
-	if v.PlaybackMethod != nil {
-		c.deepenPlaybackMethodSlice(&v.PlaybackMethod)
-	}
-	if v.Delivery != nil {
-		c.deepenDeliveryMethodSlice(&v.Delivery)
-	}
-	if v.Pos != nil {
-		v.Pos = c.placementPositionBatch.Ptr(v.Pos)
-	}
-	if v.CompanionAd != nil {
-		c.deepenBannerSlice(&v.CompanionAd)
-	}
-	if v.API != nil {
-		c.deepenAPIFrameworkSlice(&v.API)
-	}
-	if v.CompanionType != nil {
-		c.deepenCompanionTypeSlice(&v.CompanionType)
-	}
-	if v.PodDedupe != nil {
-		c.deepenPodDedupeSlice(&v.PodDedupe)
-	}
-	if v.DurFloors != nil {
-		c.deepenDurFloorsSlice(&v.DurFloors)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenAudio(v *openrtb2.Audio) {
-	if v.MIMEs != nil {
-		v.MIMEs = c.StringSlice(v.MIMEs)
-	}
-	if v.Protocols != nil {
-		c.deepenMediaCreativeSubtypeSlice(&v.Protocols)
-	}
-	if v.StartDelay != nil {
-		v.StartDelay = c.startDelayBatch.Ptr(v.StartDelay)
-	}
-	if v.RqdDurs != nil {
-		c.deepenInt64Slice(&v.RqdDurs)
-	}
-	v.PodID = c.String(v.PodID)
-	if v.BAttr != nil {
-		c.deepenCreativeAttributeSlice(&v.BAttr)
-	}
-	if v.Delivery != nil {
-		c.deepenDeliveryMethodSlice(&v.Delivery)
-	}
-	if v.CompanionAd != nil {
-		c.deepenBannerSlice(&v.CompanionAd)
-	}
-	if v.API != nil {
-		c.deepenAPIFrameworkSlice(&v.API)
-	}
-	if v.CompanionType != nil {
-		c.deepenCompanionTypeSlice(&v.CompanionType)
-	}
-	if v.Stitched != nil {
-		v.Stitched = c.int8Batch.Ptr(v.Stitched)
-	}
-	if v.NVol != nil {
-		v.NVol = c.volumeNormalizationModeBatch.Ptr(v.NVol)
-	}
-	if v.DurFloors != nil {
-		c.deepenDurFloorsSlice(&v.DurFloors)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenNative(v *openrtb2.Native) {
-	v.Request = c.String(v.Request)
-	v.Ver = c.String(v.Ver)
-	if v.API != nil {
-		c.deepenAPIFrameworkSlice(&v.API)
-	}
-	if v.BAttr != nil {
-		c.deepenCreativeAttributeSlice(&v.BAttr)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenPMP(v *openrtb2.PMP) {
-	if v.Deals != nil {
-		c.deepenDealSlice(&v.Deals)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenQty(v *openrtb2.Qty) {
-	v.Vendor = c.String(v.Vendor)
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenRefresh(v *openrtb2.Refresh) {
-	if v.RefSettings != nil {
-		c.deepenRefSettingsSlice(&v.RefSettings)
-	}
-	if v.Count != nil {
-		v.Count = jsonrt.CloneIntPtr(&c.Cloner, v.Count)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenProducer(v *openrtb2.Producer) {
-	v.ID = c.String(v.ID)
-	v.Name = c.String(v.Name)
-	if v.Cat != nil {
-		v.Cat = c.StringSlice(v.Cat)
-	}
-	v.Domain = c.String(v.Domain)
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenNetwork(v *openrtb2.Network) {
-	v.ID = c.String(v.ID)
-	v.Name = c.String(v.Name)
-	v.Domain = c.String(v.Domain)
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenChannel(v *openrtb2.Channel) {
-	v.ID = c.String(v.ID)
-	v.Name = c.String(v.Name)
-	v.Domain = c.String(v.Domain)
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenBrandVersionSlice(v *[]openrtb2.BrandVersion) {
-	*v = c.brandVersionBatch.Slice(*v)
-	for i := range *v {
-		c.deepenBrandVersion(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenBrandVersion(v *openrtb2.BrandVersion) {
-	v.Brand = c.String(v.Brand)
-	if v.Version != nil {
-		v.Version = c.StringSlice(v.Version)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenData(v *openrtb2.Data) {
-	v.ID = c.String(v.ID)
-	v.Name = c.String(v.Name)
-	if v.Segment != nil {
-		c.deepenSegmentSlice(&v.Segment)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenEID(v *openrtb2.EID) {
-	v.Inserter = c.String(v.Inserter)
-	v.Matcher = c.String(v.Matcher)
-	v.Source = c.String(v.Source)
-	if v.UIDs != nil {
-		c.deepenUIDSlice(&v.UIDs)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenSupplyChainNodeSlice(v *[]openrtb2.SupplyChainNode) {
-	*v = c.supplyChainNodeBatch.Slice(*v)
-	for i := range *v {
-		c.deepenSupplyChainNode(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countBidSlice(v *[]openrtb2.Bid) {
-	c.bidBatch.Want += len(*v)
-	for i := range *v {
-		c.countBid(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenBidSlice(v *[]openrtb2.Bid) {
-	*v = c.bidBatch.Slice(*v)
-	for i := range *v {
-		c.deepenBid(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countMetric(v *openrtb2.Metric) {
-	c.Bytes.Want += len(v.Type)
-	c.Bytes.Want += len(v.Vendor)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countFormatSlice(v *[]openrtb2.Format) {
-	c.formatBatch.Want += len(*v)
-	for i := range *v {
-		c.countFormat(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countBannerSlice(v *[]openrtb2.Banner) {
-	c.bannerBatch.Want += len(*v)
-	for i := range *v {
-		c.countBanner(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countDurFloorsSlice(v *[]openrtb2.DurFloors) {
-	c.durFloorsBatch.Want += len(*v)
-	for i := range *v {
-		c.countDurFloors(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countDealSlice(v *[]openrtb2.Deal) {
-	c.dealBatch.Want += len(*v)
-	for i := range *v {
-		c.countDeal(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countRefSettingsSlice(v *[]openrtb2.RefSettings) {
-	c.refSettingsBatch.Want += len(*v)
-	for i := range *v {
-		c.countRefSettings(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countSegmentSlice(v *[]openrtb2.Segment) {
-	c.segmentBatch.Want += len(*v)
-	for i := range *v {
-		c.countSegment(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countUIDSlice(v *[]openrtb2.UID) {
-	c.uidBatch.Want += len(*v)
-	for i := range *v {
-		c.countUID(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) countSupplyChainNode(v *openrtb2.SupplyChainNode) {
-	c.Bytes.Want += len(v.ASI)
-	c.Bytes.Want += len(v.SID)
-	c.Bytes.Want += len(v.RID)
-	c.Bytes.Want += len(v.Name)
-	c.Bytes.Want += len(v.Domain)
-	if v.HP != nil {
-		c.int8Batch.Want++
-	}
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) deepenMetric(v *openrtb2.Metric) {
-	v.Type = c.String(v.Type)
-	v.Vendor = c.String(v.Vendor)
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenFormatSlice(v *[]openrtb2.Format) {
-	*v = c.formatBatch.Slice(*v)
-	for i := range *v {
-		c.deepenFormat(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenBannerAdTypeSlice(v *[]openrtb2.BannerAdType) {
-	*v = c.bannerAdTypeBatch.Slice(*v)
-}
-
-func (c *bidRequestCloner) deepenCreativeAttributeSlice(v *[]adcom1.CreativeAttribute) {
-	*v = c.creativeAttributeBatch.Slice(*v)
-}
-
-func (c *bidRequestCloner) deepenExpandableDirectionSlice(v *[]adcom1.ExpandableDirection) {
-	*v = c.expandableDirectionBatch.Slice(*v)
-}
-
-func (c *bidRequestCloner) deepenAPIFrameworkSlice(v *[]adcom1.APIFramework) {
-	*v = c.apiFrameworkBatch.Slice(*v)
-}
-
-func (c *bidRequestCloner) deepenMediaCreativeSubtypeSlice(v *[]adcom1.MediaCreativeSubtype) {
-	*v = c.mediaCreativeSubtypeBatch.Slice(*v)
-}
-
-func (c *bidRequestCloner) deepenInt64Slice(v *[]int64) {
-	*v = c.int64Batch.Slice(*v)
-}
-
-func (c *bidRequestCloner) deepenPlaybackMethodSlice(v *[]adcom1.PlaybackMethod) {
-	*v = c.playbackMethodBatch.Slice(*v)
-}
-
-func (c *bidRequestCloner) deepenDeliveryMethodSlice(v *[]adcom1.DeliveryMethod) {
-	*v = c.deliveryMethodBatch.Slice(*v)
-}
-
-func (c *bidRequestCloner) deepenBannerSlice(v *[]openrtb2.Banner) {
-	*v = c.bannerBatch.Slice(*v)
-	for i := range *v {
-		c.deepenBanner(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenCompanionTypeSlice(v *[]adcom1.CompanionType) {
-	*v = c.companionTypeBatch.Slice(*v)
-}
-
-func (c *bidRequestCloner) deepenPodDedupeSlice(v *[]adcom1.PodDedupe) {
-	*v = c.podDedupeBatch.Slice(*v)
-}
-
-func (c *bidRequestCloner) deepenDurFloorsSlice(v *[]openrtb2.DurFloors) {
-	*v = c.durFloorsBatch.Slice(*v)
-	for i := range *v {
-		c.deepenDurFloors(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenDealSlice(v *[]openrtb2.Deal) {
-	*v = c.dealBatch.Slice(*v)
-	for i := range *v {
-		c.deepenDeal(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenRefSettingsSlice(v *[]openrtb2.RefSettings) {
-	*v = c.refSettingsBatch.Slice(*v)
-	for i := range *v {
-		c.deepenRefSettings(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenSegmentSlice(v *[]openrtb2.Segment) {
-	*v = c.segmentBatch.Slice(*v)
-	for i := range *v {
-		c.deepenSegment(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenUIDSlice(v *[]openrtb2.UID) {
-	*v = c.uidBatch.Slice(*v)
-	for i := range *v {
-		c.deepenUID(&(*v)[i])
-	}
-}
-
-func (c *bidRequestCloner) deepenSupplyChainNode(v *openrtb2.SupplyChainNode) {
-	v.ASI = c.String(v.ASI)
-	v.SID = c.String(v.SID)
-	v.RID = c.String(v.RID)
-	v.Name = c.String(v.Name)
-	v.Domain = c.String(v.Domain)
-	if v.HP != nil {
-		v.HP = c.int8Batch.Ptr(v.HP)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) countBid(v *openrtb2.Bid) {
-	c.Bytes.Want += len(v.ID)
-	c.Bytes.Want += len(v.ImpID)
-	c.Bytes.Want += len(v.NURL)
-	c.Bytes.Want += len(v.BURL)
-	c.Bytes.Want += len(v.LURL)
-	c.Bytes.Want += len(v.AdM)
-	c.Bytes.Want += len(v.AdID)
-	c.CountStrings(v.ADomain)
-	c.Bytes.Want += len(v.Bundle)
-	c.Bytes.Want += len(v.IURL)
-	c.Bytes.Want += len(v.CID)
-	c.Bytes.Want += len(v.CrID)
-	c.Bytes.Want += len(v.Tactic)
-	c.CountStrings(v.Cat)
-	c.creativeAttributeBatch.Want += len(v.Attr)
-	c.apiFrameworkBatch.Want += len(v.APIs)
-	c.Bytes.Want += len(v.Language)
-	c.Bytes.Want += len(v.LangB)
-	c.Bytes.Want += len(v.DealID)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) deepenBid(v *openrtb2.Bid) {
-	v.ID = c.String(v.ID)
-	v.ImpID = c.String(v.ImpID)
-	v.NURL = c.String(v.NURL)
-	v.BURL = c.String(v.BURL)
-	v.LURL = c.String(v.LURL)
-	v.AdM = c.String(v.AdM)
-	v.AdID = c.String(v.AdID)
-	if v.ADomain != nil {
-		v.ADomain = c.StringSlice(v.ADomain)
-	}
-	v.Bundle = c.String(v.Bundle)
-	v.IURL = c.String(v.IURL)
-	v.CID = c.String(v.CID)
-	v.CrID = c.String(v.CrID)
-	v.Tactic = c.String(v.Tactic)
-	if v.Cat != nil {
-		v.Cat = c.StringSlice(v.Cat)
-	}
-	if v.Attr != nil {
-		c.deepenCreativeAttributeSlice(&v.Attr)
-	}
-	if v.APIs != nil {
-		c.deepenAPIFrameworkSlice(&v.APIs)
-	}
-	v.Language = c.String(v.Language)
-	v.LangB = c.String(v.LangB)
-	v.DealID = c.String(v.DealID)
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) countFormat(v *openrtb2.Format) {
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countDurFloors(v *openrtb2.DurFloors) {
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countDeal(v *openrtb2.Deal) {
-	c.Bytes.Want += len(v.ID)
-	c.Bytes.Want += len(v.BidFloorCur)
-	c.CountStrings(v.WSeat)
-	c.CountStrings(v.WADomain)
-	c.countDurFloorsSlice(&v.DurFloors)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countRefSettings(v *openrtb2.RefSettings) {
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countSegment(v *openrtb2.Segment) {
-	c.Bytes.Want += len(v.ID)
-	c.Bytes.Want += len(v.Name)
-	c.Bytes.Want += len(v.Value)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) countUID(v *openrtb2.UID) {
-	c.Bytes.Want += len(v.ID)
-	c.Bytes.Want += len(v.Ext)
-}
-
-func (c *bidRequestCloner) deepenFormat(v *openrtb2.Format) {
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenDurFloors(v *openrtb2.DurFloors) {
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenDeal(v *openrtb2.Deal) {
-	v.ID = c.String(v.ID)
-	v.BidFloorCur = c.String(v.BidFloorCur)
-	if v.WSeat != nil {
-		v.WSeat = c.StringSlice(v.WSeat)
-	}
-	if v.WADomain != nil {
-		v.WADomain = c.StringSlice(v.WADomain)
-	}
-	if v.DurFloors != nil {
-		c.deepenDurFloorsSlice(&v.DurFloors)
-	}
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenRefSettings(v *openrtb2.RefSettings) {
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenSegment(v *openrtb2.Segment) {
-	v.ID = c.String(v.ID)
-	v.Name = c.String(v.Name)
-	v.Value = c.String(v.Value)
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
-}
-
-func (c *bidRequestCloner) deepenUID(v *openrtb2.UID) {
-	v.ID = c.String(v.ID)
-	if v.Ext != nil {
-		v.Ext = c.Raw(v.Ext)
-	}
 }
 
 // EqualBidRequest reports whether v and other hold the same values. Absent differs from

@@ -29,7 +29,7 @@ func (dec *UsersDecoder) Decode(data []byte) (*Users, error) {
 	return dec.arena.readUsers(data, &dec.Options)
 }
 
-// Repairs lists what the last call of Decode mended.
+// Repairs lists what the last call repaired.
 func (dec *UsersDecoder) Repairs() []jsonrt.Repair {
 	if dec.arena == nil {
 		return nil
@@ -37,40 +37,32 @@ func (dec *UsersDecoder) Repairs() []jsonrt.Repair {
 	return dec.arena.Repairs()
 }
 
-// LogEntryDecoder decodes JSON into LogEntry values, reusing its memory.
-// The zero value is ready. It serves one goroutine at a time.
-type LogEntryDecoder struct {
-	Options jsonrt.Options
-
-	arena *usersArena
+// Parse is Decode with a result that the caller owns: no later call changes it.
+func (dec *UsersDecoder) Parse(data []byte) (*Users, error) {
+	if _, err := dec.Decode(data); err != nil {
+		return nil, err
+	}
+	return dec.arena.detachUsers(data, false), nil
 }
 
-// Decode returns the value in data. The result, with its strings, is valid until
-// the next call; data is free at once. An error is a *jsonrt.Error.
-func (dec *LogEntryDecoder) Decode(data []byte) (*LogEntry, error) {
-	if dec.arena == nil || dec.arena.Retired(len(data)) {
-		dec.arena = new(usersArena)
-	}
-	return dec.arena.readLogEntry(data, &dec.Options)
-}
+var usersDecoderPool jsonrt.Pool[UsersDecoder]
 
-// Repairs lists what the last call of Decode mended.
-func (dec *LogEntryDecoder) Repairs() []jsonrt.Repair {
-	if dec.arena == nil {
-		return nil
-	}
-	return dec.arena.Repairs()
+// ParseUsers returns the value in data, read with the default options. The caller
+// owns the result. It is safe for concurrent use. An error is a *jsonrt.Error.
+func ParseUsers(data []byte) (*Users, error) {
+	dec := usersDecoderPool.Take()
+	v, err := dec.Parse(data)
+	usersDecoderPool.Put(dec)
+	return v, err
 }
 
 // usersArena holds the memory of one decoded value at a time.
 type usersArena struct {
 	jsonrt.Reader
 
-	rootUsers    Users
-	rootLogEntry LogEntry
+	rootUsers Users
 
 	userSlab           jsonrt.Slab[User]
-	anyByStringPool    jsonrt.Slab[map[string]any]
 	stringByStringPool jsonrt.Slab[map[string]string]
 }
 
@@ -80,14 +72,6 @@ func (a *usersArena) readUsers(data []byte, opts *jsonrt.Options) (v *Users, err
 	i = a.decodeUsers(&a.rootUsers, i)
 	a.End(i)
 	return &a.rootUsers, nil
-}
-
-func (a *usersArena) readLogEntry(data []byte, opts *jsonrt.Options) (v *LogEntry, err error) {
-	defer a.Recover(&err)
-	i := a.Begin(data, opts, '{')
-	i = a.decodeLogEntry(&a.rootLogEntry, i)
-	a.End(i)
-	return &a.rootLogEntry, nil
 }
 
 var usersFieldsOfUsers = jsonrt.NewFields(false,
@@ -110,35 +94,6 @@ func (a *usersArena) decodeUsers(v *Users, i int) int {
 	return a.Leave(m.Value)
 }
 
-var usersFieldsOfLogEntry = jsonrt.NewFields(false,
-	"time", "level", "message", "trace_id", "fields",
-)
-
-func (a *usersArena) decodeLogEntry(v *LogEntry, i int) int {
-	*v = LogEntry{}
-	var seen [5]jsonrt.Seen
-	m := a.First(i)
-	for m.More() {
-		switch m.Key {
-		case "time":
-			v.Time, i = a.Time(m.Value)
-			m = a.Stored(&seen[0], i)
-		case "level":
-			m = a.StringMember(&v.Level, &seen[1], m.Value, 0)
-		case "message":
-			m = a.StringMember(&v.Message, &seen[2], m.Value, 0)
-		case "trace_id":
-			m = a.StringMember(&v.TraceID, &seen[3], m.Value, 0)
-		case "fields":
-			v.Fields, i = a.decodeAnyByString(m.Value)
-			m = a.Stored(&seen[4], i)
-		default:
-			m = a.Other(usersFieldsOfLogEntry, seen[:], m)
-		}
-	}
-	return a.Leave(m.Value)
-}
-
 func (a *usersArena) decodeUserSlice(i int) ([]User, int) {
 	start := a.userSlab.Len()
 	list, i := a.Array(i)
@@ -156,23 +111,6 @@ func (a *usersArena) decodeUserSlice(i int) ([]User, int) {
 		i = a.decodeUser(v, i)
 	}
 	return a.userSlab.Since(start, list), i
-}
-
-func (a *usersArena) decodeAnyByString(i int) (map[string]any, int) {
-	var absent bool
-	if i, absent = a.Absent(i, 0); absent {
-		return nil, i
-	}
-	entries := jsonrt.NewMap(&a.Reader, i, &a.anyByStringPool)
-	m := a.FirstEntry(i)
-	for ; m.More(); m = a.NextEntry(i) {
-		i = m.Value
-		key := m.Key
-		var v any
-		v, i = a.Any(i)
-		jsonrt.Put(&a.Reader, entries, key, v, i)
-	}
-	return entries, a.Leave(m.Value)
 }
 
 var usersFieldsOfUser = jsonrt.NewFields(false,
@@ -267,6 +205,300 @@ func (a *usersArena) decodeStringByString(i int) (map[string]string, int) {
 		jsonrt.Put(&a.Reader, entries, key, v, i)
 	}
 	return entries, a.Leave(m.Value)
+}
+
+// Clone returns a deep copy of v, which outlives v's decoder and input.
+func (v *Users) Clone() *Users {
+	if v == nil {
+		return nil
+	}
+	var c usersCloner
+	c.countUsers(v)
+	c.usersBatch.Want++
+	c.Allocate()
+	copied := c.usersBatch.Ptr(v)
+	c.deepenUsers(copied)
+	return copied
+}
+
+// usersCloner counts what a copy needs, then deepens a shallow copy with it.
+type usersCloner struct {
+	jsonrt.Cloner
+
+	usersBatch jsonrt.Batch[Users]
+	userBatch  jsonrt.Batch[User]
+}
+
+func (c *usersCloner) countUsers(v *Users) {
+	c.countUserSlice(&v.Users)
+}
+
+func (c *usersCloner) deepenUsers(v *Users) {
+	if v.Users != nil {
+		c.deepenUserSlice(&v.Users)
+	}
+}
+
+func (c *usersCloner) countUserSlice(v *[]User) {
+	c.userBatch.Want += len(*v)
+	for i := range *v {
+		c.countUser(&(*v)[i])
+	}
+}
+
+func (c *usersCloner) deepenUserSlice(v *[]User) {
+	*v = c.userBatch.Slice(*v)
+	for i := range *v {
+		c.deepenUser(&(*v)[i])
+	}
+}
+
+func (c *usersCloner) countUser(v *User) {
+	c.Bytes.Want += len(v.Name)
+	c.Bytes.Want += len(v.Email)
+	c.countProfile(&v.Profile)
+	c.countStringByString(&v.Settings)
+	c.CountStrings(v.Roles)
+}
+
+func (c *usersCloner) deepenUser(v *User) {
+	v.Name = c.String(v.Name)
+	v.Email = c.String(v.Email)
+	c.deepenProfile(&v.Profile)
+	if v.Settings != nil {
+		c.deepenStringByString(&v.Settings)
+	}
+	if v.Roles != nil {
+		v.Roles = c.StringSlice(v.Roles)
+	}
+}
+
+func (c *usersCloner) countProfile(v *Profile) {
+	c.Bytes.Want += len(v.Bio)
+	c.Bytes.Want += len(v.City)
+	c.Bytes.Want += len(v.Website)
+}
+
+func (c *usersCloner) countStringByString(v *map[string]string) {
+	for key := range *v {
+		c.Bytes.Want += len(key)
+	}
+	for _, value := range *v {
+		c.Bytes.Want += len(value)
+	}
+}
+
+func (c *usersCloner) deepenProfile(v *Profile) {
+	v.Bio = c.String(v.Bio)
+	v.City = c.String(v.City)
+	v.Website = c.String(v.Website)
+}
+
+func (c *usersCloner) deepenStringByString(v *map[string]string) {
+	copied := make(map[string]string, len(*v))
+	for key, value := range *v {
+		value = c.String(value)
+		copied[c.String(key)] = value
+	}
+	*v = copied
+}
+
+func (c *usersCloner) countArena(a *usersArena) {
+	c.userBatch.Want = a.userSlab.Len()
+}
+
+// detachUsers copies the value that a has just read from data out of the arena.
+// If share is set, the copy's text points into data.
+func (a *usersArena) detachUsers(data []byte, share bool) *Users {
+	if !share && a.MostlyUnescaped() {
+		return a.rootUsers.Clone()
+	}
+	var c usersCloner
+	c.countArena(a)
+	c.Detach(&a.Reader, data, share)
+	c.usersBatch.Want++
+	copied := c.usersBatch.Ptr(&a.rootUsers)
+	c.deepenUsers(copied)
+	return copied
+}
+
+// LogEntryDecoder decodes JSON into LogEntry values, reusing its memory.
+// The zero value is ready. It serves one goroutine at a time.
+type LogEntryDecoder struct {
+	Options jsonrt.Options
+
+	arena *logEntryArena
+}
+
+// Decode returns the value in data. The result, with its strings, is valid until
+// the next call; data is free at once. An error is a *jsonrt.Error.
+func (dec *LogEntryDecoder) Decode(data []byte) (*LogEntry, error) {
+	if dec.arena == nil || dec.arena.Retired(len(data)) {
+		dec.arena = new(logEntryArena)
+	}
+	return dec.arena.readLogEntry(data, &dec.Options)
+}
+
+// Repairs lists what the last call repaired.
+func (dec *LogEntryDecoder) Repairs() []jsonrt.Repair {
+	if dec.arena == nil {
+		return nil
+	}
+	return dec.arena.Repairs()
+}
+
+// Parse is Decode with a result that the caller owns: no later call changes it.
+func (dec *LogEntryDecoder) Parse(data []byte) (*LogEntry, error) {
+	if _, err := dec.Decode(data); err != nil {
+		return nil, err
+	}
+	return dec.arena.detachLogEntry(data, false), nil
+}
+
+var logEntryDecoderPool jsonrt.Pool[LogEntryDecoder]
+
+// ParseLogEntry returns the value in data, read with the default options. The caller
+// owns the result. It is safe for concurrent use. An error is a *jsonrt.Error.
+func ParseLogEntry(data []byte) (*LogEntry, error) {
+	dec := logEntryDecoderPool.Take()
+	v, err := dec.Parse(data)
+	logEntryDecoderPool.Put(dec)
+	return v, err
+}
+
+// logEntryArena holds the memory of one decoded value at a time.
+type logEntryArena struct {
+	jsonrt.Reader
+
+	rootLogEntry LogEntry
+
+	anyByStringPool jsonrt.Slab[map[string]any]
+}
+
+func (a *logEntryArena) readLogEntry(data []byte, opts *jsonrt.Options) (v *LogEntry, err error) {
+	defer a.Recover(&err)
+	i := a.Begin(data, opts, '{')
+	i = a.decodeLogEntry(&a.rootLogEntry, i)
+	a.End(i)
+	return &a.rootLogEntry, nil
+}
+
+var logEntryFieldsOfLogEntry = jsonrt.NewFields(false,
+	"time", "level", "message", "trace_id", "fields",
+)
+
+func (a *logEntryArena) decodeLogEntry(v *LogEntry, i int) int {
+	*v = LogEntry{}
+	var seen [5]jsonrt.Seen
+	m := a.First(i)
+	for m.More() {
+		switch m.Key {
+		case "time":
+			v.Time, i = a.Time(m.Value)
+			m = a.Stored(&seen[0], i)
+		case "level":
+			m = a.StringMember(&v.Level, &seen[1], m.Value, 0)
+		case "message":
+			m = a.StringMember(&v.Message, &seen[2], m.Value, 0)
+		case "trace_id":
+			m = a.StringMember(&v.TraceID, &seen[3], m.Value, 0)
+		case "fields":
+			v.Fields, i = a.decodeAnyByString(m.Value)
+			m = a.Stored(&seen[4], i)
+		default:
+			m = a.Other(logEntryFieldsOfLogEntry, seen[:], m)
+		}
+	}
+	return a.Leave(m.Value)
+}
+
+func (a *logEntryArena) decodeAnyByString(i int) (map[string]any, int) {
+	var absent bool
+	if i, absent = a.Absent(i, 0); absent {
+		return nil, i
+	}
+	entries := jsonrt.NewMap(&a.Reader, i, &a.anyByStringPool)
+	m := a.FirstEntry(i)
+	for ; m.More(); m = a.NextEntry(i) {
+		i = m.Value
+		key := m.Key
+		var v any
+		v, i = a.Any(i)
+		jsonrt.Put(&a.Reader, entries, key, v, i)
+	}
+	return entries, a.Leave(m.Value)
+}
+
+// Clone returns a deep copy of v, which outlives v's decoder and input.
+func (v *LogEntry) Clone() *LogEntry {
+	if v == nil {
+		return nil
+	}
+	var c logEntryCloner
+	c.countLogEntry(v)
+	c.logEntryBatch.Want++
+	c.Allocate()
+	copied := c.logEntryBatch.Ptr(v)
+	c.deepenLogEntry(copied)
+	return copied
+}
+
+// logEntryCloner counts what a copy needs, then deepens a shallow copy with it.
+type logEntryCloner struct {
+	jsonrt.Cloner
+
+	logEntryBatch jsonrt.Batch[LogEntry]
+}
+
+func (c *logEntryCloner) countLogEntry(v *LogEntry) {
+	c.Bytes.Want += len(v.Level)
+	c.Bytes.Want += len(v.Message)
+	c.Bytes.Want += len(v.TraceID)
+	c.countAnyByString(&v.Fields)
+}
+
+func (c *logEntryCloner) deepenLogEntry(v *LogEntry) {
+	v.Level = c.String(v.Level)
+	v.Message = c.String(v.Message)
+	v.TraceID = c.String(v.TraceID)
+	if v.Fields != nil {
+		c.deepenAnyByString(&v.Fields)
+	}
+}
+
+func (c *logEntryCloner) countAnyByString(v *map[string]any) {
+	for key := range *v {
+		c.Bytes.Want += len(key)
+	}
+}
+
+func (c *logEntryCloner) deepenAnyByString(v *map[string]any) {
+	copied := make(map[string]any, len(*v))
+	for key, value := range *v {
+		if value != nil {
+			value = jsonrt.CloneAny(value)
+		}
+		copied[c.String(key)] = value
+	}
+	*v = copied
+}
+
+func (c *logEntryCloner) countArena(a *logEntryArena) {
+}
+
+// detachLogEntry copies the value that a has just read from data out of the arena.
+// If share is set, the copy's text points into data.
+func (a *logEntryArena) detachLogEntry(data []byte, share bool) *LogEntry {
+	if !share && a.MostlyUnescaped() {
+		return a.rootLogEntry.Clone()
+	}
+	var c logEntryCloner
+	c.countArena(a)
+	c.Detach(&a.Reader, data, share)
+	c.logEntryBatch.Want++
+	copied := c.logEntryBatch.Ptr(&a.rootLogEntry)
+	c.deepenLogEntry(copied)
+	return copied
 }
 
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON
@@ -427,154 +659,6 @@ func (e usersEncoder) appendStringByString(dst []byte, v *map[string]string) (_ 
 		dst = jsonrt.AppendString(dst, entry.Value)
 	}
 	return jsonrt.CloseObject(dst, start), nil
-}
-
-// Clone returns a deep copy of v, which outlives v's decoder and input.
-func (v *Users) Clone() *Users {
-	if v == nil {
-		return nil
-	}
-	var c usersCloner
-	c.countUsers(v)
-	c.usersBatch.Want++
-	c.Allocate()
-	usersBlocks.Supply(&c)
-	copied := c.usersBatch.Ptr(v)
-	c.deepenUsers(copied)
-	return copied
-}
-
-// Clone returns a deep copy of v, which outlives v's decoder and input.
-func (v *LogEntry) Clone() *LogEntry {
-	if v == nil {
-		return nil
-	}
-	var c usersCloner
-	c.countLogEntry(v)
-	c.logEntryBatch.Want++
-	c.Allocate()
-	usersBlocks.Supply(&c)
-	copied := c.logEntryBatch.Ptr(v)
-	c.deepenLogEntry(copied)
-	return copied
-}
-
-// usersCloner counts what a copy needs, then deepens a shallow copy with it.
-type usersCloner struct {
-	jsonrt.Cloner
-
-	usersBatch    jsonrt.Batch[Users]
-	logEntryBatch jsonrt.Batch[LogEntry]
-	userBatch     jsonrt.Batch[User]
-}
-
-var usersBlocks jsonrt.Blocks[usersCloner]
-
-func (c *usersCloner) countUsers(v *Users) {
-	c.countUserSlice(&v.Users)
-}
-
-func (c *usersCloner) deepenUsers(v *Users) {
-	if v.Users != nil {
-		c.deepenUserSlice(&v.Users)
-	}
-}
-
-func (c *usersCloner) countLogEntry(v *LogEntry) {
-	c.Bytes.Want += len(v.Level)
-	c.Bytes.Want += len(v.Message)
-	c.Bytes.Want += len(v.TraceID)
-	c.countAnyByString(&v.Fields)
-}
-
-func (c *usersCloner) deepenLogEntry(v *LogEntry) {
-	v.Level = c.String(v.Level)
-	v.Message = c.String(v.Message)
-	v.TraceID = c.String(v.TraceID)
-	if v.Fields != nil {
-		c.deepenAnyByString(&v.Fields)
-	}
-}
-
-func (c *usersCloner) countUserSlice(v *[]User) {
-	c.userBatch.Want += len(*v)
-	for i := range *v {
-		c.countUser(&(*v)[i])
-	}
-}
-
-func (c *usersCloner) deepenUserSlice(v *[]User) {
-	*v = c.userBatch.Slice(*v)
-	for i := range *v {
-		c.deepenUser(&(*v)[i])
-	}
-}
-
-func (c *usersCloner) countAnyByString(v *map[string]any) {
-	for key := range *v {
-		c.Bytes.Want += len(key)
-	}
-}
-
-func (c *usersCloner) deepenAnyByString(v *map[string]any) {
-	copied := make(map[string]any, len(*v))
-	for key, value := range *v {
-		if value != nil {
-			value = jsonrt.CloneAny(value)
-		}
-		copied[c.String(key)] = value
-	}
-	*v = copied
-}
-
-func (c *usersCloner) countUser(v *User) {
-	c.Bytes.Want += len(v.Name)
-	c.Bytes.Want += len(v.Email)
-	c.countProfile(&v.Profile)
-	c.countStringByString(&v.Settings)
-	c.CountStrings(v.Roles)
-}
-
-func (c *usersCloner) deepenUser(v *User) {
-	v.Name = c.String(v.Name)
-	v.Email = c.String(v.Email)
-	c.deepenProfile(&v.Profile)
-	if v.Settings != nil {
-		c.deepenStringByString(&v.Settings)
-	}
-	if v.Roles != nil {
-		v.Roles = c.StringSlice(v.Roles)
-	}
-}
-
-func (c *usersCloner) countProfile(v *Profile) {
-	c.Bytes.Want += len(v.Bio)
-	c.Bytes.Want += len(v.City)
-	c.Bytes.Want += len(v.Website)
-}
-
-func (c *usersCloner) countStringByString(v *map[string]string) {
-	for key := range *v {
-		c.Bytes.Want += len(key)
-	}
-	for _, value := range *v {
-		c.Bytes.Want += len(value)
-	}
-}
-
-func (c *usersCloner) deepenProfile(v *Profile) {
-	v.Bio = c.String(v.Bio)
-	v.City = c.String(v.City)
-	v.Website = c.String(v.Website)
-}
-
-func (c *usersCloner) deepenStringByString(v *map[string]string) {
-	copied := make(map[string]string, len(*v))
-	for key, value := range *v {
-		value = c.String(value)
-		copied[c.String(key)] = value
-	}
-	*v = copied
 }
 
 // Equal reports whether v and other hold the same values. Absent differs from

@@ -27,12 +27,31 @@ func (dec *RequestDecoder) Decode(data []byte) (*Request, error) {
 	return dec.arena.readRequest(data, &dec.Options)
 }
 
-// Repairs lists what the last call of Decode mended.
+// Repairs lists what the last call repaired.
 func (dec *RequestDecoder) Repairs() []jsonrt.Repair {
 	if dec.arena == nil {
 		return nil
 	}
 	return dec.arena.Repairs()
+}
+
+// Parse is Decode with a result that the caller owns: no later call changes it.
+func (dec *RequestDecoder) Parse(data []byte) (*Request, error) {
+	if _, err := dec.Decode(data); err != nil {
+		return nil, err
+	}
+	return dec.arena.detachRequest(data, false), nil
+}
+
+var requestDecoderPool jsonrt.Pool[RequestDecoder]
+
+// ParseRequest returns the value in data, read with the default options. The caller
+// owns the result. It is safe for concurrent use. An error is a *jsonrt.Error.
+func ParseRequest(data []byte) (*Request, error) {
+	dec := requestDecoderPool.Take()
+	v, err := dec.Parse(data)
+	requestDecoderPool.Put(dec)
+	return v, err
 }
 
 // requestArena holds the memory of one decoded value at a time.
@@ -394,6 +413,215 @@ func (a *requestArena) decodeVideo(v *Video, i int) int {
 	return a.Leave(m.Value)
 }
 
+// Clone returns a deep copy of v, which outlives v's decoder and input.
+func (v *Request) Clone() *Request {
+	if v == nil {
+		return nil
+	}
+	var c requestCloner
+	c.countRequest(v)
+	c.requestBatch.Want++
+	c.Allocate()
+	requestBlocks.Supply(&c)
+	copied := c.requestBatch.Ptr(v)
+	c.deepenRequest(copied)
+	return copied
+}
+
+// requestCloner counts what a copy needs, then deepens a shallow copy with it.
+type requestCloner struct {
+	jsonrt.Cloner
+
+	requestBatch jsonrt.Batch[Request]
+	siteBatch    jsonrt.Batch[Site]
+	appBatch     jsonrt.Batch[App]
+	impBatch     jsonrt.Batch[Imp]
+	bannerBatch  jsonrt.Batch[Banner]
+	videoBatch   jsonrt.Batch[Video]
+}
+
+var requestBlocks jsonrt.Blocks[requestCloner]
+
+func (c *requestCloner) countRequest(v *Request) {
+	c.Bytes.Want += len(v.ID)
+	c.countImpSlice(&v.Imp)
+	if v.Site != nil {
+		c.siteBatch.Want++
+		c.countSite(v.Site)
+	}
+	if v.App != nil {
+		c.appBatch.Want++
+		c.countApp(v.App)
+	}
+	c.countDevice(&v.Device)
+	c.countParty(&v.User)
+	c.countRegs(&v.Regs)
+	c.CountStrings(v.Cur)
+}
+
+func (c *requestCloner) deepenRequest(v *Request) {
+	v.ID = c.String(v.ID)
+	if v.Imp != nil {
+		c.deepenImpSlice(&v.Imp)
+	}
+	if v.Site != nil {
+		v.Site = c.siteBatch.Ptr(v.Site)
+		c.deepenSite(v.Site)
+	}
+	if v.App != nil {
+		v.App = c.appBatch.Ptr(v.App)
+		c.deepenApp(v.App)
+	}
+	c.deepenDevice(&v.Device)
+	c.deepenParty(&v.User)
+	c.deepenRegs(&v.Regs)
+	if v.Cur != nil {
+		v.Cur = c.StringSlice(v.Cur)
+	}
+}
+
+func (c *requestCloner) countImpSlice(v *[]Imp) {
+	c.impBatch.Want += len(*v)
+	for i := range *v {
+		c.countImp(&(*v)[i])
+	}
+}
+
+func (c *requestCloner) countSite(v *Site) {
+	c.Bytes.Want += len(v.Domain)
+	c.Bytes.Want += len(v.Page)
+	c.countParty(&v.Publisher)
+}
+
+func (c *requestCloner) countApp(v *App) {
+	c.Bytes.Want += len(v.ID)
+	c.Bytes.Want += len(v.Bundle)
+	c.countParty(&v.Publisher)
+}
+
+func (c *requestCloner) countDevice(v *Device) {
+	c.Bytes.Want += len(v.UA)
+	c.Bytes.Want += len(v.IP)
+	c.Bytes.Want += len(v.IFA)
+	c.countGeo(&v.Geo)
+}
+
+func (c *requestCloner) countParty(v *Party) {
+	c.Bytes.Want += len(v.ID)
+}
+
+func (c *requestCloner) countRegs(v *Regs) {
+}
+
+func (c *requestCloner) deepenImpSlice(v *[]Imp) {
+	*v = c.impBatch.Slice(*v)
+	for i := range *v {
+		c.deepenImp(&(*v)[i])
+	}
+}
+
+func (c *requestCloner) deepenSite(v *Site) {
+	v.Domain = c.String(v.Domain)
+	v.Page = c.String(v.Page)
+	c.deepenParty(&v.Publisher)
+}
+
+func (c *requestCloner) deepenApp(v *App) {
+	v.ID = c.String(v.ID)
+	v.Bundle = c.String(v.Bundle)
+	c.deepenParty(&v.Publisher)
+}
+
+func (c *requestCloner) deepenDevice(v *Device) {
+	v.UA = c.String(v.UA)
+	v.IP = c.String(v.IP)
+	v.IFA = c.String(v.IFA)
+	c.deepenGeo(&v.Geo)
+}
+
+func (c *requestCloner) deepenParty(v *Party) {
+	v.ID = c.String(v.ID)
+}
+
+func (c *requestCloner) deepenRegs(v *Regs) {
+}
+
+func (c *requestCloner) countImp(v *Imp) {
+	c.Bytes.Want += len(v.ID)
+	if v.Banner != nil {
+		c.bannerBatch.Want++
+		c.countBanner(v.Banner)
+	}
+	if v.Video != nil {
+		c.videoBatch.Want++
+		c.countVideo(v.Video)
+	}
+	c.Bytes.Want += len(v.TagID)
+	c.Bytes.Want += len(v.BidFloorCur)
+}
+
+func (c *requestCloner) countGeo(v *Geo) {
+	c.Bytes.Want += len(v.Country)
+}
+
+func (c *requestCloner) deepenImp(v *Imp) {
+	v.ID = c.String(v.ID)
+	if v.Banner != nil {
+		v.Banner = c.bannerBatch.Ptr(v.Banner)
+		c.deepenBanner(v.Banner)
+	}
+	if v.Video != nil {
+		v.Video = c.videoBatch.Ptr(v.Video)
+		c.deepenVideo(v.Video)
+	}
+	v.TagID = c.String(v.TagID)
+	v.BidFloorCur = c.String(v.BidFloorCur)
+}
+
+func (c *requestCloner) deepenGeo(v *Geo) {
+	v.Country = c.String(v.Country)
+}
+
+func (c *requestCloner) countBanner(v *Banner) {
+}
+
+func (c *requestCloner) countVideo(v *Video) {
+	c.CountStrings(v.MIMEs)
+}
+
+func (c *requestCloner) deepenBanner(v *Banner) {
+}
+
+func (c *requestCloner) deepenVideo(v *Video) {
+	if v.MIMEs != nil {
+		v.MIMEs = c.StringSlice(v.MIMEs)
+	}
+}
+
+func (c *requestCloner) countArena(a *requestArena) {
+	c.siteBatch.Want = a.siteSlab.Len()
+	c.appBatch.Want = a.appSlab.Len()
+	c.impBatch.Want = a.impSlab.Len()
+	c.bannerBatch.Want = a.bannerSlab.Len()
+	c.videoBatch.Want = a.videoSlab.Len()
+}
+
+// detachRequest copies the value that a has just read from data out of the arena.
+// If share is set, the copy's text points into data.
+func (a *requestArena) detachRequest(data []byte, share bool) *Request {
+	if !share && a.MostlyUnescaped() {
+		return a.rootRequest.Clone()
+	}
+	var c requestCloner
+	c.countArena(a)
+	c.Detach(&a.Reader, data, share)
+	c.requestBatch.Want++
+	requestBlocks.Supply(&c)
+	copied := c.requestBatch.Ptr(&a.rootRequest)
+	c.deepenRequest(copied)
+	return copied
+}
+
 // AppendJSON appends v to dst as one line of JSON. If v holds something that JSON
 // cannot, it returns dst as it was, and a *jsonrt.Error with the path.
 // The spare capacity of dst serves as scratch memory.
@@ -580,191 +808,6 @@ func (e requestEncoder) appendVideo(dst []byte, v *Video) (_ []byte, err error) 
 	dst = append(dst, `,"maxduration":`...)
 	dst = jsonrt.AppendInt(dst, int64(v.MaxDuration))
 	return jsonrt.CloseObject(dst, start), nil
-}
-
-// Clone returns a deep copy of v, which outlives v's decoder and input.
-func (v *Request) Clone() *Request {
-	if v == nil {
-		return nil
-	}
-	var c requestCloner
-	c.countRequest(v)
-	c.requestBatch.Want++
-	c.Allocate()
-	requestBlocks.Supply(&c)
-	copied := c.requestBatch.Ptr(v)
-	c.deepenRequest(copied)
-	return copied
-}
-
-// requestCloner counts what a copy needs, then deepens a shallow copy with it.
-type requestCloner struct {
-	jsonrt.Cloner
-
-	requestBatch jsonrt.Batch[Request]
-	siteBatch    jsonrt.Batch[Site]
-	appBatch     jsonrt.Batch[App]
-	impBatch     jsonrt.Batch[Imp]
-	bannerBatch  jsonrt.Batch[Banner]
-	videoBatch   jsonrt.Batch[Video]
-}
-
-var requestBlocks jsonrt.Blocks[requestCloner]
-
-func (c *requestCloner) countRequest(v *Request) {
-	c.Bytes.Want += len(v.ID)
-	c.countImpSlice(&v.Imp)
-	if v.Site != nil {
-		c.siteBatch.Want++
-		c.countSite(v.Site)
-	}
-	if v.App != nil {
-		c.appBatch.Want++
-		c.countApp(v.App)
-	}
-	c.countDevice(&v.Device)
-	c.countParty(&v.User)
-	c.countRegs(&v.Regs)
-	c.CountStrings(v.Cur)
-}
-
-func (c *requestCloner) deepenRequest(v *Request) {
-	v.ID = c.String(v.ID)
-	if v.Imp != nil {
-		c.deepenImpSlice(&v.Imp)
-	}
-	if v.Site != nil {
-		v.Site = c.siteBatch.Ptr(v.Site)
-		c.deepenSite(v.Site)
-	}
-	if v.App != nil {
-		v.App = c.appBatch.Ptr(v.App)
-		c.deepenApp(v.App)
-	}
-	c.deepenDevice(&v.Device)
-	c.deepenParty(&v.User)
-	c.deepenRegs(&v.Regs)
-	if v.Cur != nil {
-		v.Cur = c.StringSlice(v.Cur)
-	}
-}
-
-func (c *requestCloner) countImpSlice(v *[]Imp) {
-	c.impBatch.Want += len(*v)
-	for i := range *v {
-		c.countImp(&(*v)[i])
-	}
-}
-
-func (c *requestCloner) countSite(v *Site) {
-	c.Bytes.Want += len(v.Domain)
-	c.Bytes.Want += len(v.Page)
-	c.countParty(&v.Publisher)
-}
-
-func (c *requestCloner) countApp(v *App) {
-	c.Bytes.Want += len(v.ID)
-	c.Bytes.Want += len(v.Bundle)
-	c.countParty(&v.Publisher)
-}
-
-func (c *requestCloner) countDevice(v *Device) {
-	c.Bytes.Want += len(v.UA)
-	c.Bytes.Want += len(v.IP)
-	c.Bytes.Want += len(v.IFA)
-	c.countGeo(&v.Geo)
-}
-
-func (c *requestCloner) countParty(v *Party) {
-	c.Bytes.Want += len(v.ID)
-}
-
-func (c *requestCloner) countRegs(v *Regs) {
-}
-
-func (c *requestCloner) deepenImpSlice(v *[]Imp) {
-	*v = c.impBatch.Slice(*v)
-	for i := range *v {
-		c.deepenImp(&(*v)[i])
-	}
-}
-
-func (c *requestCloner) deepenSite(v *Site) {
-	v.Domain = c.String(v.Domain)
-	v.Page = c.String(v.Page)
-	c.deepenParty(&v.Publisher)
-}
-
-func (c *requestCloner) deepenApp(v *App) {
-	v.ID = c.String(v.ID)
-	v.Bundle = c.String(v.Bundle)
-	c.deepenParty(&v.Publisher)
-}
-
-func (c *requestCloner) deepenDevice(v *Device) {
-	v.UA = c.String(v.UA)
-	v.IP = c.String(v.IP)
-	v.IFA = c.String(v.IFA)
-	c.deepenGeo(&v.Geo)
-}
-
-func (c *requestCloner) deepenParty(v *Party) {
-	v.ID = c.String(v.ID)
-}
-
-func (c *requestCloner) deepenRegs(v *Regs) {
-}
-
-func (c *requestCloner) countImp(v *Imp) {
-	c.Bytes.Want += len(v.ID)
-	if v.Banner != nil {
-		c.bannerBatch.Want++
-		c.countBanner(v.Banner)
-	}
-	if v.Video != nil {
-		c.videoBatch.Want++
-		c.countVideo(v.Video)
-	}
-	c.Bytes.Want += len(v.TagID)
-	c.Bytes.Want += len(v.BidFloorCur)
-}
-
-func (c *requestCloner) countGeo(v *Geo) {
-	c.Bytes.Want += len(v.Country)
-}
-
-func (c *requestCloner) deepenImp(v *Imp) {
-	v.ID = c.String(v.ID)
-	if v.Banner != nil {
-		v.Banner = c.bannerBatch.Ptr(v.Banner)
-		c.deepenBanner(v.Banner)
-	}
-	if v.Video != nil {
-		v.Video = c.videoBatch.Ptr(v.Video)
-		c.deepenVideo(v.Video)
-	}
-	v.TagID = c.String(v.TagID)
-	v.BidFloorCur = c.String(v.BidFloorCur)
-}
-
-func (c *requestCloner) deepenGeo(v *Geo) {
-	v.Country = c.String(v.Country)
-}
-
-func (c *requestCloner) countBanner(v *Banner) {
-}
-
-func (c *requestCloner) countVideo(v *Video) {
-	c.CountStrings(v.MIMEs)
-}
-
-func (c *requestCloner) deepenBanner(v *Banner) {
-}
-
-func (c *requestCloner) deepenVideo(v *Video) {
-	if v.MIMEs != nil {
-		v.MIMEs = c.StringSlice(v.MIMEs)
-	}
 }
 
 // Equal reports whether v and other hold the same values. Absent differs from

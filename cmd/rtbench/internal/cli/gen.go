@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"flag"
+
 	"github.com/spf13/cobra"
 
 	"github.com/rtbench/rtbench/internal/gen"
@@ -11,16 +13,20 @@ func newGenCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "gen --type T[,U] [DIR]",
 		Short: "Generate a JSON codec for your own Go types",
-		Long: `Gen writes one Go file into the package in DIR, by default the current one. For
-each type T it holds TDecoder, and the methods AppendJSON, Clone and Equal.
+		Long: `Gen is the generator rtbgen under an older name. Prefer "go tool rtbgen", which
+adds none of this command's dependencies to your module.
+
+It writes one Go file into the package in DIR, by default the current one. For
+each type T that holds the function ParseT, the type TDecoder, and the methods
+AppendJSON, Clone and Equal.
 
 Name a type of another package as import/path.T. It gets the functions
 AppendTJSON, CloneT and EqualT instead of methods.
 
 A field that has no JSON form is refused with its file and line, and then
 nothing is written.`,
-		Example: `  //go:generate go tool rtbench gen --type ImpExt,UserExt
-  //go:generate go tool rtbench gen --type github.com/prebid/openrtb/v20/openrtb2.BidRequest`,
+		Example: `  rtbench gen --type ImpExt,UserExt
+  rtbench gen --type github.com/prebid/openrtb/v20/openrtb2.BidRequest --prebid`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 1 {
@@ -34,5 +40,8 @@ nothing is written.`,
 	flags.StringSliceVarP(&cfg.Types, "type", "t", nil, "the types to generate for, separated by commas")
 	flags.StringVarP(&cfg.Output, "output", "o", "", "the file to write (default: the first type in lower case, then _gen.go)")
 	flags.BoolVar(&cfg.Getters, "getters", false, "add nil-safe getters to the package's structs")
+	shared := flag.NewFlagSet("gen", flag.ContinueOnError)
+	cfg.AddChoiceFlags(shared)
+	flags.AddGoFlagSet(shared)
 	return cmd
 }
