@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// Every personal value of private has SECRET in it, or is the address.
+const private = `{"id":"r","imp":[{"id":"1","video":{}}],"site":{"page":"https://a.example/?u=QUERY","search":"QUERY"},` +
+	`"device":{"ip":"192.0.2.77","ifa":"SECRET","geo":{"city":"TOWN"}},"user":{"id":"SECRET","customdata":"SECRET",` +
+	`"data":[{"id":"SECRET","segment":[{"id":"SECRET"},{"id":"SECRET"}]}],"eids":[{"source":"a.example","uids":[{"id":"SECRET"}]}]},"ext":{"vendor":"OWN"}}`
+
+func leaks(r ran) bool {
+	return strings.Contains(r.stdout+r.stderr, "SECRET") || strings.Contains(r.stdout+r.stderr, "2.77")
+}
+
+func TestRedactionOfALogThatStartsAnywhere(t *testing.T) {
+	bareUser := `{"id":"r","imp":[],"user":{"id":"SECRET"}}`
+	for _, wrap := range []func(string) string{
+		func(d string) string { return d + "\n" },
+		func(d string) string { return pretty(d) + "\n" },
+		shapes["envelope"], shapes["prefix"], shapes["string"], shapes["CSV"],
+	} {
+		for _, record := range []string{wrap(private), wrap(bareUser)} {
+			for start := 1; start < len(record); start++ {
+				if before := record[start-1]; !strings.ContainsRune("{[", rune(record[start])) && before != '\n' && start%16 != 0 {
+					continue
+				}
+				for _, next := range []string{"", record} {
+					got := runOn(t, record[start:]+next, "fmt", "-c", "--redact")
+					if leaks(got) || next != "" && !strings.Contains(got.stdout, `{"id":"r"`) {
+						t.Fatalf("from %.60q: got %v", record[start:], got)
+					}
+				}
+			}
+		}
+	}
+	cut := pretty(private)
+	runOn(t, cut[strings.Index(cut, `"user"`):], "fmt", "--redact").expect(t, exitBadInput, "", "<stdin>:1: ")
+}
+
+func TestRedactionReachesRequestsInOtherThings(t *testing.T) {
+	inResponse := func(member string) string { return strings.TrimSuffix(goodResponse, "}") + "," + member + "}" }
+	for input, status := range map[string]int{
+		`{"request":` + private + `,"nbr":2}`:                             exitOK,
+		`{"body":` + quoted(private) + `}`:                                exitOK,
+		inResponse(`"request":` + private):                                exitOK,
+		inResponse(`"ext":{"debug":{"resolvedrequest":` + private + `}}`): exitBadInput,
+		`{"id":"SECRET","buyeruid":"SECRET"}`:                             exitBadInput,
+		`{"id":"r","imp":[],"user":"SECRET"}`:                             exitBadInput,
+		`SECRET`:                                                          exitBadInput,
+	} {
+		if got := runOn(t, input, "fmt", "--redact"); leaks(got) || got.status != status {
+			t.Errorf("%.40s: got %v", input, got)
+		}
+	}
+	runOn(t, `{"id":"r"}`+"\n{}", "fmt", "-c", "--redact").expect(t, exitOK, `{"id":"r"}`+"\n{}\n", "")
+}
+
+func TestRedactionChoices(t *testing.T) {
+	for flags, want := range map[string]string{
+		"--redact": "QUERY QUERY TOWN OWN", "--redact --drop-city": "QUERY QUERY OWN", "--redact --drop-queries": "TOWN OWN", "--share": "",
+	} {
+		got := runOn(t, private, strings.Fields("fmt "+flags)...)
+		if kept := strings.Join(regexp.MustCompile(`QUERY|TOWN|OWN`).FindAllString(got.stdout, -1), " "); leaks(got) || kept != want {
+			t.Errorf("%s: kept %q, want %q", flags, kept, want)
+		}
+	}
+}
+
+func TestHashedIDsStillJoin(t *testing.T) {
+	const key = "0123456789abcdef"
+	userID := func(flags ...string) string {
+		got := runOn(t, private, append([]string{"fmt", "--share"}, flags...)...)
+		if leaks(got) || got.status != exitOK {
+			t.Errorf("%v: got %v", flags, got)
+		}
+		return runOn(t, got.stdout, "select", "--format=raw", "user.id").stdout
+	}
+	t.Setenv(hashKeyVariable, "")
+	runOn(t, private, "fmt", "--hash-ids").expect(t, exitTrouble, "", "needs a key")
+	runOn(t, private, "fmt", "--hash-key-file", logFile(t, "short")).expect(t, exitTrouble, "", "could be guessed")
+	t.Setenv(hashKeyVariable, key)
+	hash := userID("--hash-ids")
+	if len(hash) < 16 || hash != userID("--hash-key-file", logFile(t, key+"\n")) || hash == userID("--hash-key-file", logFile(t, key+"2")) {
+		t.Errorf("the hash %q does not follow the key", hash)
+	}
+}
+
+func TestReport(t *testing.T) {
+	const markup = `<img src=x onerror=alert(1)>`
+	hostile := `{"id":"` + markup + `","imp":[{"id":"1"}],"site":{"publisher":{"id":"` + markup + `\u202e"}},"device":{"ip":"SECRET"},"` + markup + `":1}`
+	input := strings.Join([]string{private, hostile, goodResponse, `{"id":"SECRET","buyeruid":"SECRET"}`, `{"id":"r","imp":[],"tmax":"SECRET"}`}, "\n")
+	got := runOn(t, input, "report", "--title", markup, "--by", "site.publisher.id", "--top", "0")
+	for _, want := range []string{"<!DOCTYPE html>", "imp[].video.mimes (required)", "&lt;img src=x onerror=alert(1)&gt;\\u202e", "<svg", "<pre>", "tmax (json-type)"} {
+		got.expect(t, exitBadInput, want, "<stdin>:5: ")
+	}
+	if found := regexp.MustCompile(`SECRET|2\.77|QUERY|TOWN|OWN|<img|<script|<link|\x{202e}`).FindString(got.stdout); found != "" {
+		t.Errorf("the page has %q", found)
+	}
+	runOn(t, "", "report").expect(t, exitOK, "Nothing was found", "")
+}
