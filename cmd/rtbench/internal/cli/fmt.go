@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/rtbench/rtbench/cmd/rtbench/internal/document"
 	"github.com/rtbench/rtbench/cmd/rtbench/internal/pipeline"
+	"github.com/rtbench/rtbench/internal/jsonpath"
 	"github.com/rtbench/rtbench/internal/rawjson"
 	"github.com/rtbench/rtbench/openrtb"
 )
@@ -22,6 +24,7 @@ type fmtFlags struct {
 	compact   bool
 	format    string
 	version   string
+	protobuf  openrtb.ProtoEncoder
 }
 
 func newFmtCommand() *cobra.Command {
@@ -46,12 +49,15 @@ between their 2.5 places in ext and their 2.6 fields.
   rtbench fmt --compact --to 2.6 requests.jsonl.gz > normalised.jsonl
   rtbench fmt --compact --share --sample 1% requests.jsonl > shareable.jsonl
   rtbench fmt --compact --where 'device.geo.country == "DEU"' access.log
+  rtbench fmt --format protobuf requests.jsonl > requests.pb
   rtbench fmt --validate --redact kafka://localhost:9092/raw --follow --group cleaner \
     --output kafka://localhost:9092/clean --rejects kafka://localhost:9092/rejects`,
 		RunE: f.run,
 	}
 	cmd.Flags().BoolVarP(&f.compact, "compact", "c", false, "print each record on one line, as --format jsonl does")
-	addChoice(cmd, &f.format, "format", "form of the output", "json", "jsonl")
+	addChoice(cmd, &f.format, "format", "form of the output", "json", "jsonl", "protobuf")
+	cmd.Flags().BoolVar(&f.protobuf.GoogleExt, "google-ext", false, "in protobuf, write ext as Google's extensions")
+	cmd.Flags().BoolVar(&f.protobuf.OmitOverflow, "omit-overflow", false, "in protobuf, leave out what the schema has no place for, and say what")
 	addChoice(cmd, &f.version, "to", "convert requests to this version of OpenRTB", "2.5", "2.6")
 	f.redaction.addTo(cmd)
 	cmd.Flags().BoolVar(&f.validate, "validate", false, "leave out documents that have an error")
@@ -62,6 +68,12 @@ between their 2.5 places in ext and their 2.6 fields.
 }
 
 func (f *fmtFlags) run(cmd *cobra.Command, paths []string) error {
+	switch protobuf := f.format == "protobuf"; {
+	case !protobuf && (f.protobuf.GoogleExt || f.protobuf.OmitOverflow):
+		return errors.New("--google-ext and --omit-overflow need --format protobuf")
+	case protobuf && !cmd.Flags().Changed("output") && isTerminal(cmd.OutOrStdout()):
+		return errors.New("protobuf is not for a terminal: send the output to a file or a pipe")
+	}
 	j, err := f.newJob(cmd)
 	if err != nil {
 		return err
@@ -79,7 +91,7 @@ func (f *fmtFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	j.topics.streams()
 	return j.outcome(j.read(paths, func() handler {
-		h := &fmtHandler{job: j, flags: f, policy: policy}
+		h := &fmtHandler{job: j, flags: f, policy: policy, protobuf: f.protobuf}
 		if checks != nil {
 			h.checker = checks.newChecker()
 		}
@@ -100,10 +112,11 @@ func (f *fmtFlags) newChecks(j *job) (*checks, error) {
 
 type fmtHandler struct {
 	*job
-	flags   *fmtFlags
-	policy  openrtb.RedactPolicy
-	checker *checker // nil without --validate
-	encoded []byte
+	flags    *fmtFlags
+	policy   openrtb.RedactPolicy
+	checker  *checker // nil without --validate
+	protobuf openrtb.ProtoEncoder
+	encoded  []byte
 }
 
 func (h *fmtHandler) handle(d *document.Document, out *pipeline.Output) {
@@ -122,13 +135,15 @@ func (h *fmtHandler) handle(d *document.Document, out *pipeline.Output) {
 	if err := h.edit(d); err != nil {
 		h.reject(out, d, err)
 	}
-	switch err := h.encode(d); {
+	switch err := h.encode(d, out); {
 	case err != nil:
 		h.divertUnread(out, d, err)
 	case invalid != nil:
 		h.divert(out, d, h.encoded, invalid)
 	case h.topics.output != nil:
 		h.topics.output.send(out, d, h.encoded)
+	case h.flags.format == "protobuf":
+		out.Data = append(binary.AppendUvarint(out.Data, uint64(len(h.encoded))), h.encoded...)
 	case h.flags.compact || h.flags.format == "jsonl":
 		out.Data = append(append(out.Data, h.encoded...), '\n')
 	default:
@@ -183,11 +198,19 @@ func (h *fmtHandler) edit(d *document.Document) error {
 	return errors.New("printed, but not fully converted: " + strings.ReplaceAll(unconverted.Error(), "\n", "; "))
 }
 
-func (h *fmtHandler) encode(d *document.Document) (err error) {
-	if d.Request != nil {
-		h.encoded, err = d.Request.AppendJSON(h.encoded[:0])
-	} else {
-		h.encoded, err = d.Response.AppendJSON(h.encoded[:0])
+func (h *fmtHandler) encode(d *document.Document, out *pipeline.Output) (err error) {
+	switch dst, protobuf := h.encoded[:0], h.flags.format == "protobuf"; {
+	case protobuf && d.Request != nil:
+		h.encoded, err = h.protobuf.AppendRequest(dst, d.Request)
+	case protobuf:
+		h.encoded, err = h.protobuf.AppendResponse(dst, d.Response)
+	case d.Request != nil:
+		h.encoded, err = d.Request.AppendJSON(dst)
+	default:
+		h.encoded, err = d.Response.AppendJSON(dst)
+	}
+	for _, path := range h.protobuf.Omitted() {
+		h.remark(out, d, "left out "+jsonpath.WithoutIndexes(path), "left out "+path)
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -59,10 +60,12 @@ func (c *readingCounts) countFault(d *document.Document) {
 // reject reports a bad record, or what is amiss with a document.
 func (j *job) reject(out *pipeline.Output, d *document.Document, err error) {
 	j.badRecords.Add(1)
-	if j.reading.OnlySure {
-		err = withoutInput(err)
-	}
-	kind, message := kindOfFault(err), err.Error()
+	err = j.printable(err)
+	j.remark(out, d, kindOfFault(err), err.Error())
+}
+
+// remark prints a diagnostic about a document, unless there were enough of its kind.
+func (j *job) remark(out *pipeline.Output, d *document.Document, kind, message string) {
 	if d.Place.Path != "" {
 		message += ", in " + d.Place.Path
 	}
@@ -81,9 +84,19 @@ func (j *job) reject(out *pipeline.Output, d *document.Document, err error) {
 	})
 }
 
-// withoutInput keeps a message from quoting what redaction would have removed.
+// printable keeps a message from quoting what redaction would have removed.
+func (j *job) printable(err error) error {
+	if j.reading.OnlySure {
+		return withoutInput(err)
+	}
+	return err
+}
+
 func withoutInput(err error) error {
 	const withheld = "something else"
+	if errors.Is(err, document.ErrCondition) {
+		return fmt.Errorf("%w can't be evaluated on this record; without redaction, the reason is shown", document.ErrCondition)
+	}
 	if e, ok := errors.AsType[*openrtb.Error](err); ok {
 		quiet := *e
 		quiet.Found = withheld

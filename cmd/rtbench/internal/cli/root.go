@@ -90,6 +90,7 @@ func newRootCommand() *cobra.Command {
 		newFmtCommand(),
 		newSelectCommand(),
 		newStatsCommand(),
+		newReportCommand(),
 		newExportCommand(),
 		newReplayCommand(),
 		newGenCommand(),

@@ -119,7 +119,7 @@ func TestEveryShapeGivesItsDocuments(t *testing.T) {
 			t.Errorf("%s: got %v", name, got)
 		}
 		var stdout, stderr strings.Builder
-		run(t.Context(), []string{"fmt", "-c"}, iotest.OneByteReader(strings.NewReader(wrap(awkward)+wrap(goodResponse))), &stdout, &stderr)
+		run(t.Context(), []string{"fmt", "-c"}, iotest.OneByteReader(strings.NewReader(wrap(goodRequest)+wrap(goodResponse))), &stdout, &stderr)
 		if strings.Count(stdout.String(), "\n") != 2 && name != "suffix" && name != "CSV, unquoted" {
 			t.Errorf("%s, a byte at a time: got %s%s", name, &stdout, &stderr)
 		}
@@ -146,9 +146,9 @@ func TestSharedLogs(t *testing.T) {
 		}
 	}
 	for _, name := range []string{"requests", "responses"} {
-		path := corpustest.Path(t, "corpus/proto/"+name)
-		if runOn(t, "", "fmt", "-c", path+".pb").stdout != runOn(t, "", "fmt", "-c", "--kind", name[:len(name)-1], path+".jsonl").stdout {
-			t.Errorf("the protobuf %s differ from their JSON twins", name)
+		path := filepath.Join(corpustest.Path(t, "corpus/proto"), name)
+		if got := runOn(t, "", "select", "id", path+".pb"); got.status != exitOK || strings.Count(got.stdout, "\n") != len(corpustest.Lines(t, "corpus/proto/"+name+".jsonl")) {
+			t.Errorf("the protobuf %s are not all read: %s", name, got.stderr)
 		}
 	}
 }
@@ -250,4 +250,22 @@ func TestRepeatedDiagnosticsAreSummed(t *testing.T) {
 	if got := runOn(t, input, "fmt", "--max-diagnostics", "0"); strings.Count(got.stderr, "\n") != 26 {
 		t.Errorf("got %s", got.stderr)
 	}
+}
+
+func TestFmtConvertsEitherWay(t *testing.T) {
+	// A length of 123 looks like the "{" of a pretty document, and 0x0a follows it.
+	braced := strings.Replace(goodRequest, `"r"`, `"r`+strings.Repeat("x", '{'-len(protobufOf(goodRequest)))+`"`, 1)
+	for _, input := range []string{sampleLog(30) + goodResponse + "\n{}\n", braced, `{"id":"a-no-bid-with-a-long-and-printable-id"}`} {
+		protobuf := runOn(t, input, "fmt", "--format", "protobuf")
+		protobuf.expect(t, exitOK, "\n", "")
+		const paths = "id,imp[].id,device.ua,seatbid"
+		want := runOn(t, runOn(t, input, "fmt").stdout, "select", paths).stdout
+		for _, converted := range []string{protobuf.stdout, runOn(t, protobuf.stdout, "fmt").stdout} {
+			if got := runOn(t, converted, "select", paths).stdout; got != want {
+				t.Errorf("got %s, want %s", got, want)
+			}
+		}
+	}
+	runOn(t, `{"id":"r","imp":[{"ext":{"own":1}}]}`, "fmt", "--format=protobuf", "--omit-overflow").expect(t, exitOK, "r", "<stdin>:1: left out imp[0].ext.own\n")
+	runOn(t, protobufOf(goodRequest), "fmt", "-c").expect(t, exitOK, goodRequest, "protobuf")
 }

@@ -77,8 +77,9 @@ func (w *worker) Use(d *document.Document) {
 			w.batch.firstPassedOver = fmt.Sprintf("%s:%d", log.Name, d.Line())
 		}
 		return
-	case errors.Is(d.Err, unwrap.ErrAmbiguous) && log.Form != source.Message, errors.Is(d.Err, document.ErrCondition):
-		stop := &exitError{exitTrouble, fmt.Errorf("%s:%d: %w", log.Name, d.Line(), d.Err)}
+	case errors.Is(d.Err, unwrap.ErrAmbiguous) && log.Form != source.Message,
+		errors.Is(d.Err, document.ErrCondition) && log.Form != source.Message && d.Record.Serial == 1: // it would fail on all
+		stop := &exitError{exitTrouble, fmt.Errorf("%s:%d: %w", log.Name, d.Line(), w.printable(d.Err))}
 		w.out.InOrder(func() error { return stop })
 		return
 	default:

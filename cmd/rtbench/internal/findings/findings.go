@@ -99,6 +99,8 @@ func OfError(err error) Finding {
 		f.Rule = "json-limit"
 	case errors.Is(err, document.ErrNoDocument):
 		f.Rule = "no-document"
+	case errors.Is(err, document.ErrCondition):
+		f.Rule = "where"
 	}
 	return f
 }

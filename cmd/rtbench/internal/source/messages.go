@@ -62,7 +62,7 @@ func prefixOf(head []byte, atEOF bool) (prefix, bool) {
 				whole++
 			}
 		}
-		if sure && !isText || whole == enoughRecords || whole > 0 && len(rest) == 0 && (!isText || atEOF && !unwrap.IsJSON(head)) {
+		if sure && !isText || whole == enoughRecords || whole > 0 && len(rest) == 0 && (!isText || !unwrap.IsJSON(head)) {
 			return p, true
 		}
 	}

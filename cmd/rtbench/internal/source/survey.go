@@ -128,6 +128,8 @@ func (f *Files) jsonLayout(head []byte, last bool) (l layout, objects int) {
 	var c census
 	finder, records := f.newFinder(), frame.NewReader(bytes.NewReader(head), f.Limits)
 	lastLine := 1 + bytes.Count(head, []byte("\n"))
+	tail := bytes.TrimPrefix(head[bytes.LastIndexByte(head, '\n')+1:], []byte(byteOrderMark))
+	endsInJSON := len(tail) == 0 || isInsideJSON(tail) || isOnlyJSON(tail)
 	for c.records < enoughRecords {
 		rec, err := records.Next()
 		if err != nil {
@@ -145,9 +147,9 @@ func (f *Files) jsonLayout(head []byte, last bool) (l layout, objects int) {
 				documents, err = finder.InJSON(rec.Text[:end])
 			}
 		}
-		// A small object at the very end may be the key of a line that is still to come.
+		// On an unfinished line, a small object may be a key, and any may have text around it.
 		sure := err != nil || slices.ContainsFunc(documents, func(d unwrap.Document) bool { return d.Certainty == unwrap.Sure })
-		if sure || last || rec.LineAt(len(rec.Text)) < lastLine {
+		if sure && endsInJSON || last || rec.LineAt(len(rec.Text)) < lastLine {
 			c.add(documents, err)
 		}
 	}
@@ -176,7 +178,7 @@ func (f *Files) textLayout(head []byte, last bool) (l layout, v votes) {
 			l.start = headerEnd(head, rec.Line-1)
 		}
 		switch line := rec.Text; {
-		case insideJSON.Match(line[:min(len(line), 256)]):
+		case isInsideJSON(line):
 			v.unclear++
 		case isOnlyJSON(line):
 			v.json++
@@ -188,7 +190,9 @@ func (f *Files) textLayout(head []byte, last bool) (l layout, v votes) {
 	return l, v
 }
 
-// insideJSON matches a line that may be from the middle of a JSON text.
+// isInsideJSON reports whether a line may be from the middle of a JSON text.
+func isInsideJSON(line []byte) bool { return insideJSON.Match(line[:min(len(line), 256)]) }
+
 var insideJSON = regexp.MustCompile(`^([\s,}\]]|"[^"]*"\s*:|\[\s*([{"]|$))`)
 
 // isOnlyJSON reports whether a line is JSON objects and nothing else. A first

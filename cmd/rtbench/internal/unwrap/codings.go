@@ -169,9 +169,9 @@ func (f *Finder) binary(data []byte, c context) {
 		f.unpacked += len(data)
 		c.codings |= Gzip
 	}
-	if kind, certainty := ProtobufKind(data); certainty == Sure || certainty == Likely && (c.role == named || c.chosen) {
+	if kind, certainty := ProtobufKind(data); certainty == Likely && (c.role == named || c.chosen) || certainty == Sure || startsAsProtobuf(data) {
 		c.codings |= Protobuf
-		f.keep(data, orKind(kind, c.hint, f.Kind), certainty, c)
+		f.keep(data, orKind(kind, c.hint, f.Kind), Sure, c)
 		return
 	}
 	f.layer(data, c, 0)

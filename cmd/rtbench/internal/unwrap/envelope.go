@@ -179,6 +179,8 @@ func (f *Finder) consider(object []byte, s signs, c context) {
 	case bare && certainty != 0:
 	case certainty != Likely:
 		return
+	case kind == AnyKind && c.hint == Request && c.depth > 2: // such as the http.request.id of a web server
+		return
 	case c.role == named:
 	case c.role == carrier && s.id:
 	case s.id && s.requestObject && c.hint != Response:

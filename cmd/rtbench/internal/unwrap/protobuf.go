@@ -3,6 +3,7 @@ package unwrap
 import (
 	"bytes"
 	"cmp"
+	"unicode/utf8"
 
 	"google.golang.org/protobuf/encoding/protowire"
 )
@@ -15,7 +16,7 @@ func (f *Finder) InMessage(message []byte) ([]Document, error) {
 		f.binary(message, context{role: carrier})
 		return f.settle()
 	}
-	if _, certainty := ProtobufKind(message); certainty != 0 && len(message) > 0 && !IsJSON(message) {
+	if _, certainty := ProtobufKind(message); (certainty != 0 || startsAsProtobuf(message)) && len(message) > 0 && !IsJSON(message) {
 		return f.InProtobuf(message), nil
 	}
 	if IsJSON(message) {
@@ -61,8 +62,8 @@ func ProtobufKind(message []byte) (kind Kind, certainty Certainty) {
 			kind = Response
 		case number >= 6:
 			kind = Request
-		case kind == AnyKind && isText(value): // bidid, cur and customdata, where a request has objects
-			kind = Response
+		case isText(value): // bidid, cur and customdata, where a request has objects
+			kind = cmp.Or(kind, Response)
 		case len(value) > 0:
 			kind = Request
 		}
@@ -71,6 +72,15 @@ func ProtobufKind(message []byte) (kind Kind, certainty Certainty) {
 		return kind, 0
 	}
 	return kind, certainty
+}
+
+// startsAsProtobuf knows even a message that is cut short, by an ID with an
+// impression or a seat after it.
+func startsAsProtobuf(data []byte) bool {
+	const idTag, itemTag = "\x0a", "\x12"
+	rest, ok := bytes.CutPrefix(data, []byte(idTag))
+	id, n := protowire.ConsumeBytes(rest)
+	return ok && isText(id) && utf8.Valid(id) && bytes.HasPrefix(rest[n:], []byte(itemTag))
 }
 
 // kindOfItem tells an impression from a seat's bids. The first field of the one

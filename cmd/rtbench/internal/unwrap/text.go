@@ -107,13 +107,11 @@ func isFragment(before, after []byte) bool {
 	case after[0] == ',':
 		next := rawjson.SkipSpace(after, 1)
 		_, value := cutKey(after, next)
-		end := rawjson.ValueEnd(after, next)
-		return value >= 0 || end >= 0 && after[next] == '{' && closes(after[end:])
+		return value >= 0 || next < len(after) && after[next] == '{'
 	}
-	return closes(after) && !bytes.HasSuffix(before, []byte{after[0] - 2}) // in ASCII, the opener of either kind
+	closes := after[0] == '}' || after[0] == ']'
+	return closes && !bytes.HasSuffix(before, []byte{after[0] - 2}) // in ASCII, the opener of either kind
 }
-
-func closes(text []byte) bool { return len(text) > 0 && (text[0] == '}' || text[0] == ']') }
 
 // opensValue holds the bytes at which codingAt may find something.
 var opensValue = [256]bool{'{': true, '[': true, '#': true, '%': true, 'e': true, 'H': true, 'C': true, 'W': true}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/vm/runtime"
@@ -39,6 +40,16 @@ func functions() []expr.Option {
 				return []any{}, nil
 			}
 			return args[0], nil
+		}),
+		expr.Function("$present", func(args ...any) (any, error) {
+			all, ok := args[0].([]any)
+			if !ok {
+				return args[0], nil
+			}
+			if all = slices.DeleteFunc(slices.Clone(all), func(element any) bool { return element == nil }); len(all) == 0 {
+				return nil, nil
+			}
+			return all, nil
 		}),
 		expr.Function("$text", func(args ...any) (any, error) {
 			switch value := args[0].(type) {

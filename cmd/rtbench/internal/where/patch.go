@@ -34,7 +34,9 @@ var (
 	// testers are the builtins that take an array and a condition.
 	testers = []string{"all", "any", "one", "none", "filter", "count", "find", "findIndex", "findLast", "findLastIndex"}
 	// ofArrays are the others for which nil is an empty array.
-	ofArrays = []string{"len", "map", "sum", "first", "last", "reduce", "groupBy", "sortBy", "flatten", "uniq", "join"}
+	ofArrays = []string{"len", "map", "first", "last", "reduce", "groupBy", "sortBy", "flatten", "uniq", "join"}
+	// ofNumbers leave out the elements that are nil.
+	ofNumbers = []string{"sum", "min", "max", "mean", "median"}
 	// ofAnything are those that take nil as it is.
 	ofAnything = []string{"type", "toJSON"}
 )
@@ -108,6 +110,14 @@ func (p *patcher) member(n *ast.MemberNode) ast.Node {
 func builtin(n *ast.BuiltinNode) ast.Node {
 	switch {
 	case len(n.Arguments) == 0, slices.Contains(ofAnything, n.Name):
+	case n.Name == "sum" && len(n.Arguments) == 2:
+		if term, ok := n.Arguments[1].(*ast.PredicateNode); ok {
+			term.Node = &ast.BinaryNode{Operator: "??", Left: term.Node, Right: &ast.IntegerNode{}}
+		}
+		n.Arguments[0] = call("array", n.Arguments[0])
+	case slices.Contains(ofNumbers, n.Name) && len(n.Arguments) == 1:
+		n.Arguments[0] = call("present", n.Arguments[0])
+		return unlessNil(n.Arguments[0], n)
 	case slices.Contains(testers, n.Name):
 		if test, ok := n.Arguments[len(n.Arguments)-1].(*ast.PredicateNode); ok {
 			test.Node = call("truth", test.Node)
@@ -116,7 +126,13 @@ func builtin(n *ast.BuiltinNode) ast.Node {
 	case slices.Contains(ofArrays, n.Name):
 		n.Arguments[0] = call("array", n.Arguments[0])
 	default:
-		return unlessNil(n.Arguments[0], n)
+		var result ast.Node = n
+		for _, argument := range n.Arguments {
+			if _, ok := argument.(*ast.PredicateNode); !ok {
+				result = unlessNil(argument, result)
+			}
+		}
+		return result
 	}
 	return n
 }
