@@ -107,7 +107,7 @@ func (j *job) withTopics(files *source.Files) (source.Source, error) {
 		return nil, &exitError{exitTrouble, errors.New("with --follow or --group, a topic must be the only input")}
 	}
 	if t.registry == nil && (readsTopics || t.metrics != "" || t.writesTopics()) {
-		t.registry = kafka.NewMetrics()
+		t.registry = kafka.NewMetrics(j.badRecords.Load)
 		t.consumer.Metrics, t.consumer.Warn, t.consumer.Sync = t.registry, j.diagnose, t.sync
 		if err := errors.Join(j.serveMetrics(), t.connect(j.cmd.Context(), t.consumer.Options)); err != nil {
 			return nil, &exitError{exitTrouble, err}

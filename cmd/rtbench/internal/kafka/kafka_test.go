@@ -41,7 +41,7 @@ func topicAt(t *testing.T, url string) Topic {
 }
 
 func defaults(t *testing.T) Options {
-	return Options{Timeout: time.Minute, Warn: t.Logf, Metrics: NewMetrics()}
+	return Options{Timeout: time.Minute, Warn: t.Logf, Metrics: NewMetrics(func() int64 { return 0 })}
 }
 
 func alone(t *testing.T) ConsumerOptions {

@@ -17,8 +17,8 @@ type Metrics struct {
 	lag, up                           *prometheus.GaugeVec
 }
 
-// NewMetrics returns metrics that stand at zero.
-func NewMetrics() *Metrics {
+// NewMetrics returns metrics that stand at zero. They ask badRecords for its count.
+func NewMetrics(badRecords func() int64) *Metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	factory := promauto.With(prometheus.WrapRegistererWithPrefix("rtbench_kafka_", registry))
@@ -28,6 +28,8 @@ func NewMetrics() *Metrics {
 	gauges := func(name, help string, labels ...string) *prometheus.GaugeVec {
 		return factory.NewGaugeVec(prometheus.GaugeOpts{Name: name, Help: help}, labels)
 	}
+	factory.NewCounterFunc(prometheus.CounterOpts{Name: "bad_records_total", Help: "Bad records that were reported, and sent to no topic of rejects."},
+		func() float64 { return float64(badRecords()) })
 	return &Metrics{
 		registry:      registry,
 		consumed:      counters("consumed_records_total", "Messages read and handled."),

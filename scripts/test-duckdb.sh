@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Exports a log of made-up auctions, has DuckDB read the files, and fails unless
+# it finds what rtbench stats and fmt find. It also runs the SQL of docs/parquet.md.
+set -euo pipefail
+# shellcheck source=scripts/duckdb-lib.sh
+source "$(dirname "$0")/duckdb-lib.sh"
+
+cd "$work"
+./drill auctions 30000 >log.jsonl
+# DuckDB's guess at a schema fails on a record like this one, so far into a log.
+echo '{"id":"late","imp":[{"id":"1","bidfloor":"2","qty":{"multiplier":1.5},"mine":[1]}],"bcat":[],"ext":{"late":true}}' >>log.jsonl
+
+./rtbench export log.jsonl --output requests.parquet --responses responses.parquet --roll-size 8MB
+[[ -f requests-00002.parquet ]] || fail "the files did not roll"
+./rtbench stats --format json --top 0 log.jsonl >stats.json
+./rtbench fmt --compact log.jsonl >normalised.jsonl
+"$python" "$root/scripts/check-parquet.py" "$root/docs/parquet.md" || fail "DuckDB does not agree"

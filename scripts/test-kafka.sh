@@ -1,0 +1,119 @@
+#!/usr/bin/env bash
+# Starts a real Apache Kafka on loopback, and runs two workers that validate,
+# normalise and redact one topic into another. While the records flow, it kills
+# one worker and then the broker, and fails if a record is lost or out of order.
+# Last, it measures the CPU time that one worker needs for the same topic.
+#
+# RECORDS (200000) sets their number. They take about 4 KB each in TMPDIR.
+set -euo pipefail
+# shellcheck source=scripts/http-lib.sh
+source "$(dirname "$0")/http-lib.sh"
+
+kafka_version=4.4.0 records=${RECORDS:-200000}
+await_seconds=240
+
+need java=default-jre-headless mvn=maven curl
+(cd "$root" && go build -o "$work" ./cmd/rtbench ./cmd/rtbench/internal/drill)
+
+cat >"$work/pom.xml" <<END
+<project>
+  <modelVersion>4.0.0</modelVersion><groupId>test</groupId><artifactId>broker</artifactId><version>0</version>
+  <dependencies>
+    <dependency><groupId>org.apache.kafka</groupId><artifactId>kafka_2.13</artifactId><version>$kafka_version</version></dependency>
+    <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-simple</artifactId><version>1.7.36</version></dependency>
+  </dependencies>
+</project>
+END
+install_kafka() { mvn --batch-mode --quiet --file "$work/pom.xml" dependency:copy-dependencies -DoutputDirectory="$work/jars" >"$work/maven.log" 2>&1; }
+install_kafka || install_kafka || fail "could not install Kafka $kafka_version"
+
+# The broker must have the same ports after its restart, so it can't pick them itself.
+{ read -r port && read -r controller_port; } < <("$work/drill" ports 2)
+cat >"$work/broker.properties" <<END
+process.roles=broker,controller
+node.id=1
+controller.quorum.voters=1@127.0.0.1:$controller_port
+controller.listener.names=CONTROLLER
+listeners=PLAINTEXT://127.0.0.1:$port,CONTROLLER://127.0.0.1:$controller_port
+advertised.listeners=PLAINTEXT://127.0.0.1:$port
+log.dirs=$work/data
+auto.create.topics.enable=false
+offsets.topic.replication.factor=1
+offsets.topic.num.partitions=1
+group.initial.rebalance.delay.ms=0
+log.cleaner.dedupe.buffer.size=8388608
+END
+java=(java -Xmx768m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp "$work/jars/*")
+"${java[@]}" kafka.tools.StorageTool format --cluster-id rtbench-test-cluster-0 --config "$work/broker.properties" >"$work/broker.log" 2>&1 ||
+	fail "could not format the broker's storage"
+
+broker_is_up() {
+	kill -0 "$broker" || fail "the broker has stopped"
+	grep -q 'Kafka Server started' "$work/broker.log"
+}
+start_broker() {
+	: >"$work/broker.log"
+	"${java[@]}" kafka.Kafka "$work/broker.properties" >>"$work/broker.log" 2>&1 &
+	broker=$!
+	await "the broker to start" broker_is_up
+}
+kill_hard() {
+	kill -KILL "$1"
+	wait "$1" || true
+} 2>/dev/null
+
+start_broker
+"$work/drill" topics "$port" raw clean rejects measured || fail "could not create the topics"
+
+url=kafka://127.0.0.1:$port
+stage=("$work/rtbench" fmt --validate --redact "$url/raw" --rejects "$url/rejects" --broker-timeout 5m)
+
+# start_worker NAME sets pid and admin.
+start_worker() {
+	: >"$work/$1.log"
+	"${stage[@]}" --output "$url/clean" --follow --group stage --session-timeout 6s --metrics 127.0.0.1:0 2>>"$work/$1.log" &
+	pid=$!
+	await "worker $1 to start" grep -q /metrics "$work/$1.log"
+	admin=$(sed -n 's|.*http://\(.*\)/metrics.*|\1|p' "$work/$1.log")
+}
+has_partitions() { (($(get "http://$1/metrics" | grep -c '^rtbench_kafka_lag_records') == $2)); }
+consumed() { echo $(($(metric "$1" 'rtbench_kafka_consumed_records_total{topic="raw"}') + 0)); }
+has_consumed() { (($(consumed "$1") >= $2)); }
+has_no_lag() { get "http://$1/metrics" | awk '/^rtbench_kafka_lag_records/ { n++; lag += $2 } END { exit n != 6 || lag }'; }
+has_caught_up() { has_no_lag "$1" && sleep 3 && has_no_lag "$1"; } # the lag is renewed every 2 s
+
+start_worker a
+a=$pid a_admin=$admin
+start_worker b
+b=$pid b_admin=$admin
+await "worker a to have its share" has_partitions "$a_admin" 3
+await "worker b to have its share" has_partitions "$b_admin" 3
+
+"$work/drill" load "$port" 0 $((records / 2)) 2>"$work/load.log" &
+load=$!
+await "records to reach worker a" has_consumed "$a_admin" $((records / 10))
+kill_hard "$a"
+wait "$load" || fail "could not write the records"
+await "worker b to take over" has_partitions "$b_admin" 6
+
+so_far=$(consumed "$b_admin")
+"$work/drill" load "$port" $((records / 2)) "$records" 2>"$work/load.log" &
+load=$!
+await "records to reach worker b" has_consumed "$b_admin" $((so_far + records / 10))
+kill_hard "$broker"
+await "worker b to miss the broker" grep -q 'no Kafka broker answers' "$work/b.log"
+start_broker
+wait "$load" || fail "could not write the records"
+await "worker b to catch up" has_caught_up "$b_admin"
+
+# Records that went to --rejects are no failure, so both commands end with status 0.
+kill -TERM "$b"
+wait "$b" || fail "worker b did not drain cleanly"
+"${stage[@]}" --output "$url/clean" --group stage 2>"$work/rest.log" || fail "a later worker failed"
+grep -q ' 0 messages read' "$work/rest.log" || fail "worker b left offsets uncommitted"
+result=$("$work/drill" check "$port" "$records") || fail "the output is wrong"
+echo "ok: Kafka $kafka_version, one of two workers killed, the broker killed and restarted: $result"
+
+TIMEFORMAT='%U %S'
+{ time "${stage[@]}" --output "$url/measured" --group measured 2>"$work/measured.log"; } 2>"$work/time" || fail "the measured worker failed"
+awk -v records="$records" '{ rate = records / ($1 + $2); printf "%.0f records a second for each core, so 200,000 a second take %.1f cores\n", rate, 200000 / rate }' "$work/time"
