@@ -5,6 +5,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 work=$(mktemp -d)
 module=github.com/rtbench/rtbench
+released=2aa1be9
 export LC_ALL=C PATH=$PATH:/usr/sbin
 
 cleanup() {
@@ -41,12 +42,21 @@ need() {
 	} >"$work/apt.log" 2>&1 || fail "could not install ${missing[*]}"
 }
 
+# need_history: ends the script, as skipped, in a copy that lacks the commits since the release.
+need_history() {
+	git -C "$root" cat-file -e "$released^{commit}" 2>/dev/null && return
+	echo "skipped: this check needs a clone with its history"
+	exit 0
+}
+
 # snapshot: commits the files of the checkout, as they are now, to a new repository, $work/repo.
 snapshot() {
 	git init --quiet --bare --initial-branch=main "$work/repo"
 	in_snapshot add --all
-	in_snapshot -c user.name=snapshot -c user.email=snapshot@example.com -c commit.gpgsign=false commit --quiet --message snapshot
+	in_snapshot "${as_nobody[@]}" commit --quiet --message snapshot
 }
+
+as_nobody=(-c user.name=snapshot -c user.email=snapshot@example.com -c commit.gpgsign=false)
 
 in_snapshot() { git -C "$root" --git-dir="$work/repo" --work-tree="$root" "$@"; }
 

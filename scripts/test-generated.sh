@@ -8,5 +8,6 @@ snapshot
 make -C "$root" generate
 changed=$(in_snapshot status --porcelain)
 [[ -z $changed ]] || fail "go generate changed files:"$'\n'"$changed"
+# The command is checked with its pin, in test-pin.sh.
 go -C "$root" mod tidy -diff
 go -C "$root/bench" mod tidy -diff

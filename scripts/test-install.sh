@@ -4,13 +4,12 @@ set -euo pipefail
 # shellcheck source=scripts/lib.sh
 source "$(dirname "$0")/lib.sh"
 
-module=github.com/rtbench/rtbench
 need git unzip
 
 check_command() {
 	local request='{"id":"1","imp":[{"id":"1","banner":{"w":"300","h":250}}]}'
 	"$1" --version
-	[[ $("$1" fmt --compact - <<<"$request" 2>/dev/null) == "${request/\"300\"/300}" ]] || fail "$1 does not mend a request"
+	[[ $("$1" fmt --compact - <<<"$request" 2>/dev/null) == "${request/\"300\"/300}" ]] || fail "$1 does not repair a request"
 	"$1" validate - <<<"$request" >/dev/null 2>&1 || fail "$1 refuses a valid request"
 	! "$1" validate - <<<'{"id":"1"}' >/dev/null 2>&1 || fail "$1 accepts a request without impressions"
 }
@@ -33,8 +32,15 @@ check_command "$PWD"/*_"$(go env GOHOSTOS)_$(go env GOHOSTARCH)"/rtbench
 snapshot
 proxy=file://$(go env GOMODCACHE)/cache/download,$(go env GOPROXY)
 flags=$(go env GOFLAGS)
-export GOPROXY=$proxy GOMODCACHE=$work/modules GOFLAGS="$flags -modcacherw -trimpath" GOBIN=$work/bin GOPRIVATE=$module
-export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=url.file://$work/repo.insteadOf GIT_CONFIG_VALUE_0=https://$module
+export GOPROXY=$proxy GOMODCACHE=$work/modules GOFLAGS="$flags -modcacherw -trimpath" GOBIN=$work/bin
+
+# The snapshot has no history, so the command needs a pin into it.
+git clone --quiet "$work/repo" "$work/clone"
+go -C "$work/clone/cmd/rtbench" mod edit -droprequire "$module"
+make -s -C "$work/clone" pin 2>"$work/pin.log" || fail "make pin"
+git -C "$work/clone" "${as_nobody[@]}" commit --quiet --all --message pin
+git -C "$work/clone" push --quiet origin main
+fetch_module_from "$work/repo"
 
 echo "with go install"
 mkdir "$work/user"
@@ -45,8 +51,17 @@ check_command "$GOBIN/rtbench"
 echo "with go get"
 go mod init example.com/user 2>/dev/null
 go get "$module/openrtb@main" 2>"$work/get.log" || fail "go get"
-go get -tool "$module/cmd/rtbench@main" 2>"$work/get.log" || fail "go get -tool"
+go get -tool "$module/cmd/rtbgen@main" 2>"$work/get.log" || fail "go get -tool rtbgen"
 cp "$root/examples/impext/main.go" "$root/examples/impext/main_test.go" .
+go generate .
+go test .
+others=$(go mod edit -json | sed -n 's/.*"Path": "\(.*\)".*/\1/p' | grep -v -e "^$module" -e '^example.com/' -e '^golang.org/x/' -e klauspost/compress || true)
+[[ -z $others ]] || fail "the library makes its users require"$'\n'"$others"
+
+echo "with go get -tool"
+go get -tool "$module/cmd/rtbench@main" 2>"$work/get.log" || fail "go get -tool rtbench"
+rm ./*_gen.go
+sed -i.released 's/go tool rtbgen/go tool rtbench gen/' main.go
 go generate .
 go test .
 echo "ok: installed from the archives, with go install and with go get"

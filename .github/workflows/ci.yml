@@ -11,9 +11,11 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # the checks of the API and the pin read earlier commits
       - uses: actions/setup-go@v6
         with:
           go-version: 1.26.x
