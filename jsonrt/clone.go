@@ -7,12 +7,6 @@ import (
 	"github.com/rtbench/rtbench/internal/mem"
 )
 
-// Batch hands out the values of one type for one copy, from one allocation.
-type Batch[T any] = mem.Batch[T]
-
-// Blocks lets the batches of a generated cloner, of type C, share an allocation.
-type Blocks[C any] = mem.Blocks[C]
-
 // Cloner holds the memory of a deep copy. Generated code first counts what the
 // copy needs, then calls [Cloner.Allocate], then copies.
 type Cloner struct {
@@ -29,9 +23,9 @@ type Cloner struct {
 // Allocate makes one allocation for all that holds no pointers.
 func (c *Cloner) Allocate() {
 	floats, ints, bytes := mem.Carve(c.Floats.Want, c.Ints.Want, c.Bytes.Want)
-	mem.Supply(&c.Floats, floats)
-	mem.Supply(&c.Ints, ints)
-	mem.Supply(&c.Bytes, bytes)
+	c.Floats.memory().Supply(floats)
+	c.Ints.memory().Supply(ints)
+	c.Bytes.memory().Supply(bytes)
 }
 
 // Reuse prepares for a copy that overwrites the last one, and shares its strings
@@ -82,7 +76,7 @@ func (c *Cloner) relocate(s string) (string, bool) {
 func (c *Cloner) copyString(s string) string {
 	switch {
 	case s != "":
-		copied := mem.Take(&c.Bytes, len(s))
+		copied := c.Bytes.memory().Take(len(s))
 		copy(copied, s)
 		return asString(copied)
 	case IsMissing(s):
@@ -107,7 +101,7 @@ func (c *Cloner) StringPtr(p *string) *string {
 	if !ok {
 		s = c.copyString(s)
 	}
-	copied := mem.Next(&c.Strings)
+	copied := c.Strings.memory().Next()
 	*copied = s
 	return copied
 }
@@ -125,7 +119,7 @@ func (c *Cloner) StringSlice(values []string) []string {
 	if len(values) == 0 {
 		return []string{}
 	}
-	copied := mem.Take(&c.Strings, len(values))
+	copied := c.Strings.memory().Take(len(values))
 	for i, s := range values {
 		moved, ok := c.relocate(s)
 		if !ok {
@@ -138,7 +132,7 @@ func (c *Cloner) StringSlice(values []string) []string {
 
 // CloneIntPtr copies *p.
 func CloneIntPtr[T ~int](c *Cloner, p *T) *T {
-	copied := mem.Next(&c.Ints)
+	copied := c.Ints.memory().Next()
 	*copied = int(*p)
 	return intAs[T](copied)
 }
@@ -148,7 +142,7 @@ func CloneInts[T ~int](c *Cloner, values []T) []T {
 	if len(values) == 0 {
 		return []T{}
 	}
-	copied := intsAs[T](mem.Take(&c.Ints, len(values)))
+	copied := intsAs[T](c.Ints.memory().Take(len(values)))
 	copy(copied, values)
 	return copied
 }

@@ -9,10 +9,10 @@ type Batch[T any] struct {
 }
 
 // Supply gives a new batch its memory.
-func Supply[T any](b *Batch[T], items []T) { b.items = items }
+func (b *Batch[T]) Supply(items []T) { b.items = items }
 
 // Take returns n values, at least one.
-func Take[T any](b *Batch[T], n int) []T {
+func (b *Batch[T]) Take(n int) []T {
 	start := b.used
 	if start+n > len(b.items) {
 		b.items, start = make([]T, max(n, b.Want, 2*len(b.items))), 0
@@ -22,7 +22,7 @@ func Take[T any](b *Batch[T], n int) []T {
 }
 
 // Next returns one value.
-func Next[T any](b *Batch[T]) *T {
+func (b *Batch[T]) Next() *T {
 	if n := b.used; uint(n) < uint(len(b.items)) {
 		b.used++
 		return &b.items[n]
@@ -38,26 +38,4 @@ func (b *Batch[T]) Reuse() {
 		b.items = nil
 	}
 	b.used = 0
-}
-
-// Ptr returns a shallow copy of *p.
-func (b *Batch[T]) Ptr(p *T) *T {
-	copied := Next(b)
-	*copied = *p
-	return copied
-}
-
-// Slice returns a shallow copy of s.
-func (b *Batch[T]) Slice(s []T) []T {
-	switch len(s) {
-	case 0:
-		return []T{}
-	case 1: // the usual length, which needs no call
-		copied := Take(b, 1)
-		copied[0] = s[0]
-		return copied
-	}
-	copied := Take(b, len(s))
-	copy(copied, s)
-	return copied
 }

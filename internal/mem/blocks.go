@@ -120,8 +120,8 @@ func (b *blocks) describe(c reflect.Type) {
 func appendKinds(kinds []kind, c reflect.Type, offset uintptr) []kind {
 	plain := []reflect.Type{reflect.TypeFor[byte](), reflect.TypeFor[int](), reflect.TypeFor[float64]()}
 	for field := range c.Fields() {
-		if batch, ok := reflect.Zero(reflect.PointerTo(field.Type)).Interface().(anyBatch); ok {
-			if item := batch.itemType(); !slices.Contains(plain, item) {
+		if item, ok := batchItem(field.Type); ok {
+			if !slices.Contains(plain, item) {
 				kinds = append(kinds, kind{offset + field.Offset, rand.Uint64()<<32 | uint64(item.Size()), item})
 			}
 		} else if field.Anonymous && field.Type.Kind() == reflect.Struct {
@@ -131,6 +131,14 @@ func appendKinds(kinds []kind, c reflect.Type, offset uintptr) []kind {
 	return kinds
 }
 
-type anyBatch interface{ itemType() reflect.Type }
-
-func (*Batch[T]) itemType() reflect.Type { return reflect.TypeFor[T]() }
+// batchItem returns T, if typ is a Batch[T] or is defined as one.
+func batchItem(typ reflect.Type) (item reflect.Type, ok bool) {
+	if typ.Kind() != reflect.Struct || typ.NumField() < 2 {
+		return nil, false
+	}
+	items, want := typ.Field(1), reflect.TypeFor[Batch[byte]]().Field(1)
+	if items.Name != want.Name || items.PkgPath != want.PkgPath {
+		return nil, false
+	}
+	return items.Type.Elem(), true
+}

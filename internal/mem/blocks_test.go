@@ -63,14 +63,14 @@ func TestTheCollectorSeesIntoBlocks(t *testing.T) {
 			for range 50 {
 				c := wanting(rng, 80)
 				blocks.Supply(c)
-				kept, lists = append(kept, Take(&c.named, c.named.Want)), append(lists, Take(&c.lists, c.lists.Want))
+				kept, lists = append(kept, c.named.Take(c.named.Want)), append(lists, c.lists.Take(c.lists.Want))
 				for n := range kept[len(kept)-1] {
 					kept[len(kept)-1][n] = named{n, new(text(n))}
 				}
 				for n := range lists[len(lists)-1] {
 					lists[len(lists)-1][n] = listed{rng.Float64(), []string{text(n)}}
 				}
-				for n, flags := 0, Take(&c.flags, c.flags.Want); n < len(flags); n++ {
+				for n, flags := 0, c.flags.Take(c.flags.Want); n < len(flags); n++ {
 					flags[n] = true
 				}
 			}
@@ -103,7 +103,7 @@ func TestLayoutsAreBounded(t *testing.T) {
 		var c several
 		c.texts.Want, c.named.Want = want, want
 		blocks.Supply(&c)
-		if got := Take(&c.named, want); len(got) != want {
+		if got := c.named.Take(want); len(got) != want {
 			t.Errorf("took %d values, want %d", len(got), want)
 		}
 	}
@@ -116,9 +116,10 @@ func TestABatchThatWantedTooFewAllocatesAgain(t *testing.T) {
 	var blocks Blocks[several]
 	c := wanting(rand.New(rand.NewPCG(1, 0)), 1)
 	blocks.Supply(c)
-	list := c.lists.Ptr(&listed{price: 2})
+	list := c.lists.Next()
+	list.price = 2
 	for n := range 100 {
-		c.named.Ptr(&named{size: n})
+		c.named.Next().size = n
 	}
 	if list.price != 2 || len(c.ints.items) != 0 {
 		t.Errorf("got the price %v and room for %d ints, want 2 and 0", list.price, len(c.ints.items))
