@@ -98,7 +98,7 @@ func (r *Reader) end(lastLine int) (Record, error) {
 		return Record{}, r.err
 	}
 	r.array.state = outside
-	return r.array.unclosed(lastLine, "the end of the input"), nil
+	return r.array.unclosed(lastLine, EndOfInput), nil
 }
 
 func (a *array) unclosed(line int, found string) Record {

@@ -27,9 +27,9 @@ type Record struct {
 	Line int // where it starts, from 1
 	Flaw *Flaw
 
-	// AtMargin marks an object that starts its line, with nothing seen right after
-	// it, and InArray an element of a top-level array. What is neither may be a
-	// part of a document whose start is missing.
+	// AtMargin marks an object that is not indented at either end, with nothing
+	// seen right after it. InArray marks an element of a top-level array. What is
+	// neither may be a part of a document whose start is missing.
 	AtMargin, InArray bool
 
 	// wholeLine marks a line that was not looked into, and so may hold more
@@ -47,6 +47,9 @@ type Flaw struct {
 	Want, Found string // safe to print
 	TooLarge    bool
 }
+
+// EndOfInput is what a Flaw has Found if more input could have made it whole.
+const EndOfInput = "the end of the input"
 
 func (f *Flaw) Error() string { return "want " + f.Want + ", found " + f.Found }
 
@@ -156,9 +159,10 @@ func (r *Reader) object() (Record, error) {
 		case closed:
 			end := r.scanner.pos
 			rec := Record{Text: text[:end:end], Line: r.line, InArray: r.array.inside()}
-			rec.AtMargin = r.atMargin() && (end == len(text) || isSpace(text[end]))
+			atMargin := r.atMargin() && (end == len(text) || isSpace(text[end]))
 			r.advance(end)
 			r.multiline = r.line > rec.Line
+			rec.AtMargin = atMargin && (!r.multiline || text[end-2] == '\n')
 			return rec, nil
 		case faulty:
 			rec, _ := r.damaged(r.scanner.pos, r.peekLine(r.scanner.pos, excerpt))

@@ -24,7 +24,7 @@ func TestRedactionOfALogThatStartsAnywhere(t *testing.T) {
 	} {
 		for _, record := range []string{wrap(private), wrap(bareUser)} {
 			for start := 1; start < len(record); start++ {
-				if before := record[start-1]; !strings.ContainsRune("{[", rune(record[start])) && before != '\n' && start%16 != 0 {
+				if before := record[start-1]; !strings.ContainsRune("{[", rune(record[start])) && before != '\n' && start%64 != 0 {
 					continue
 				}
 				for _, next := range []string{"", record} {

@@ -114,7 +114,7 @@ func (r *messageReader) Next() (rec frame.Record, err error) {
 		if length == 0 {
 			want = "the length of a protobuf message"
 		}
-		return frame.Record{Line: r.count, Flaw: &frame.Flaw{Want: want, Found: "the end of the input"}}, nil
+		return frame.Record{Line: r.count, Flaw: &frame.Flaw{Want: want, Found: frame.EndOfInput}}, nil
 	}
 	return rec, err
 }

@@ -137,7 +137,7 @@ func (f *Files) jsonLayout(head []byte, last bool) (l layout, objects int) {
 		}
 		unfinished := !last && rec.LineAt(len(rec.Text)) >= lastLine-1 && len(bytes.TrimSpace(records.Unread())) == 0
 		if rec.Flaw != nil {
-			l.damaged = l.damaged || !unfinished
+			l.damaged = l.damaged || !unfinished || rec.Flaw.Found != frame.EndOfInput
 			continue
 		}
 		documents, err := finder.InJSON(rec.Text)
