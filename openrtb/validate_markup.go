@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/rtbench/rtbench/internal/markup"
+	"github.com/rtbench/rtbench/internal/mem"
+	"github.com/rtbench/rtbench/jsonrt"
 )
 
 // mediaOfMarkup holds the media types that each kind of markup can serve.
@@ -40,7 +42,7 @@ func (c *checker) markup(at *place, b *Bid, imp *Imp) mediaSet {
 		c.report(ruleMarkupQuoted, at, key, encodedTwice)
 	case kind == markup.Escaped:
 		c.reportText(ruleMarkupUnknown, at, key, text, "is percent-encoded or escaped, which not every exchange undoes")
-	case kind == markup.Unknown && expected != allMedia:
+	case kind == markup.Unknown && c.wants(ruleMarkupUnknown) && (expected != allMedia || isBrokenObject(text)):
 		c.reportText(ruleMarkupUnknown, at, key, text, "is not HTML, VAST or a native ad")
 	case media != 0 && media&expected == 0:
 		c.wrongMarkup(at, key, kind, b)
@@ -54,6 +56,10 @@ func (c *checker) markup(at *place, b *Bid, imp *Imp) mediaSet {
 		return allMedia
 	}
 	return media
+}
+
+func isBrokenObject(text string) bool {
+	return strings.HasPrefix(text, "{") && jsonrt.Check(mem.AsBytes(text)) != nil
 }
 
 func (c *checker) wrongMarkup(at *place, key string, kind markup.Kind, b *Bid) {

@@ -1,6 +1,10 @@
 package openrtb
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+	"testing"
+)
 
 var dependentRuleCases = []ruleCase{
 	{inVideo(`"skip":1,"skipmin":15,"skipafter":5,"podid":"p","podseq":1,"slotinpod":-1,"maxseq":3`), ""},
@@ -60,6 +64,7 @@ var markupRuleCases = map[string][]ruleCase{
 		{withAd(inlineVAST, `,"mtype":3,"protocol":3,"slotinpod":1`), ""},
 		{withAd(`opaque`, ``), ""},
 		{withAd(`opaque`, `,"mtype":2`), "markup-unknown ADM"},
+		{withAd(`{"ver":`, ``), "markup-unknown ADM"},
 		{withAd(`%3CVAST%3E`, ``), "markup-unknown ADM"},
 		{withAd(inlineVAST, `,"mtype":1`), "markup-type ADM"},
 		{withAd(`<div></div>`, `,"mtype":2`), "markup-type ADM"},
@@ -106,4 +111,27 @@ var markupRuleCases = map[string][]ruleCase{
 		{withAd(`<VAST version="2.0"><InLine><Impression><![CDATA[http://a.example]]>`, ``), "insecure-asset ADM"},
 		{withAd(`<a href="http://a.example/">`, `,"lurl":"http://a.example/"`), "insecure-url BID.lurl, insecure-url ADM"},
 	},
+}
+
+// FuzzValidateMarkup holds that markup gives only printable findings, and that
+// nothing but a failure to parse makes a native request an error.
+func FuzzValidateMarkup(f *testing.F) {
+	f.Add(offerText, `{"native":{`+adLink+`,`+titleAd+`}}`, "DBACNY~"+goodConsent+"~1YNN")
+	f.Add(`{"native":"{}"}`, inlineVAST, "DBABjw~B")
+	f.Fuzz(func(t *testing.T, offer, adm, gpp string) {
+		req := &BidRequest{ID: "r", Regs: &Regs{GPP: &gpp, GPPSID: []int{2}}, Imp: []Imp{
+			{ID: "1", Secure: new(1), Native: &Native{Request: offer + " "}},
+			{ID: "2", Secure: new(1), Banner: &Banner{}, Video: &Video{MIMEs: []string{"video/mp4"}}},
+		}}
+		resp := &BidResponse{ID: "r", SeatBid: []SeatBid{{Bid: []Bid{{ImpID: "1", AdM: &adm}, {ImpID: "2", AdM: &adm, NURL: &gpp}}}}}
+		ofRequest := Validate(req)
+		if HasErrors(ofRequest) != hasRule(ofRequest, "native-request") {
+			t.Errorf("got %v", ofRequest)
+		}
+		for _, finding := range append(ofRequest, ValidateResponse(resp, req)...) {
+			if line := finding.String(); len(line) > 600 || strings.ContainsFunc(line, func(r rune) bool { return !strconv.IsPrint(r) }) {
+				t.Errorf("unsafe finding %q", line)
+			}
+		}
+	})
 }
