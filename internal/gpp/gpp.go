@@ -95,27 +95,28 @@ func readHeader(header string, listed *Sections) bool {
 // bitReader reads six bits from each character of URL-safe base64.
 type bitReader struct {
 	text   string
-	held   int // the character being read
-	left   int // how many of its bits are unread
+	held   uint32 // its lowest bits are those that were decoded but not yet read
+	left   uint   // how many those are
 	failed bool
 }
 
 const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
 
-func (r *bitReader) number(width int) (n int) {
-	for range width {
-		if r.left == 0 {
-			if r.text == "" || r.failed {
-				r.failed = true
-				return 0
-			}
-			r.held, r.left, r.text = strings.IndexByte(alphabet, r.text[0]), 6, r.text[1:]
-			r.failed = r.held < 0
+// number reads up to 12 bits. At the end of the text, or at a foreign character, it returns 0.
+func (r *bitReader) number(width uint) int {
+	for ; r.left < width; r.left += 6 {
+		digit := -1
+		if r.text != "" {
+			digit = strings.IndexByte(alphabet, r.text[0])
 		}
-		r.left--
-		n = n<<1 | r.held>>r.left&1
+		if digit < 0 {
+			r.failed = true
+			return 0
+		}
+		r.held, r.text = r.held<<6|uint32(digit), r.text[1:]
 	}
-	return n
+	r.left -= width
+	return int(r.held >> r.left & (1<<width - 1))
 }
 
 // fibonacci reads bits that stand for 1, 2, 3, 5, 8 and so on, up to two ones in a row.
