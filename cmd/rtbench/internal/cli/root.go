@@ -87,6 +87,7 @@ func newRootCommand() *cobra.Command {
 
 	root.AddCommand(
 		newValidateCommand(),
+		newRulesCommand(),
 		newFmtCommand(),
 		newSelectCommand(),
 		newStatsCommand(),
