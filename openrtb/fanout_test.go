@@ -298,3 +298,32 @@ func TestWarmFanOutDoesNotAllocate(t *testing.T) {
 		t.Errorf("%v allocations, want 0", allocs)
 	}
 }
+
+// BenchmarkFanOut serves ten bidders under three policies and two versions.
+func BenchmarkFanOut(b *testing.B) {
+	var requests []*openrtb.BidRequest
+	for _, text := range sample.Requests(1, 64) {
+		req, err := openrtb.Parse(text)
+		if err != nil {
+			b.Fatal(err)
+		}
+		requests = append(requests, req)
+	}
+	policies := []openrtb.RedactPolicy{{}, openrtb.DefaultRedactPolicy(), {TruncateIPs: true, CoarseGeo: true}}
+	variants := make([]openrtb.Variant, 10)
+	for i := range variants {
+		variants[i] = openrtb.Variant{
+			Imps:     []openrtb.ImpVariant{{BidFloor: 1.25, Ext: []byte(`{"bidder":{"placement":7}}`)}},
+			BuyerUID: "buyer", SChainNode: &openrtb.SupplyChainNode{ASI: "x.example", SID: "1"},
+			Policy: policies[i%len(policies)], Version: []openrtb.Version{openrtb.Version25, openrtb.Version26}[i%2],
+		}
+	}
+	b.ReportAllocs()
+	var bodies [][]byte
+	for i := 0; b.Loop(); i++ {
+		var err error
+		if bodies, err = openrtb.FanOut(bodies, requests[i%len(requests)], variants); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

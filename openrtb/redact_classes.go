@@ -146,8 +146,9 @@ func redactJSON(r *redactor, field *json.RawMessage, about subject) {
 	}
 	// A bare value has no key to judge it by.
 	if !isContainer(text) || jsonrt.Check(text) != nil {
-		*field = nil
-		r.withheld.add()
+		if *field = nil; !isBlank(text) {
+			r.withheld.add()
+		}
 	} else if left, result := r.scrubJSON(text, about, 0); result == changed {
 		if *field = nil; !rawjson.Empty(left) {
 			*field = r.memory.raw(left)

@@ -57,9 +57,9 @@ func (r *redactor) treatmentOf(key []byte, about subject) (treatment, subject) {
 	user, device, inEIDs := about&aboutUser != 0, about&aboutDevice != 0, about&aboutEIDs != 0
 	var buf [longestName]byte
 	switch string(plainName(&buf, key)) {
-	case "user":
+	case "user", "users", "userinfo":
 		return keepMember, about&^aboutEIDs | aboutUser
-	case "device":
+	case "device", "devices", "deviceinfo":
 		return keepMember, about&^aboutEIDs | aboutDevice
 	case "geo", "location":
 		return keepMember, about | aboutPlace
@@ -100,7 +100,7 @@ func (r *redactor) treatmentOf(key []byte, about subject) (treatment, subject) {
 		return treatIf(r.chose(chooseIPs), truncateMember), about
 	case "lat", "lon", "lng", "latitude", "longitude":
 		return treatIf(r.chose(chooseGeo), roundMember), about
-	case "zip", "zipcode", "postalcode", "latlon", "latlong", "coordinates":
+	case "zip", "zipcode", "postalcode", "latlon", "latlong", "coordinates", "geocriteriaid":
 		return treatIf(r.chose(chooseGeo), removeMember), about
 	case "accuracy":
 		return treatIf(about&aboutPlace != 0 && r.chose(chooseGeo), removeMember), about

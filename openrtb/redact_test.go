@@ -238,10 +238,17 @@ func TestRedactTraffic(t *testing.T) {
 // FuzzRedactExt holds that what is left of any ext is valid, and that encoding/json finds no EIDs in it.
 func FuzzRedactExt(f *testing.F) {
 	f.Add(`{ "a" : [{"id":1 , "ip":"192.0.2.1"}], "EID\u0053" : [1] , "lat":1.234 }`)
+	f.Add(`{"a":"{\"b\":\"x?%22ip%22%3A1\",\"id\":2}","c":["eyJpZCI6MX0=","https://a.example/?q"]}`)
+	hashing := openrtb.SharingRedactPolicy()
+	hashing.DropExt, hashing.HashKey = false, "key"
 	f.Fuzz(func(t *testing.T, ext string) {
+		hashed := openrtb.BidRequest{User: &openrtb.User{Ext: guardedExt(t, ext)}}
+		if _ = openrtb.RedactRequest(&hashed, hashing); len(hashed.User.Ext) > 0 && !json.Valid(hashed.User.Ext) {
+			t.Fatalf("hashing left %s", hashed.User.Ext)
+		}
 		req := openrtb.BidRequest{User: &openrtb.User{Ext: guardedExt(t, ext)}}
 		openrtb.Redact(&req, openrtb.DefaultRedactPolicy())
-		if req.User.Ext == nil {
+		if len(req.User.Ext) == 0 {
 			return
 		}
 		var left struct{ EIDs, ID json.RawMessage }

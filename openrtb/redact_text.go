@@ -199,14 +199,17 @@ func hexByte(text []byte, i int) (c byte, end int) {
 	return decoded[0], end
 }
 
-// decodeBase64 decodes the start of text in either alphabet, and returns how much it took.
+// decodeBase64 decodes the start of text in either alphabet, and returns how much
+// it took. It respells that part of text in the standard alphabet.
 func (b *textBuffers) decodeBase64(text []byte) (decoded []byte, size int) {
-	encoding := base64.RawStdEncoding
 	for ; size < len(text) && (isWordByte(text[size]) || text[size] == '+' || text[size] == '/'); size++ {
-		if text[size] == '-' || text[size] == '_' {
-			encoding = base64.RawURLEncoding
+		switch text[size] {
+		case '-':
+			text[size] = '+'
+		case '_':
+			text[size] = '/'
 		}
 	}
-	b.decoded, _ = encoding.AppendDecode(b.decoded[:0], text[:size]) // the part before a fault is judged
+	b.decoded, _ = base64.RawStdEncoding.AppendDecode(b.decoded[:0], text[:size]) // the part before a fault is judged
 	return b.decoded, size
 }

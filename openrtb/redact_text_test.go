@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"html"
 	"net/url"
 	"regexp"
@@ -30,20 +31,21 @@ func TestTextThatNamesPersonalDataIsWithheld(t *testing.T) {
 		deep = `{"a":` + quoteJSON(deep) + `}`
 	}
 	for name, text := range map[string]string{
-		"cut short":     request[:len(request)-2],
-		"log line":      "POST /bid " + request,
-		"quoted twice":  quoteJSON(request),
-		"too deep":      deep,
-		"nginx":         strings.ReplaceAll(request, `"`, `\x22`),
-		"Python":        strings.ReplaceAll(request, `"`, `'`),
-		"HTML":          html.EscapeString(request),
-		"in a query":    "https://a.example/?r=" + url.QueryEscape(url.QueryEscape(request)),
-		"base64":        base64.StdEncoding.EncodeToString([]byte(request)),
-		"base64 in URL": "https://a.example/?r=" + base64.RawURLEncoding.EncodeToString([]byte(request)) + "&v=1",
-		"gzip":          "H4sIAAAAAAAA",
-		"parameter":     "https://a.example/?v=1&amp;IFA=SECRET",
-		"uid":           "https://a.example/sync?uid=SECRET",
-		"header":        "Accept: */*\r\nX-Forwarded-For: 192.0.2.77",
+		"cut short":      request[:len(request)-2],
+		"log line":       "POST /bid " + request,
+		"quoted twice":   quoteJSON(request),
+		"too deep":       deep,
+		"nginx":          strings.ReplaceAll(request, `"`, `\x22`),
+		"Python":         strings.ReplaceAll(request, `"`, `'`),
+		"HTML":           html.EscapeString(request),
+		"in a query":     "https://a.example/?r=" + url.QueryEscape(url.QueryEscape(request)),
+		"base64":         base64.StdEncoding.EncodeToString([]byte(request)),
+		"base64 in URL":  "https://a.example/?r=" + base64.RawURLEncoding.EncodeToString([]byte(request)) + "&v=1",
+		"base64 in path": "https://a.example/" + base64.StdEncoding.EncodeToString([]byte(`{"a":"???","ifa":"SECRET"}`)) + "/pixel-1.gif",
+		"gzip":           "H4sIAAAAAAAA",
+		"parameter":      "https://a.example/?v=1&amp;IFA=SECRET",
+		"uid":            "https://a.example/sync?uid=SECRET",
+		"header":         "Accept: */*\r\nX-Forwarded-For: 192.0.2.77",
 	} {
 		req := parseForEdit(t, `{"imp":[{},{"ext":{"a":1,"b.c":[0,`+quoteJSON(text)+`]}}]}`)
 		err := openrtb.RedactRequest(req, openrtb.DefaultRedactPolicy())
@@ -82,6 +84,7 @@ func TestRedactResponse(t *testing.T) {
 		{byDefault, `{"nbr":2,"request":{"device":{"ip":"192.0.2.77"},"user":{"id":"u"}}}`, `{"nbr":2,"request":{"device":{"ip":"192.0.2.0"},"user":{}}}`, ""},
 		{byDefault, `{"customdata":"u","ext":{"debug":{"httpcalls":{}},"ms":3}}`, `{"ext":{"ms":3}}`, "ext.debug: "},
 		{byDefault, `{"ext":"u","debug":"u"}`, `{}`, "ext and 1 more: "},
+		{byDefault, `{"ext":""}`, `{}`, ""},
 		{byDefault, `{"ext":{"debug":1}}`, `{"ext":{"debug":1}}`, ""},
 		{byDefault, bid(`"nurl":"//a.example?p=${AUCTION_PRICE}","adm":"<p>"`), bid(`"nurl":"//a.example?p=${AUCTION_PRICE}","adm":"<p>"`), ""},
 		{byDefault, bid(`"adm":"<img src='//a.example?gaid=d'>"`), bid(``), "seatbid[0].bid[0].adm: "},
@@ -158,6 +161,25 @@ func TestSharedSamplesStayValid(t *testing.T) {
 		}
 		if after := openrtb.Validate(req); len(after) > before {
 			t.Fatalf("%s has the findings %v", encodeEdited(t, req), after)
+		}
+	}
+}
+
+// BenchmarkRedactHostileText shows that time is linear: each 10x must have the speed of its 1x.
+func BenchmarkRedactHostileText(b *testing.B) {
+	for name, unit := range map[string]string{"escapes": `%25\\`, "base64": "eyJa", "base64 runs": "eyJ ", "names": `a"" `, "members": `","ifa":"`} {
+		for _, times := range []int{1, 10} {
+			b.Run(fmt.Sprintf("%s/%dx", name, times), func(b *testing.B) {
+				text := "=" + strings.Repeat(unit, times*5000)
+				if name != "members" {
+					text = strings.Trim(quoteJSON(text), `"`)
+				}
+				ext := []byte(`{"a":"` + text + `"}`)
+				b.SetBytes(int64(len(ext)))
+				for b.Loop() {
+					openrtb.Redact(&openrtb.BidRequest{Ext: ext}, openrtb.DefaultRedactPolicy())
+				}
+			})
 		}
 	}
 }
