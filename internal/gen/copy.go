@@ -27,7 +27,14 @@ func emitCloner(w *writer) error {
 	if len(cloned)+len(detached) == 0 {
 		return nil
 	}
-	c := &cloner{writer: w, name: w.declare(w.prefix + "Cloner")}
+	c := &cloner{writer: w}
+	if !w.cfg.sharesArena() && w.roots[0].flat() { // the one root needs no cloner
+		for _, r := range cloned {
+			c.api(r)
+		}
+		return nil
+	}
+	c.name = w.declare(w.prefix + "Cloner")
 	for _, r := range w.roots {
 		c.batch(r.node) // Blocks takes the first batches for the roots
 	}
@@ -76,6 +83,10 @@ func (c *cloner) api(r root) {
 		c.line("func %[2]s(v *%[1]s) *%[1]s {", typ, name)
 	}
 	c.line("if v == nil {\nreturn nil\n}")
+	if r.flat() {
+		c.line("copied := *v\nreturn &copied\n}")
+		return
+	}
 	c.line("var c %s", c.name)
 	c.count(r.node, "*v")
 	c.line("c.%s.Want++\nc.Allocate()", c.batch(r.node))
@@ -147,6 +158,8 @@ func (t *node) flat() bool {
 		return !hasReferences(t.goType)
 	case kindArray:
 		return t.elem.flat()
+	case kindStruct:
+		return len(t.embeds)+len(t.transient) == 0 && !slices.ContainsFunc(t.fields, func(f *field) bool { return !f.typ.flat() })
 	}
 	return false
 }

@@ -30,15 +30,15 @@ func (dec *%[1]s) Repairs() []jsonrt.Repair {
 }`, name, d.spell(r.goType), d.arena, r.node.name)
 
 	if r.has(partParse) {
-		// A value without text needs no copy of the input, so it may as well share it.
-		d.line(`
-// %[4]s is Decode with a result that the caller owns: no later call changes it.
-func (dec *%[1]s) %[4]s(data []byte) (*%[2]s, error) {
-	if _, err := dec.Decode(data); err != nil {
-		return nil, err
-	}
-	return dec.arena.detach%[3]s(data, %[5]t), nil
-}`, name, d.spell(r.goType), r.node.name, r.parts[partParse], !r.holdsText())
+		d.line("\n// %s is Decode with a result that the caller owns: no later call changes it.", r.parts[partParse])
+		d.line("func (dec *%s) %s(data []byte) (*%s, error) {", name, r.parts[partParse], d.spell(r.goType))
+		d.line("if _, err := dec.Decode(data); err != nil {\nreturn nil, err\n}")
+		if r.flat() {
+			d.line("copied := dec.arena.root%s\nreturn &copied, nil\n}", r.node.name)
+		} else {
+			// A value without text needs no copy of the input, so it may as well share it.
+			d.line("return dec.arena.detach%s(data, %t), nil\n}", r.node.name, !r.holdsText())
+		}
 	}
 	if r.has(partParseFunction) {
 		d.line(`

@@ -162,40 +162,40 @@ func (a *bidRequestArena) decodeBidRequest(v *openrtb2.BidRequest, i int) int {
 			v.AT, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[8], i)
 		case "tmax":
-			v.TMax, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.TMax, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[9], i)
 		case "wseat":
-			v.WSeat, i = a.StringsWith(m.Value, 0)
+			v.WSeat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[10], i)
 		case "bseat":
-			v.BSeat, i = a.StringsWith(m.Value, 0)
+			v.BSeat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[11], i)
 		case "allimps":
 			v.AllImps, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[12], i)
 		case "cur":
-			v.Cur, i = a.StringsWith(m.Value, 0)
+			v.Cur, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[13], i)
 		case "wlang":
-			v.WLang, i = a.StringsWith(m.Value, 0)
+			v.WLang, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[14], i)
 		case "wlangb":
-			v.WLangB, i = a.StringsWith(m.Value, 0)
+			v.WLangB, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[15], i)
 		case "acat":
-			v.ACat, i = a.StringsWith(m.Value, 0)
+			v.ACat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[16], i)
 		case "bcat":
-			v.BCat, i = a.StringsWith(m.Value, 0)
+			v.BCat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[17], i)
 		case "cattax":
 			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[18], i)
 		case "badv":
-			v.BAdv, i = a.StringsWith(m.Value, 0)
+			v.BAdv, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[19], i)
 		case "bapp":
-			v.BApp, i = a.StringsWith(m.Value, 0)
+			v.BApp, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[20], i)
 		case "source":
 			v.Source, i = a.decodeSourcePtr(m.Value)
@@ -390,7 +390,7 @@ func (a *bidRequestArena) decodeImp(v *openrtb2.Imp, i int) int {
 			v.Secure, i = a.decodeInt8Ptr(m.Value)
 			m = a.Stored(&seen[14], i)
 		case "iframebuster":
-			v.IframeBuster, i = a.StringsWith(m.Value, 0)
+			v.IframeBuster, i = a.StringsWith(m.Value, jsonrt.Whole)
 			m = a.Stored(&seen[15], i)
 		case "rwdd":
 			v.Rwdd, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
@@ -399,7 +399,7 @@ func (a *bidRequestArena) decodeImp(v *openrtb2.Imp, i int) int {
 			v.SSAI, i = jsonrt.Int[openrtb2.AdInsertion](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[17], i)
 		case "exp":
-			v.Exp, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.Exp, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[18], i)
 		case "qty":
 			v.Qty, i = a.decodeQtyPtr(m.Value)
@@ -442,13 +442,13 @@ func (a *bidRequestArena) decodeSite(v *openrtb2.Site, i int) int {
 			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[3], i)
 		case "cat":
-			v.Cat, i = a.StringsWith(m.Value, 0)
+			v.Cat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[4], i)
 		case "sectioncat":
-			v.SectionCat, i = a.StringsWith(m.Value, 0)
+			v.SectionCat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[5], i)
 		case "pagecat":
-			v.PageCat, i = a.StringsWith(m.Value, 0)
+			v.PageCat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[6], i)
 		case "page":
 			m = a.StringMember(&v.Page, &seen[7], m.Value, 0)
@@ -469,9 +469,9 @@ func (a *bidRequestArena) decodeSite(v *openrtb2.Site, i int) int {
 			v.Content, i = a.decodeContentPtr(m.Value)
 			m = a.Stored(&seen[13], i)
 		case "keywords":
-			m = a.StringMember(&v.Keywords, &seen[14], m.Value, 0)
+			m = a.StringMember(&v.Keywords, &seen[14], m.Value, jsonrt.CSV)
 		case "kwarray":
-			v.KwArray, i = a.StringsWith(m.Value, 0)
+			v.KwArray, i = a.StringsWith(m.Value, jsonrt.Whole)
 			m = a.Stored(&seen[15], i)
 		case "inventorypartnerdomain":
 			m = a.StringMember(&v.InventoryPartnerDomain, &seen[16], m.Value, 0)
@@ -511,13 +511,13 @@ func (a *bidRequestArena) decodeApp(v *openrtb2.App, i int) int {
 			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[5], i)
 		case "cat":
-			v.Cat, i = a.StringsWith(m.Value, 0)
+			v.Cat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[6], i)
 		case "sectioncat":
-			v.SectionCat, i = a.StringsWith(m.Value, 0)
+			v.SectionCat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[7], i)
 		case "pagecat":
-			v.PageCat, i = a.StringsWith(m.Value, 0)
+			v.PageCat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[8], i)
 		case "ver":
 			m = a.StringMember(&v.Ver, &seen[9], m.Value, 0)
@@ -534,9 +534,9 @@ func (a *bidRequestArena) decodeApp(v *openrtb2.App, i int) int {
 			v.Content, i = a.decodeContentPtr(m.Value)
 			m = a.Stored(&seen[13], i)
 		case "keywords":
-			m = a.StringMember(&v.Keywords, &seen[14], m.Value, 0)
+			m = a.StringMember(&v.Keywords, &seen[14], m.Value, jsonrt.CSV)
 		case "kwarray":
-			v.KwArray, i = a.StringsWith(m.Value, 0)
+			v.KwArray, i = a.StringsWith(m.Value, jsonrt.Whole)
 			m = a.Stored(&seen[15], i)
 		case "inventorypartnerdomain":
 			m = a.StringMember(&v.InventoryPartnerDomain, &seen[16], m.Value, 0)
@@ -566,7 +566,7 @@ func (a *bidRequestArena) decodeDOOH(v *openrtb2.DOOH, i int) int {
 		case "name":
 			m = a.StringMember(&v.Name, &seen[1], m.Value, 0)
 		case "venuetype":
-			v.VenueType, i = a.StringsWith(m.Value, 0)
+			v.VenueType, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[2], i)
 		case "venuetypetax":
 			m = a.IntPtrMember(jsonrt.IntField(&v.VenueTypeTax), &seen[3], m.Value, 0)
@@ -576,7 +576,7 @@ func (a *bidRequestArena) decodeDOOH(v *openrtb2.DOOH, i int) int {
 		case "domain":
 			m = a.StringMember(&v.Domain, &seen[5], m.Value, 0)
 		case "keywords":
-			m = a.StringMember(&v.Keywords, &seen[6], m.Value, 0)
+			m = a.StringMember(&v.Keywords, &seen[6], m.Value, jsonrt.CSV)
 		case "content":
 			v.Content, i = a.decodeContentPtr(m.Value)
 			m = a.Stored(&seen[7], i)
@@ -635,13 +635,13 @@ func (a *bidRequestArena) decodeDevice(v *openrtb2.Device, i int) int {
 		case "hwv":
 			m = a.StringMember(&v.HWV, &seen[12], m.Value, 0)
 		case "h":
-			v.H, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.H, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[13], i)
 		case "w":
-			v.W, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.W, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[14], i)
 		case "ppi":
-			v.PPI, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.PPI, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[15], i)
 		case "pxratio":
 			v.PxRatio, i = a.Float64(m.Value, 0)
@@ -710,9 +710,9 @@ func (a *bidRequestArena) decodeUser(v *openrtb2.User, i int) int {
 		case "gender":
 			m = a.StringMember(&v.Gender, &seen[3], m.Value, 0)
 		case "keywords":
-			m = a.StringMember(&v.Keywords, &seen[4], m.Value, 0)
+			m = a.StringMember(&v.Keywords, &seen[4], m.Value, jsonrt.CSV)
 		case "kwarray":
-			v.KwArray, i = a.StringsWith(m.Value, 0)
+			v.KwArray, i = a.StringsWith(m.Value, jsonrt.Whole)
 			m = a.Stored(&seen[5], i)
 		case "customdata":
 			m = a.StringMember(&v.CustomData, &seen[6], m.Value, 0)
@@ -788,7 +788,7 @@ func (a *bidRequestArena) decodeRegs(v *openrtb2.Regs, i int) int {
 		case "gpp":
 			m = a.StringMember(&v.GPP, &seen[3], m.Value, 0)
 		case "gpp_sid":
-			v.GPPSID, i = a.decodeInt8Slice(m.Value)
+			v.GPPSID, i = a.decodeCSVUnderscoreInt8Slice(m.Value)
 			m = a.Stored(&seen[4], i)
 		case "ext":
 			v.Ext, i = a.Raw(m.Value)
@@ -1063,7 +1063,10 @@ func (a *bidRequestArena) decodeSupplyChainPtr(i int) (*openrtb2.SupplyChain, in
 	return v, i
 }
 
-func (a *bidRequestArena) decodeInt8Slice(i int) ([]int8, int) {
+func (a *bidRequestArena) decodeCSVUnderscoreInt8Slice(i int) ([]int8, int) {
+	if a.Splits(i, jsonrt.CSV|jsonrt.Underscore) {
+		return jsonrt.SplitInts(&a.Reader, &a.int8Slab, i, jsonrt.CSV|jsonrt.Underscore)
+	}
 	start := a.int8Slab.Len()
 	list, i := a.Array(i)
 	for ; list.More(); list, i = a.Next(list, i) {
@@ -1122,43 +1125,43 @@ func (a *bidRequestArena) decodeBanner(v *openrtb2.Banner, i int) int {
 			v.Format, i = a.decodeFormatSlice(m.Value)
 			m = a.Stored(&seen[0], i)
 		case "w":
-			v.W, i = a.decodeInt64Ptr(m.Value)
+			v.W, i = a.decodeMeasureInt64Ptr(m.Value)
 			m = a.Stored(&seen[1], i)
 		case "h":
-			v.H, i = a.decodeInt64Ptr(m.Value)
+			v.H, i = a.decodeMeasureInt64Ptr(m.Value)
 			m = a.Stored(&seen[2], i)
 		case "wmax":
-			v.WMax, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.WMax, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[3], i)
 		case "hmax":
-			v.HMax, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.HMax, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[4], i)
 		case "wmin":
-			v.WMin, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.WMin, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[5], i)
 		case "hmin":
-			v.HMin, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.HMin, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[6], i)
 		case "btype":
-			v.BType, i = a.decodeBannerAdTypeSlice(m.Value)
+			v.BType, i = a.decodeCSVBannerAdTypeSlice(m.Value)
 			m = a.Stored(&seen[7], i)
 		case "battr":
-			v.BAttr, i = a.decodeCreativeAttributeSlice(m.Value)
+			v.BAttr, i = a.decodeCSVCreativeAttributeSlice(m.Value)
 			m = a.Stored(&seen[8], i)
 		case "pos":
 			v.Pos, i = a.decodePlacementPositionPtr(m.Value)
 			m = a.Stored(&seen[9], i)
 		case "mimes":
-			v.MIMEs, i = a.StringsWith(m.Value, 0)
+			v.MIMEs, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[10], i)
 		case "topframe":
 			v.TopFrame, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[11], i)
 		case "expdir":
-			v.ExpDir, i = a.decodeExpandableDirectionSlice(m.Value)
+			v.ExpDir, i = a.decodeCSVExpandableDirectionSlice(m.Value)
 			m = a.Stored(&seen[12], i)
 		case "api":
-			v.API, i = a.decodeAPIFrameworkSlice(m.Value)
+			v.API, i = a.decodeCSVAPIFrameworkSlice(m.Value)
 			m = a.Stored(&seen[13], i)
 		case "id":
 			m = a.StringMember(&v.ID, &seen[14], m.Value, 0)
@@ -1190,34 +1193,34 @@ func (a *bidRequestArena) decodeVideo(v *openrtb2.Video, i int) int {
 	for m.More() {
 		switch m.Key {
 		case "mimes":
-			v.MIMEs, i = a.StringsWith(m.Value, 0)
+			v.MIMEs, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[0], i)
 		case "minduration":
-			v.MinDuration, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.MinDuration, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[1], i)
 		case "maxduration":
-			v.MaxDuration, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.MaxDuration, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[2], i)
 		case "startdelay":
 			v.StartDelay, i = a.decodeStartDelayPtr(m.Value)
 			m = a.Stored(&seen[3], i)
 		case "maxseq":
-			v.MaxSeq, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.MaxSeq, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[4], i)
 		case "poddur":
-			v.PodDur, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.PodDur, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[5], i)
 		case "protocols":
-			v.Protocols, i = a.decodeMediaCreativeSubtypeSlice(m.Value)
+			v.Protocols, i = a.decodeCSVMediaCreativeSubtypeSlice(m.Value)
 			m = a.Stored(&seen[6], i)
 		case "protocol":
 			v.Protocol, i = jsonrt.Int[adcom1.MediaCreativeSubtype](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[7], i)
 		case "w":
-			v.W, i = a.decodeInt64Ptr(m.Value)
+			v.W, i = a.decodeMeasureInt64Ptr(m.Value)
 			m = a.Stored(&seen[8], i)
 		case "h":
-			v.H, i = a.decodeInt64Ptr(m.Value)
+			v.H, i = a.decodeMeasureInt64Ptr(m.Value)
 			m = a.Stored(&seen[9], i)
 		case "podid":
 			m = a.StringMember(&v.PodID, &seen[10], m.Value, 0)
@@ -1225,7 +1228,7 @@ func (a *bidRequestArena) decodeVideo(v *openrtb2.Video, i int) int {
 			v.PodSeq, i = jsonrt.Int[adcom1.PodSequence](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[11], i)
 		case "rqddurs":
-			v.RqdDurs, i = a.decodeInt64Slice(m.Value)
+			v.RqdDurs, i = a.decodeMeasureCSVInt64Slice(m.Value)
 			m = a.Stored(&seen[12], i)
 		case "placement":
 			v.Placement, i = jsonrt.Int[adcom1.VideoPlacementSubtype](&a.Reader, m.Value, 0)
@@ -1240,10 +1243,10 @@ func (a *bidRequestArena) decodeVideo(v *openrtb2.Video, i int) int {
 			v.Skip, i = a.decodeInt8Ptr(m.Value)
 			m = a.Stored(&seen[16], i)
 		case "skipmin":
-			v.SkipMin, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.SkipMin, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[17], i)
 		case "skipafter":
-			v.SkipAfter, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.SkipAfter, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[18], i)
 		case "sequence":
 			v.Sequence, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
@@ -1255,28 +1258,28 @@ func (a *bidRequestArena) decodeVideo(v *openrtb2.Video, i int) int {
 			v.MinCPMPerSec, i = a.Float64(m.Value, 0)
 			m = a.Stored(&seen[21], i)
 		case "battr":
-			v.BAttr, i = a.decodeCreativeAttributeSlice(m.Value)
+			v.BAttr, i = a.decodeCSVCreativeAttributeSlice(m.Value)
 			m = a.Stored(&seen[22], i)
 		case "maxextended":
-			v.MaxExtended, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.MaxExtended, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[23], i)
 		case "minbitrate":
-			v.MinBitRate, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.MinBitRate, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[24], i)
 		case "maxbitrate":
-			v.MaxBitRate, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.MaxBitRate, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[25], i)
 		case "boxingallowed":
 			v.BoxingAllowed, i = a.decodeInt8Ptr(m.Value)
 			m = a.Stored(&seen[26], i)
 		case "playbackmethod":
-			v.PlaybackMethod, i = a.decodePlaybackMethodSlice(m.Value)
+			v.PlaybackMethod, i = a.decodeCSVPlaybackMethodSlice(m.Value)
 			m = a.Stored(&seen[27], i)
 		case "playbackend":
 			v.PlaybackEnd, i = jsonrt.Int[adcom1.PlaybackCessationMode](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[28], i)
 		case "delivery":
-			v.Delivery, i = a.decodeDeliveryMethodSlice(m.Value)
+			v.Delivery, i = a.decodeCSVDeliveryMethodSlice(m.Value)
 			m = a.Stored(&seen[29], i)
 		case "pos":
 			v.Pos, i = a.decodePlacementPositionPtr(m.Value)
@@ -1285,13 +1288,13 @@ func (a *bidRequestArena) decodeVideo(v *openrtb2.Video, i int) int {
 			v.CompanionAd, i = a.decodeBannerSlice(m.Value)
 			m = a.Stored(&seen[31], i)
 		case "api":
-			v.API, i = a.decodeAPIFrameworkSlice(m.Value)
+			v.API, i = a.decodeCSVAPIFrameworkSlice(m.Value)
 			m = a.Stored(&seen[32], i)
 		case "companiontype":
-			v.CompanionType, i = a.decodeCompanionTypeSlice(m.Value)
+			v.CompanionType, i = a.decodeCSVCompanionTypeSlice(m.Value)
 			m = a.Stored(&seen[33], i)
 		case "poddedupe":
-			v.PodDedupe, i = a.decodePodDedupeSlice(m.Value)
+			v.PodDedupe, i = a.decodeCSVPodDedupeSlice(m.Value)
 			m = a.Stored(&seen[34], i)
 		case "durfloors":
 			v.DurFloors, i = a.decodeDurFloorsSlice(m.Value)
@@ -1320,25 +1323,25 @@ func (a *bidRequestArena) decodeAudio(v *openrtb2.Audio, i int) int {
 	for m.More() {
 		switch m.Key {
 		case "mimes":
-			v.MIMEs, i = a.StringsWith(m.Value, 0)
+			v.MIMEs, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[0], i)
 		case "minduration":
-			v.MinDuration, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.MinDuration, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[1], i)
 		case "maxduration":
-			v.MaxDuration, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.MaxDuration, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[2], i)
 		case "poddur":
-			v.PodDur, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.PodDur, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[3], i)
 		case "protocols":
-			v.Protocols, i = a.decodeMediaCreativeSubtypeSlice(m.Value)
+			v.Protocols, i = a.decodeCSVMediaCreativeSubtypeSlice(m.Value)
 			m = a.Stored(&seen[4], i)
 		case "startdelay":
 			v.StartDelay, i = a.decodeStartDelayPtr(m.Value)
 			m = a.Stored(&seen[5], i)
 		case "rqddurs":
-			v.RqdDurs, i = a.decodeInt64Slice(m.Value)
+			v.RqdDurs, i = a.decodeMeasureCSVInt64Slice(m.Value)
 			m = a.Stored(&seen[6], i)
 		case "podid":
 			m = a.StringMember(&v.PodID, &seen[7], m.Value, 0)
@@ -1355,31 +1358,31 @@ func (a *bidRequestArena) decodeAudio(v *openrtb2.Audio, i int) int {
 			v.MinCPMPerSec, i = a.Float64(m.Value, 0)
 			m = a.Stored(&seen[11], i)
 		case "battr":
-			v.BAttr, i = a.decodeCreativeAttributeSlice(m.Value)
+			v.BAttr, i = a.decodeCSVCreativeAttributeSlice(m.Value)
 			m = a.Stored(&seen[12], i)
 		case "maxextended":
-			v.MaxExtended, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.MaxExtended, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[13], i)
 		case "minbitrate":
-			v.MinBitrate, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.MinBitrate, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[14], i)
 		case "maxbitrate":
-			v.MaxBitrate, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.MaxBitrate, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[15], i)
 		case "delivery":
-			v.Delivery, i = a.decodeDeliveryMethodSlice(m.Value)
+			v.Delivery, i = a.decodeCSVDeliveryMethodSlice(m.Value)
 			m = a.Stored(&seen[16], i)
 		case "companionad":
 			v.CompanionAd, i = a.decodeBannerSlice(m.Value)
 			m = a.Stored(&seen[17], i)
 		case "api":
-			v.API, i = a.decodeAPIFrameworkSlice(m.Value)
+			v.API, i = a.decodeCSVAPIFrameworkSlice(m.Value)
 			m = a.Stored(&seen[18], i)
 		case "companiontype":
-			v.CompanionType, i = a.decodeCompanionTypeSlice(m.Value)
+			v.CompanionType, i = a.decodeCSVCompanionTypeSlice(m.Value)
 			m = a.Stored(&seen[19], i)
 		case "maxseq":
-			v.MaxSeq, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.MaxSeq, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[20], i)
 		case "feed":
 			v.Feed, i = jsonrt.Int[adcom1.FeedType](&a.Reader, m.Value, 0)
@@ -1414,14 +1417,14 @@ func (a *bidRequestArena) decodeNative(v *openrtb2.Native, i int) int {
 	for m.More() {
 		switch m.Key {
 		case "request":
-			m = a.StringMember(&v.Request, &seen[0], m.Value, 0)
+			m = a.StringMember(&v.Request, &seen[0], m.Value, jsonrt.JSONText)
 		case "ver":
 			m = a.StringMember(&v.Ver, &seen[1], m.Value, 0)
 		case "api":
-			v.API, i = a.decodeAPIFrameworkSlice(m.Value)
+			v.API, i = a.decodeCSVAPIFrameworkSlice(m.Value)
 			m = a.Stored(&seen[2], i)
 		case "battr":
-			v.BAttr, i = a.decodeCreativeAttributeSlice(m.Value)
+			v.BAttr, i = a.decodeCSVCreativeAttributeSlice(m.Value)
 			m = a.Stored(&seen[3], i)
 		case "ext":
 			v.Ext, i = a.Raw(m.Value)
@@ -1501,7 +1504,7 @@ func (a *bidRequestArena) decodeRefresh(v *openrtb2.Refresh, i int) int {
 			v.RefSettings, i = a.decodeRefSettingsSlice(m.Value)
 			m = a.Stored(&seen[0], i)
 		case "count":
-			m = a.IntPtrMember(&v.Count, &seen[1], m.Value, 0)
+			m = a.IntPtrMember(&v.Count, &seen[1], m.Value, jsonrt.Measure)
 		case "ext":
 			v.Ext, i = a.Raw(m.Value)
 			m = a.Stored(&seen[2], i)
@@ -1530,7 +1533,7 @@ func (a *bidRequestArena) decodePublisher(v *openrtb2.Publisher, i int) int {
 			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[2], i)
 		case "cat":
-			v.Cat, i = a.StringsWith(m.Value, 0)
+			v.Cat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[3], i)
 		case "domain":
 			m = a.StringMember(&v.Domain, &seen[4], m.Value, 0)
@@ -1585,7 +1588,7 @@ func (a *bidRequestArena) decodeContent(v *openrtb2.Content, i int) int {
 			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[11], i)
 		case "cat":
-			v.Cat, i = a.StringsWith(m.Value, 0)
+			v.Cat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[12], i)
 		case "prodq":
 			v.ProdQ, i = a.decodeProductionQualityPtr(m.Value)
@@ -1604,9 +1607,9 @@ func (a *bidRequestArena) decodeContent(v *openrtb2.Content, i int) int {
 			v.QAGMediaRating, i = jsonrt.Int[adcom1.MediaRating](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[18], i)
 		case "keywords":
-			m = a.StringMember(&v.Keywords, &seen[19], m.Value, 0)
+			m = a.StringMember(&v.Keywords, &seen[19], m.Value, jsonrt.CSV)
 		case "kwarray":
-			v.KwArray, i = a.StringsWith(m.Value, 0)
+			v.KwArray, i = a.StringsWith(m.Value, jsonrt.Whole)
 			m = a.Stored(&seen[20], i)
 		case "livestream":
 			v.LiveStream, i = a.decodeInt8Ptr(m.Value)
@@ -1615,7 +1618,7 @@ func (a *bidRequestArena) decodeContent(v *openrtb2.Content, i int) int {
 			v.SourceRelationship, i = a.decodeInt8Ptr(m.Value)
 			m = a.Stored(&seen[22], i)
 		case "len":
-			v.Len, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.Len, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[23], i)
 		case "language":
 			m = a.StringMember(&v.Language, &seen[24], m.Value, 0)
@@ -1664,10 +1667,10 @@ func (a *bidRequestArena) decodeGeo(v *openrtb2.Geo, i int) int {
 			v.Type, i = jsonrt.Int[adcom1.LocationType](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[2], i)
 		case "accuracy":
-			v.Accuracy, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.Accuracy, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[3], i)
 		case "lastfix":
-			v.LastFix, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.LastFix, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[4], i)
 		case "ipservice":
 			v.IPService, i = jsonrt.Int[adcom1.IPLocationService](&a.Reader, m.Value, 0)
@@ -1685,7 +1688,7 @@ func (a *bidRequestArena) decodeGeo(v *openrtb2.Geo, i int) int {
 		case "zip":
 			m = a.StringMember(&v.ZIP, &seen[11], m.Value, 0)
 		case "utcoffset":
-			v.UTCOffset, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.UTCOffset, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[12], i)
 		case "ext":
 			v.Ext, i = a.Raw(m.Value)
@@ -1841,7 +1844,7 @@ func (a *bidRequestArena) decodeFormatSlice(i int) ([]openrtb2.Format, int) {
 	return a.formatSlab.Since(start, list), i
 }
 
-func (a *bidRequestArena) decodeInt64Ptr(i int) (*int64, int) {
+func (a *bidRequestArena) decodeMeasureInt64Ptr(i int) (*int64, int) {
 	var absent bool
 	if i, absent = a.Absent(i, jsonrt.Numeric); absent {
 		return nil, i
@@ -1850,11 +1853,14 @@ func (a *bidRequestArena) decodeInt64Ptr(i int) (*int64, int) {
 		a.int64Slab.Grow(&a.Reader, i)
 	}
 	v := a.int64Slab.Next()
-	*v, i = jsonrt.Int[int64](&a.Reader, i, 0)
+	*v, i = jsonrt.Int[int64](&a.Reader, i, jsonrt.Measure)
 	return v, i
 }
 
-func (a *bidRequestArena) decodeBannerAdTypeSlice(i int) ([]openrtb2.BannerAdType, int) {
+func (a *bidRequestArena) decodeCSVBannerAdTypeSlice(i int) ([]openrtb2.BannerAdType, int) {
+	if a.Splits(i, jsonrt.CSV) {
+		return jsonrt.SplitInts(&a.Reader, &a.bannerAdTypeSlab, i, jsonrt.CSV)
+	}
 	start := a.bannerAdTypeSlab.Len()
 	list, i := a.Array(i)
 	for ; list.More(); list, i = a.Next(list, i) {
@@ -1871,7 +1877,10 @@ func (a *bidRequestArena) decodeBannerAdTypeSlice(i int) ([]openrtb2.BannerAdTyp
 	return a.bannerAdTypeSlab.Since(start, list), i
 }
 
-func (a *bidRequestArena) decodeCreativeAttributeSlice(i int) ([]adcom1.CreativeAttribute, int) {
+func (a *bidRequestArena) decodeCSVCreativeAttributeSlice(i int) ([]adcom1.CreativeAttribute, int) {
+	if a.Splits(i, jsonrt.CSV) {
+		return jsonrt.SplitInts(&a.Reader, &a.creativeAttributeSlab, i, jsonrt.CSV)
+	}
 	start := a.creativeAttributeSlab.Len()
 	list, i := a.Array(i)
 	for ; list.More(); list, i = a.Next(list, i) {
@@ -1901,7 +1910,10 @@ func (a *bidRequestArena) decodePlacementPositionPtr(i int) (*adcom1.PlacementPo
 	return v, i
 }
 
-func (a *bidRequestArena) decodeExpandableDirectionSlice(i int) ([]adcom1.ExpandableDirection, int) {
+func (a *bidRequestArena) decodeCSVExpandableDirectionSlice(i int) ([]adcom1.ExpandableDirection, int) {
+	if a.Splits(i, jsonrt.CSV) {
+		return jsonrt.SplitInts(&a.Reader, &a.expandableDirectionSlab, i, jsonrt.CSV)
+	}
 	start := a.expandableDirectionSlab.Len()
 	list, i := a.Array(i)
 	for ; list.More(); list, i = a.Next(list, i) {
@@ -1918,7 +1930,10 @@ func (a *bidRequestArena) decodeExpandableDirectionSlice(i int) ([]adcom1.Expand
 	return a.expandableDirectionSlab.Since(start, list), i
 }
 
-func (a *bidRequestArena) decodeAPIFrameworkSlice(i int) ([]adcom1.APIFramework, int) {
+func (a *bidRequestArena) decodeCSVAPIFrameworkSlice(i int) ([]adcom1.APIFramework, int) {
+	if a.Splits(i, jsonrt.CSV) {
+		return jsonrt.SplitInts(&a.Reader, &a.apiFrameworkSlab, i, jsonrt.CSV)
+	}
 	start := a.apiFrameworkSlab.Len()
 	list, i := a.Array(i)
 	for ; list.More(); list, i = a.Next(list, i) {
@@ -1948,7 +1963,10 @@ func (a *bidRequestArena) decodeStartDelayPtr(i int) (*adcom1.StartDelay, int) {
 	return v, i
 }
 
-func (a *bidRequestArena) decodeMediaCreativeSubtypeSlice(i int) ([]adcom1.MediaCreativeSubtype, int) {
+func (a *bidRequestArena) decodeCSVMediaCreativeSubtypeSlice(i int) ([]adcom1.MediaCreativeSubtype, int) {
+	if a.Splits(i, jsonrt.CSV) {
+		return jsonrt.SplitInts(&a.Reader, &a.mediaCreativeSubtypeSlab, i, jsonrt.CSV)
+	}
 	start := a.mediaCreativeSubtypeSlab.Len()
 	list, i := a.Array(i)
 	for ; list.More(); list, i = a.Next(list, i) {
@@ -1965,7 +1983,10 @@ func (a *bidRequestArena) decodeMediaCreativeSubtypeSlice(i int) ([]adcom1.Media
 	return a.mediaCreativeSubtypeSlab.Since(start, list), i
 }
 
-func (a *bidRequestArena) decodeInt64Slice(i int) ([]int64, int) {
+func (a *bidRequestArena) decodeMeasureCSVInt64Slice(i int) ([]int64, int) {
+	if a.Splits(i, jsonrt.Measure|jsonrt.CSV) {
+		return jsonrt.SplitInts(&a.Reader, &a.int64Slab, i, jsonrt.Measure|jsonrt.CSV)
+	}
 	start := a.int64Slab.Len()
 	list, i := a.Array(i)
 	for ; list.More(); list, i = a.Next(list, i) {
@@ -1977,12 +1998,15 @@ func (a *bidRequestArena) decodeInt64Slice(i int) ([]int64, int) {
 			a.int64Slab.Grow(&a.Reader, i)
 		}
 		v := a.int64Slab.Next()
-		*v, i = jsonrt.Int[int64](&a.Reader, i, 0)
+		*v, i = jsonrt.Int[int64](&a.Reader, i, jsonrt.Measure)
 	}
 	return a.int64Slab.Since(start, list), i
 }
 
-func (a *bidRequestArena) decodePlaybackMethodSlice(i int) ([]adcom1.PlaybackMethod, int) {
+func (a *bidRequestArena) decodeCSVPlaybackMethodSlice(i int) ([]adcom1.PlaybackMethod, int) {
+	if a.Splits(i, jsonrt.CSV) {
+		return jsonrt.SplitInts(&a.Reader, &a.playbackMethodSlab, i, jsonrt.CSV)
+	}
 	start := a.playbackMethodSlab.Len()
 	list, i := a.Array(i)
 	for ; list.More(); list, i = a.Next(list, i) {
@@ -1999,7 +2023,10 @@ func (a *bidRequestArena) decodePlaybackMethodSlice(i int) ([]adcom1.PlaybackMet
 	return a.playbackMethodSlab.Since(start, list), i
 }
 
-func (a *bidRequestArena) decodeDeliveryMethodSlice(i int) ([]adcom1.DeliveryMethod, int) {
+func (a *bidRequestArena) decodeCSVDeliveryMethodSlice(i int) ([]adcom1.DeliveryMethod, int) {
+	if a.Splits(i, jsonrt.CSV) {
+		return jsonrt.SplitInts(&a.Reader, &a.deliveryMethodSlab, i, jsonrt.CSV)
+	}
 	start := a.deliveryMethodSlab.Len()
 	list, i := a.Array(i)
 	for ; list.More(); list, i = a.Next(list, i) {
@@ -2035,7 +2062,10 @@ func (a *bidRequestArena) decodeBannerSlice(i int) ([]openrtb2.Banner, int) {
 	return a.bannerSlab.Since(start, list), i
 }
 
-func (a *bidRequestArena) decodeCompanionTypeSlice(i int) ([]adcom1.CompanionType, int) {
+func (a *bidRequestArena) decodeCSVCompanionTypeSlice(i int) ([]adcom1.CompanionType, int) {
+	if a.Splits(i, jsonrt.CSV) {
+		return jsonrt.SplitInts(&a.Reader, &a.companionTypeSlab, i, jsonrt.CSV)
+	}
 	start := a.companionTypeSlab.Len()
 	list, i := a.Array(i)
 	for ; list.More(); list, i = a.Next(list, i) {
@@ -2052,7 +2082,10 @@ func (a *bidRequestArena) decodeCompanionTypeSlice(i int) ([]adcom1.CompanionTyp
 	return a.companionTypeSlab.Since(start, list), i
 }
 
-func (a *bidRequestArena) decodePodDedupeSlice(i int) ([]adcom1.PodDedupe, int) {
+func (a *bidRequestArena) decodeCSVPodDedupeSlice(i int) ([]adcom1.PodDedupe, int) {
+	if a.Splits(i, jsonrt.CSV) {
+		return jsonrt.SplitInts(&a.Reader, &a.podDedupeSlab, i, jsonrt.CSV)
+	}
 	start := a.podDedupeSlab.Len()
 	list, i := a.Array(i)
 	for ; list.More(); list, i = a.Next(list, i) {
@@ -2299,10 +2332,10 @@ func (a *bidRequestArena) decodeFormat(v *openrtb2.Format, i int) int {
 	for m.More() {
 		switch m.Key {
 		case "w":
-			v.W, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.W, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[0], i)
 		case "h":
-			v.H, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.H, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[1], i)
 		case "wratio":
 			v.WRatio, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
@@ -2311,7 +2344,7 @@ func (a *bidRequestArena) decodeFormat(v *openrtb2.Format, i int) int {
 			v.HRatio, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[3], i)
 		case "wmin":
-			v.WMin, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.WMin, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[4], i)
 		case "ext":
 			v.Ext, i = a.Raw(m.Value)
@@ -2334,10 +2367,10 @@ func (a *bidRequestArena) decodeDurFloors(v *openrtb2.DurFloors, i int) int {
 	for m.More() {
 		switch m.Key {
 		case "mindur":
-			v.MinDur, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.MinDur, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[0], i)
 		case "maxdur":
-			v.MaxDur, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.MaxDur, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[1], i)
 		case "bidfloor":
 			v.BidFloor, i = a.Float64(m.Value, 0)
@@ -2374,10 +2407,10 @@ func (a *bidRequestArena) decodeDeal(v *openrtb2.Deal, i int) int {
 			v.AT, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[3], i)
 		case "wseat":
-			v.WSeat, i = a.StringsWith(m.Value, 0)
+			v.WSeat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[4], i)
 		case "wadomain":
-			v.WADomain, i = a.StringsWith(m.Value, 0)
+			v.WADomain, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[5], i)
 		case "guar":
 			v.Guar, i = jsonrt.Int[int8](&a.Reader, m.Value, 0)
@@ -2412,7 +2445,7 @@ func (a *bidRequestArena) decodeRefSettings(v *openrtb2.RefSettings, i int) int 
 			v.RefType, i = jsonrt.Int[adcom1.AutoRefreshTrigger](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[0], i)
 		case "minint":
-			v.MinInt, i = jsonrt.Int[int](&a.Reader, m.Value, 0)
+			v.MinInt, i = jsonrt.Int[int](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[1], i)
 		case "ext":
 			v.Ext, i = a.Raw(m.Value)
@@ -2442,7 +2475,7 @@ func (a *bidRequestArena) decodeProducer(v *openrtb2.Producer, i int) int {
 			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[2], i)
 		case "cat":
-			v.Cat, i = a.StringsWith(m.Value, 0)
+			v.Cat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[3], i)
 		case "domain":
 			m = a.StringMember(&v.Domain, &seen[4], m.Value, 0)
@@ -2521,7 +2554,7 @@ func (a *bidRequestArena) decodeBrandVersion(v *openrtb2.BrandVersion, i int) in
 		case "brand":
 			m = a.StringMember(&v.Brand, &seen[0], m.Value, 0)
 		case "version":
-			v.Version, i = a.StringsWith(m.Value, 0)
+			v.Version, i = a.StringsWith(m.Value, jsonrt.Whole)
 			m = a.Stored(&seen[1], i)
 		case "ext":
 			v.Ext, i = a.Raw(m.Value)
@@ -4490,11 +4523,11 @@ func (a *bidResponseArena) decodeBid(v *openrtb2.Bid, i int) int {
 		case "lurl":
 			m = a.StringMember(&v.LURL, &seen[5], m.Value, 0)
 		case "adm":
-			m = a.StringMember(&v.AdM, &seen[6], m.Value, 0)
+			m = a.StringMember(&v.AdM, &seen[6], m.Value, jsonrt.JSONText)
 		case "adid":
 			m = a.StringMember(&v.AdID, &seen[7], m.Value, 0)
 		case "adomain":
-			v.ADomain, i = a.StringsWith(m.Value, 0)
+			v.ADomain, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[8], i)
 		case "bundle":
 			m = a.StringMember(&v.Bundle, &seen[9], m.Value, 0)
@@ -4510,13 +4543,13 @@ func (a *bidResponseArena) decodeBid(v *openrtb2.Bid, i int) int {
 			v.CatTax, i = jsonrt.Int[adcom1.CategoryTaxonomy](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[14], i)
 		case "cat":
-			v.Cat, i = a.StringsWith(m.Value, 0)
+			v.Cat, i = a.StringsWith(m.Value, jsonrt.CSV)
 			m = a.Stored(&seen[15], i)
 		case "attr":
-			v.Attr, i = a.decodeCreativeAttributeSlice(m.Value)
+			v.Attr, i = a.decodeCSVCreativeAttributeSlice(m.Value)
 			m = a.Stored(&seen[16], i)
 		case "apis":
-			v.APIs, i = a.decodeAPIFrameworkSlice(m.Value)
+			v.APIs, i = a.decodeCSVAPIFrameworkSlice(m.Value)
 			m = a.Stored(&seen[17], i)
 		case "api":
 			v.API, i = jsonrt.Int[adcom1.APIFramework](&a.Reader, m.Value, 0)
@@ -4534,10 +4567,10 @@ func (a *bidResponseArena) decodeBid(v *openrtb2.Bid, i int) int {
 		case "dealid":
 			m = a.StringMember(&v.DealID, &seen[23], m.Value, 0)
 		case "w":
-			v.W, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.W, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[24], i)
 		case "h":
-			v.H, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.H, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[25], i)
 		case "wratio":
 			v.WRatio, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
@@ -4546,10 +4579,10 @@ func (a *bidResponseArena) decodeBid(v *openrtb2.Bid, i int) int {
 			v.HRatio, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
 			m = a.Stored(&seen[27], i)
 		case "exp":
-			v.Exp, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.Exp, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[28], i)
 		case "dur":
-			v.Dur, i = jsonrt.Int[int64](&a.Reader, m.Value, 0)
+			v.Dur, i = jsonrt.Int[int64](&a.Reader, m.Value, jsonrt.Measure)
 			m = a.Stored(&seen[29], i)
 		case "mtype":
 			v.MType, i = jsonrt.Int[openrtb2.MarkupType](&a.Reader, m.Value, 0)
@@ -4567,7 +4600,10 @@ func (a *bidResponseArena) decodeBid(v *openrtb2.Bid, i int) int {
 	return a.Leave(m.Value)
 }
 
-func (a *bidResponseArena) decodeCreativeAttributeSlice(i int) ([]adcom1.CreativeAttribute, int) {
+func (a *bidResponseArena) decodeCSVCreativeAttributeSlice(i int) ([]adcom1.CreativeAttribute, int) {
+	if a.Splits(i, jsonrt.CSV) {
+		return jsonrt.SplitInts(&a.Reader, &a.creativeAttributeSlab, i, jsonrt.CSV)
+	}
 	start := a.creativeAttributeSlab.Len()
 	list, i := a.Array(i)
 	for ; list.More(); list, i = a.Next(list, i) {
@@ -4584,7 +4620,10 @@ func (a *bidResponseArena) decodeCreativeAttributeSlice(i int) ([]adcom1.Creativ
 	return a.creativeAttributeSlab.Since(start, list), i
 }
 
-func (a *bidResponseArena) decodeAPIFrameworkSlice(i int) ([]adcom1.APIFramework, int) {
+func (a *bidResponseArena) decodeCSVAPIFrameworkSlice(i int) ([]adcom1.APIFramework, int) {
+	if a.Splits(i, jsonrt.CSV) {
+		return jsonrt.SplitInts(&a.Reader, &a.apiFrameworkSlab, i, jsonrt.CSV)
+	}
 	start := a.apiFrameworkSlab.Len()
 	list, i := a.Array(i)
 	for ; list.More(); list, i = a.Next(list, i) {

@@ -455,7 +455,6 @@ func (c *requestCloner) countRequest(v *Request) {
 	}
 	c.countDevice(&v.Device)
 	c.countParty(&v.User)
-	c.countRegs(&v.Regs)
 	c.CountStrings(v.Cur)
 }
 
@@ -474,7 +473,6 @@ func (c *requestCloner) deepenRequest(v *Request) {
 	}
 	c.deepenDevice(&v.Device)
 	c.deepenParty(&v.User)
-	c.deepenRegs(&v.Regs)
 	if v.Cur != nil {
 		v.Cur = c.StringSlice(v.Cur)
 	}
@@ -510,9 +508,6 @@ func (c *requestCloner) countParty(v *Party) {
 	c.Bytes.Want += len(v.ID)
 }
 
-func (c *requestCloner) countRegs(v *Regs) {
-}
-
 func (c *requestCloner) deepenImpSlice(v *[]Imp) {
 	*v = c.impBatch.Slice(*v)
 	for i := range *v {
@@ -543,14 +538,10 @@ func (c *requestCloner) deepenParty(v *Party) {
 	v.ID = c.String(v.ID)
 }
 
-func (c *requestCloner) deepenRegs(v *Regs) {
-}
-
 func (c *requestCloner) countImp(v *Imp) {
 	c.Bytes.Want += len(v.ID)
 	if v.Banner != nil {
 		c.bannerBatch.Want++
-		c.countBanner(v.Banner)
 	}
 	if v.Video != nil {
 		c.videoBatch.Want++
@@ -568,7 +559,6 @@ func (c *requestCloner) deepenImp(v *Imp) {
 	v.ID = c.String(v.ID)
 	if v.Banner != nil {
 		v.Banner = c.bannerBatch.Ptr(v.Banner)
-		c.deepenBanner(v.Banner)
 	}
 	if v.Video != nil {
 		v.Video = c.videoBatch.Ptr(v.Video)
@@ -582,14 +572,8 @@ func (c *requestCloner) deepenGeo(v *Geo) {
 	v.Country = c.String(v.Country)
 }
 
-func (c *requestCloner) countBanner(v *Banner) {
-}
-
 func (c *requestCloner) countVideo(v *Video) {
 	c.CountStrings(v.MIMEs)
-}
-
-func (c *requestCloner) deepenBanner(v *Banner) {
 }
 
 func (c *requestCloner) deepenVideo(v *Video) {
