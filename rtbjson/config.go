@@ -72,7 +72,6 @@ func New(config Config) *Codec {
 	c.decodeMaker.config = &c.config
 	c.decodePlans.make = c.decodeMaker.root
 	c.encodePlans.make = c.encodeMaker.root
-	c.decoders.Retired = func(d *decoder, n int) bool { return d.Retired(n) }
 	return c
 }
 

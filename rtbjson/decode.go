@@ -44,7 +44,7 @@ type decoder struct {
 	hops    int       // open interfaces that hold pointers
 
 	budget     int
-	window     window
+	text       textChunk
 	usedChunks uint64
 	chunks     [chunkSlots]chunk
 	fresh      sliceHeader         // where package reflect allocates a chunk
@@ -66,6 +66,9 @@ func (c *Codec) unmarshal(data []byte, v any, config *Config, repairs *[]jsonrt.
 
 	// If a type's own method panics, the decoder is left to the collector.
 	d := c.decoders.Take(len(data))
+	if d.Retired(len(data)) {
+		d = new(decoder)
+	}
 	if d.config != config {
 		d.codec, d.config, d.repairs = c, config, config.Repairs != 0
 		d.SetOptions(&c.options)
@@ -116,7 +119,12 @@ func (d *decoder) run(plan *decodePlan, p address, blank bool) (err error) {
 	if !blank {
 		d.check()
 	}
-	i := d.value(plan, p, d.space(0))
+	var i int
+	if plan.op == decodeStruct && d.Input.At(0) == '{' {
+		i = d.object(plan, p, 0)
+	} else {
+		i = d.value(plan, p, d.Input.Space(0))
+	}
 	if i != len(d.data) || d.repairs {
 		d.End(i)
 	}
@@ -160,13 +168,6 @@ func (d *decoder) chosenRepairs() []jsonrt.Repair {
 		return nil
 	}
 	return repairs
-}
-
-func (d *decoder) space(i int) int {
-	if d.Input.At(i) > ' ' {
-		return i
-	}
-	return d.Input.Space(i)
 }
 
 // isZeroMemory reports whether every byte of the value at p is zero.

@@ -13,7 +13,7 @@ var noElements uint64
 // firstElement opens the array at i, and moves to its first element or past its end.
 func (d *decoder) firstElement(i int) (next int, more bool) {
 	d.Enter(i)
-	if i = d.space(i + 1); d.Input.At(i) == ']' {
+	if i = d.Input.Space(i + 1); d.Input.At(i) == ']' {
 		return d.Leave(i), false
 	}
 	return i, true
@@ -59,10 +59,10 @@ func (d *decoder) elementsFrom(elem *decodePlan, h *sliceHeader, count, i int) (
 	case decodeString:
 		for at := i; count < h.cap; at = i + 1 {
 			end := in.RunEnd(at + 1)
-			if in.At(at) != '"' || in.At(end) != '"' || end >= d.window.end {
+			if in.At(at) != '"' || in.At(end) != '"' || !d.text.fits(end-at-1) {
 				break
 			}
-			*as[string](add(h.data, uintptr(count)*2*wordSize)) = stringAt(add(d.window.data, uintptr(at+1-d.window.start)), end-at-1)
+			*as[string](add(h.data, uintptr(count)*2*wordSize)) = d.text.pack(in.Text(at+1, end))
 			if count, i = count+1, end+1; in.At(i) != ',' {
 				break
 			}
@@ -121,14 +121,14 @@ type entry struct {
 
 // nextEntry reads the key after sep, which is '{' or ',' and should be at i.
 func (d *decoder) nextEntry(i int, sep byte) entry {
-	if i = d.space(i); sep == '{' && d.Input.At(d.space(i+1)) == '}' {
-		i = d.space(i + 1)
+	if i = d.Input.Space(i); sep == '{' && d.Input.At(d.Input.Space(i+1)) == '}' {
+		i = d.Input.Space(i + 1)
 	}
 	if d.Input.At(i) == '}' {
 		return entry{value: d.Leave(i)}
 	}
 	d.expect(sep, i)
-	quote := d.space(i + 1)
+	quote := d.Input.Space(i + 1)
 	d.expect('"', quote)
 	key, end, invalid := d.ownString(quote)
 	e := entry{key, quote, d.afterKey(end)}
@@ -303,7 +303,7 @@ func (d *decoder) anyValue(i int) (any, int) {
 func (d *decoder) anyNumber(i int) (any, int) {
 	if d.config.UseNumber {
 		end, p := d.Skip(i), d.take(stringStock, i)
-		*as[string](p) = stringAt(d.own(i, end), end-i)
+		*as[string](p) = d.own(d.Input.Text(i, end))
 		return box(numberWord, p), end
 	}
 	p := d.take(scalarStocks[8], i)

@@ -10,7 +10,7 @@ import (
 // object reads the object at i into the struct at p.
 func (d *decoder) object(plan *decodePlan, p address, i int) int {
 	d.Enter(i)
-	if i = d.space(i + 1); d.Input.At(i) == '}' {
+	if i = d.Input.Space(i + 1); d.Input.At(i) == '}' {
 		return d.Leave(i)
 	}
 	var seen keysSeen
@@ -24,7 +24,11 @@ func (d *decoder) object(plan *decodePlan, p address, i int) int {
 			i = d.raw(as[[]byte](add(p, m.offset)), i)
 		default:
 			d.trail = append(d.trail, m)
-			i = d.value(m.plan, add(p, m.offset), i)
+			if m.op == decodeSlice && d.Input.At(i) == '[' {
+				i = d.slice(m.plan, as[sliceHeader](add(p, m.offset)), i)
+			} else {
+				i = d.value(m.plan, add(p, m.offset), i)
+			}
 			d.trail = d.trail[:len(d.trail)-1]
 		}
 		if c := d.Input.At(i); c == '}' {
@@ -70,10 +74,10 @@ func (d *decoder) simpleMembers(t *memberTable, p address, i int, seen uint64) (
 
 		switch m.op {
 		case decodeString:
-			if end = in.RunEnd(i + 1); in.At(i) != '"' || in.At(end) != '"' || end >= d.window.end {
+			if end = in.RunEnd(i + 1); in.At(i) != '"' || in.At(end) != '"' || !d.text.fits(end-i-1) {
 				return m, i, seen
 			}
-			*as[string](add(p, m.offset)) = stringAt(add(d.window.data, uintptr(i+1-d.window.start)), end-i-1)
+			*as[string](add(p, m.offset)) = d.text.pack(in.Text(i+1, end))
 			end++
 		case decodeInt64:
 			var n uint64
@@ -105,9 +109,9 @@ func (d *decoder) expect(c byte, i int) {
 
 // afterKey moves from the end of a key to its value.
 func (d *decoder) afterKey(i int) int {
-	i = d.space(i)
+	i = d.Input.Space(i)
 	d.expect(':', i)
-	return d.space(i + 1)
+	return d.Input.Space(i + 1)
 }
 
 // unusualMember reads any member: one whose key is unknown, long, escaped, repeated or in

@@ -4,7 +4,6 @@ import (
 	"encoding"
 	"reflect"
 	"strconv"
-	"strings"
 
 	"github.com/rtbench/rtbench/jsonrt"
 )
@@ -95,11 +94,11 @@ func (d *decoder) repair(plan *decodePlan, p address, i int) (next int) {
 	case decodeString:
 		var s string
 		s, next = d.String(i, d.stringFlags(plan))
-		*as[string](p) = strings.Clone(s)
+		*as[string](p) = d.own(s)
 	case decodeNumber:
 		var s string
 		s, next = d.Number(i, 0)
-		*as[string](p) = strings.Clone(s)
+		*as[string](p) = d.own(s)
 	case decodeBool:
 		*as[bool](p), next = d.Bool(i, 0)
 	case decodeFloat32:
@@ -188,7 +187,7 @@ func (d *decoder) split(plan *decodePlan, target reflect.Value, i int, flags jso
 		target.Set(reflect.MakeSlice(plan.typ, count, count))
 	}
 	for n, word := range words {
-		target.Index(n).SetString(strings.Clone(word))
+		target.Index(n).SetString(d.own(word))
 	}
 	for n, number := range numbers {
 		if !parseInteger(plan.elem, addressOfValue(target.Index(n)), strconv.FormatInt(number, 10)) {

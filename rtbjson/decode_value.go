@@ -5,9 +5,9 @@ import (
 	"encoding/base64"
 	"reflect"
 	"strconv"
-	"strings"
 	"time"
 
+	"github.com/rtbench/rtbench/internal/mem"
 	"github.com/rtbench/rtbench/jsonrt"
 )
 
@@ -28,10 +28,7 @@ func (d *decoder) value(plan *decodePlan, p address, i int) int {
 
 	switch plan.op {
 	case decodeString:
-		if end := in.RunEnd(i + 1); c == '"' && in.At(end) == '"' {
-			*as[string](p) = stringAt(d.own(i+1, end), end-i-1)
-			return end + 1
-		} else if c == '"' {
+		if c == '"' {
 			*as[string](p), i = d.stringValue(i)
 			return i
 		}
@@ -130,7 +127,7 @@ func (d *decoder) unusualValue(plan *decodePlan, p address, i int) int {
 func (d *decoder) storeNumber(plan *decodePlan, p address, i, end int) bool {
 	switch text := d.Input.Text(i, end); plan.op {
 	case decodeNumber:
-		*as[string](p) = stringAt(d.own(i, end), end-i)
+		*as[string](p) = d.own(text)
 	case decodeFloat32, decodeFloat64:
 		f, err := strconv.ParseFloat(text, 8*int(plan.size))
 		if err != nil {
@@ -179,28 +176,18 @@ func (d *decoder) stringValue(i int) (string, int) {
 
 // ownString also reports whether the string had invalid Unicode.
 func (d *decoder) ownString(i int) (s string, next int, invalid bool) {
-	start := i + 1
-	if end := d.Input.RunEnd(start); d.Input.At(end) == '"' {
-		return stringAt(d.own(start, end), end-start), end + 1, false
+	if end := d.Input.RunEnd(i + 1); d.Input.At(end) == '"' && d.text.fits(end-i-1) {
+		return d.text.pack(d.Input.Text(i+1, end)), end + 1, false
 	}
 	s, next, invalid = d.Unquote(i)
-	end := next - 1
-	if invalid || end >= d.window.end && len(s) > batchBytes/8 {
-		return strings.Clone(s), next, invalid
-	}
-	// Unescaping shortens a string, so it fits where its spelling was copied to.
-	owned := d.own(start, end)
-	if len(s) < end-start {
-		copy(sliceAt[byte](owned, len(s)), s)
-	}
-	return stringAt(owned, len(s)), next, false
+	return d.own(s), next, invalid
 }
 
 // raw does what RawMessage.UnmarshalJSON does, which reuses the capacity that it has.
 func (d *decoder) raw(message *[]byte, i int) int {
 	end := d.Skip(i)
 	if cap(*message) == 0 {
-		*message = sliceAt[byte](d.own(i, end), end-i)
+		*message = mem.AsBytes(d.own(d.Input.Text(i, end))) // no string shares these bytes
 	} else {
 		*message = append((*message)[:0], d.Input.Text(i, end)...)
 	}

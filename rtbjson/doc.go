@@ -8,9 +8,9 @@
 // same types. A [Codec] adds what encoding/json lacks: repairs, errors with paths,
 // limits, and appending to a buffer.
 //
-// A decoded value is the caller's: it shares nothing with the input, or with the
-// result of another call. The parts of one result do share allocations, so a string
-// that is kept alone may keep up to 4 KiB of its neighbours alive.
+// A decoded value is the caller's: it shares nothing with the input, and no later call
+// changes it. Small values are allocated in batches, so a short string that is kept
+// alone may keep 2 KiB of text alive.
 //
 // The first use of a type makes a plan for it by reflection, and later calls follow
 // that plan. Everything but a [Decoder] and an [Encoder] is safe for concurrent use.

@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/rtbench/rtbench/internal/mem"
+	"github.com/rtbench/rtbench/internal/simd"
 	"github.com/rtbench/rtbench/jsonrt"
 )
 
@@ -43,10 +44,10 @@ type encoder struct {
 	depth int                // of pointers, slices and maps
 	open  map[reference]bool // those below cycleDepth
 
-	text    []byte   // the output, before it is escaped for HTML
-	escaped []byte   // the output after that
-	marks   []uint64 // where it needs escapes
+	text    []byte // the output, before it is escaped for HTML
+	escaped []byte // the output after that
 	entries []mapEntry
+	marks   simd.Marks // where it needs escapes
 }
 
 var encoders mem.Pool[encoder]

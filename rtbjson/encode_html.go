@@ -2,7 +2,6 @@ package rtbjson
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"slices"
 
 	"github.com/rtbench/rtbench/internal/mem"
@@ -34,47 +33,48 @@ var htmlEscapes = func() (escapes [256]uint64) {
 // is valid until the next call.
 func (e *encoder) escapeForHTML(text []byte) []byte {
 	text = slices.Grow(text, simd.Padding)
-	words := (len(text) + 63) >> 6
-	if len(e.marks) < words {
-		e.marks = make([]uint64, 2*words)
+	read, written := 0, 0
+	for start := 0; start < len(text); start += simd.MarkSpan {
+		end := min(start+simd.MarkSpan, len(text))
+		count := simd.MarkHTML(&e.marks, text[start:end])
+		if count == 0 {
+			continue
+		}
+		if size := written + end - read + count*escapeSize + simd.Padding; size > len(e.escaped) {
+			e.escaped = append(e.escaped[:written], make([]byte, mem.Doubled(size)-written)...)
+		}
+		read, written = escapeMarked(e.escaped, text, e.marks[:count], start, read, written)
 	}
-	count := simd.MarkHTML(e.marks, text)
-	if count == 0 {
+	if written == 0 {
 		return text
 	}
-	if size := len(text) + count*(escapeSize-1) + 2*simd.Padding; len(e.escaped) < size {
-		e.escaped = make([]byte, mem.Doubled(size))
-	}
-	return e.escaped[:escapeMarked(addressOf(&e.escaped[0]), text, e.marks[:words])]
+	out := append(e.escaped[:written], text[read:]...)
+	e.escaped = out[:cap(out)]
+	return out
 }
 
-// escapeMarked writes text to out with the marked characters escaped, and returns the
-// length. It copies whole blocks, for which both sides need simd.Padding bytes to spare.
-func escapeMarked(out address, text []byte, marks []uint64) (written int) {
-	type block = [simd.Padding]byte
-	in, read := addressOf(&text[0]), 0
-	for word, marked := range marks {
-		// Here read is in the block that word describes, so one copy reaches each mark.
-		start := word * len(block{})
-		*as[block](add(out, uintptr(written))) = *as[block](add(in, uintptr(read)))
-		for ; marked != 0; marked &= marked - 1 {
-			at := start + bits.TrailingZeros64(marked)
-			escape, size := htmlEscapes[*as[byte](add(in, uintptr(at)))], 1
-			if escape == 0 {
-				if escape, size = separatorEscape(text, at); escape == 0 {
-					continue
-				}
+// escapeMarked copies text to out up to each mark, which counts from start, and escapes the
+// character there. It returns how far it has read and written. It copies whole blocks,
+// for which both sides need simd.Padding bytes to spare.
+func escapeMarked(out, text []byte, marks []uint16, start, read, written int) (int, int) {
+	from, to := addressOf(&text[0]), addressOf(&out[0])
+	for _, mark := range marks {
+		at := start + int(mark)
+		escape, size := htmlEscapes[*as[byte](add(from, uintptr(at)))], 1
+		if escape == 0 {
+			if escape, size = separatorEscape(text, at); escape == 0 {
+				continue
 			}
-			written += at - read
-			binary.LittleEndian.PutUint64(as[[8]byte](add(out, uintptr(written)))[:], escape)
-			written, read = written+escapeSize, at+size
-			*as[block](add(out, uintptr(written))) = *as[block](add(in, uintptr(read)))
 		}
-		if end := min(start+len(block{}), len(text)); end > read {
-			written, read = written+end-read, end
+		copyBlock(add(to, uintptr(written)), add(from, uintptr(read)))
+		for n := blockSize; n < at-read; n += blockSize {
+			copyBlock(add(to, uintptr(written+n)), add(from, uintptr(read+n)))
 		}
+		written += at - read
+		binary.LittleEndian.PutUint64(as[[8]byte](add(to, uintptr(written)))[:], escape)
+		written, read = written+escapeSize, at+size
 	}
-	return written
+	return read, written
 }
 
 // separatorEscape returns the escape and the size of a U+2028 or U+2029 at text[i].

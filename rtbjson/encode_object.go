@@ -18,7 +18,8 @@ const groupSize = 64
 
 // A fieldGroup is a row of the fields of a struct.
 type fieldGroup struct {
-	fields []outField
+	fields [groupSize]*outField
+	next   *fieldGroup
 	probes [][4]probe // one for each field, the last first, after any that only fill a row
 	always uint64     // a bit for each field that no probe can rule out
 }
@@ -30,12 +31,12 @@ type probe struct {
 
 // An outField is a field of a struct as the encoder sees it.
 type outField struct {
-	head    [32]byte // the start of key, to be copied in one move
-	key     string   // with the comma before it and the colon after it
-	offset  uintptr
+	head    keyHead // the start of key, to be copied in one move
+	key     string  // with the comma before it and the colon after it
+	offset  uintptr // 0 if it lies behind an embedded pointer
 	plan    *encodePlan
 	op      encodeOp
-	unusual bool // only [outField.locate] can tell where it is, or whether it is left out
+	unusual bool // it needs [outField.appendKey]
 
 	field *field
 }
@@ -44,17 +45,18 @@ type zeroer interface{ IsZero() bool }
 
 var zeroerType = reflect.TypeFor[zeroer]()
 
-func newFieldGroup(parent reflect.Type, fields []outField) fieldGroup {
+func newFieldGroup(parent reflect.Type, fields []outField) *fieldGroup {
 	const row = len(fieldGroup{}.probes[0])
-	g := fieldGroup{fields: fields, probes: make([][row]probe, (len(fields)+row-1)/row)}
+	g := &fieldGroup{probes: make([][row]probe, (len(fields)+row-1)/row)}
 	probed := false
 	for i := range fields {
-		f := fields[i].field
+		out, f := &fields[i], fields[i].field
+		g.fields[i], out.unusual = out, len(out.key) > len(out.head)
 		if p, ok := probeFor(parent, f); ok {
 			g.probes[len(g.probes)-1-i/row][row-1-i%row], probed = p, true
 		} else {
 			g.always |= 1 << i
-			fields[i].unusual = f.omitEmpty || f.omitZero || len(f.hops) > 0
+			out.unusual = out.unusual || f.omitEmpty || f.omitZero || len(f.hops) > 0
 		}
 	}
 	if !probed { // the struct may be smaller than a word
@@ -119,22 +121,16 @@ func (probe *probe) shiftIn(present uint64, p address) uint64 {
 // becomes the brace at the end.
 func (e *encoder) object(b []byte, plan *encodePlan, p address) []byte {
 	start := len(b)
-	for i := range plan.groups {
-		g := &plan.groups[i]
+	for g := plan.fields; g != nil; g = g.next {
 		for present := g.present(p); present != 0; present &= present - 1 {
-			f := &g.fields[bits.TrailingZeros64(present)]
-			var at address
-			if !f.unusual {
-				at = add(p, f.offset)
-			} else if at = f.locate(p); at == nil {
-				continue
-			}
-
-			if n := len(b); cap(b)-n >= len(f.head) && len(f.key) <= len(f.head) {
-				*(*[len(f.head)]byte)(b[n : n+len(f.head)]) = f.head
-				b = b[:n+len(f.key)]
+			f := g.fields[bits.TrailingZeros64(present)%groupSize]
+			at := add(p, f.offset)
+			if f.unusual || cap(b)-len(b) < len(f.head) {
+				if b, at = f.appendKey(b, p); at == nil {
+					continue
+				}
 			} else {
-				b = append(slices.Grow(b, 2*len(f.head)), f.key...)
+				b = appendHead(b, &f.head, len(f.key))
 			}
 
 			switch f.op {
@@ -167,6 +163,15 @@ func (e *encoder) object(b []byte, plan *encodePlan, p address) []byte {
 	return jsonrt.CloseObject(b, start)
 }
 
+// appendKey appends the key of any field of the struct at p, and returns the field's address.
+// If the field is left out, that is nil.
+func (f *outField) appendKey(b []byte, p address) ([]byte, address) {
+	if p = f.locate(p); p != nil {
+		b = append(slices.Grow(b, len(f.head)), f.key...)
+	}
+	return b, p
+}
+
 // locate returns the address of the field in the struct at p, or nil if it is left out.
 func (f *outField) locate(p address) address {
 	for _, hop := range f.field.hops {
@@ -174,7 +179,7 @@ func (f *outField) locate(p address) address {
 			return nil
 		}
 	}
-	p = add(p, f.offset)
+	p = add(p, f.field.offset)
 	if f.field.omitEmpty && isEmpty(f.field.Type, p) || f.field.omitZero && isZero(valueAt(f.field.Type, p)) {
 		return nil
 	}

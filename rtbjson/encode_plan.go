@@ -42,8 +42,8 @@ const (
 type encodePlan struct {
 	op     encodeOp
 	size   uintptr
-	elem   *encodePlan  // of a pointer, slice, array or map, or what goes inside the quotes
-	groups []fieldGroup // of a struct
+	elem   *encodePlan // of a pointer, slice, array or map, or what goes inside the quotes
+	fields *fieldGroup // of a struct
 
 	typ           reflect.Type
 	pointer       typeWord // of *typ, if a hook is called through that
@@ -154,11 +154,11 @@ func (m *encodePlanner) planKind(plan *encodePlan, t reflect.Type, addressable b
 		plan.elem = m.plan(t.Elem(), false)
 	case kind == reflect.Struct:
 		plan.op = encodeStruct
-		plan.groups = m.groups(t, addressable)
+		plan.fields = m.groups(t, addressable)
 	}
 }
 
-func (m *encodePlanner) groups(t reflect.Type, addressable bool) []fieldGroup {
+func (m *encodePlanner) groups(t reflect.Type, addressable bool) (first *fieldGroup) {
 	fields := fieldsOf(t)
 	outs := make([]outField, len(fields))
 	for i, f := range fields {
@@ -167,14 +167,18 @@ func (m *encodePlanner) groups(t reflect.Type, addressable bool) []fieldGroup {
 			plan = quotedPlan(plan)
 		}
 		// A key holds nothing that needs an escape, but for HTML.
-		outs[i] = outField{field: f, plan: plan, op: plan.op, offset: f.offset, key: `,"` + f.key + `":`}
+		outs[i] = outField{field: f, plan: plan, op: plan.op, key: `,"` + f.key + `":`}
+		if len(f.hops) == 0 {
+			outs[i].offset = f.offset
+		}
 		copy(outs[i].head[:], outs[i].key)
 	}
-	var groups []fieldGroup
+	last := &first
 	for row := range slices.Chunk(outs, groupSize) {
-		groups = append(groups, newFieldGroup(t, row))
+		*last = newFieldGroup(t, row)
+		last = &(*last).next
 	}
-	return groups
+	return first
 }
 
 // quotedPlan applies the tag option "string", which a type's own marshaler ignores.

@@ -4,31 +4,36 @@ import (
 	"math/bits"
 	"reflect"
 	"strconv"
+	"strings"
 
 	"github.com/rtbench/rtbench/internal/mem"
 	"github.com/rtbench/rtbench/jsonrt"
 )
 
-// The values of one document are allocated in batches: many small slices and pointers
-// share a chunk, and many strings share a window of the input. Nothing is shared
-// between documents, so each result is freed on its own.
+// Small values are allocated in batches, called chunks. A chunk that can hold pointers
+// serves one document, so that no result keeps another alive. A chunk of text or numbers
+// serves one document after another, as the runtime's own allocator of tiny objects does,
+// and no byte of it is handed out twice.
 
 const (
-	chunkSlots = 64
-	batchBytes = 4 << 10 // the most that a chunk or a window holds, unless one value needs more
+	chunkSlots  = 64
+	batchBytes  = 4 << 10 // the most that a chunk holds, unless one value needs more
+	textBytes   = 2 << 10
+	scalarBytes = 256
 )
 
 // A stock describes the memory of the types that can share a chunk.
 type stock struct {
-	slot uint8 // in [decoder.chunks]
-	size uintptr
-	typ  reflect.Type // nil for scalars, which hold no pointers, and for strings
-	list typeWord     // of *[]typ
+	slot  uint8 // in [decoder.chunks]
+	size  uintptr
+	first int          // the capacity that an array starts with
+	typ   reflect.Type // nil for scalars, which hold no pointers, and for strings
+	list  typeWord     // of *[]typ
 }
 
 // The stocks that all Codecs share: for strings, and for scalars by their size.
 var (
-	stringStock  = &stock{slot: 0, size: stringType.Size()}
+	stringStock  = &stock{slot: 0, size: stringType.Size(), first: 1}
 	scalarStocks = [...]*stock{1: {slot: 1, size: 1}, 2: {slot: 2, size: 2}, 4: {slot: 3, size: 4}, 8: {slot: 4, size: 8}}
 )
 
@@ -42,7 +47,8 @@ func (m *decodePlanner) stockOf(t reflect.Type) *stock {
 		return scalarStocks[t.Size()]
 	case m.stocks[t] == nil:
 		slot := uint8(sharedSlots + len(m.stocks)%(chunkSlots-sharedSlots))
-		m.stocks[t] = &stock{slot, t.Size(), t, typeWordOf(reflect.PointerTo(reflect.SliceOf(t)))}
+		first := max(1, 192/max(int(t.Size()), 48)) // spares a short array of small structs a copy
+		m.stocks[t] = &stock{slot, t.Size(), first, t, typeWordOf(reflect.PointerTo(reflect.SliceOf(t)))}
 	}
 	return m.stocks[t]
 }
@@ -67,10 +73,9 @@ func (d *decoder) take(s *stock, i int) address {
 
 // lend gives the rest of a chunk to an empty slice as its capacity, until reclaim.
 func (d *decoder) lend(s *stock, h *sliceHeader, i int) {
-	const firstBytes = 192 // spares a short array of small structs a copy
 	c := &d.chunks[s.slot%chunkSlots]
 	if c.used == c.len || c.stock != s {
-		d.refill(c, s, max(1, firstBytes/max(int(s.size), 48)), i)
+		d.refill(c, s, s.first, i)
 	}
 	h.data, h.cap = add(c.data, uintptr(c.used)*s.size), c.len-c.used
 	c.used = c.len
@@ -87,33 +92,34 @@ func (d *decoder) reclaim(s *stock, h *sliceHeader) {
 
 // refill gives c room for at least n values. Chunks double as a document uses them up.
 func (d *decoder) refill(c *chunk, s *stock, n, i int) {
-	size := max(int(s.size), 1)
+	if s.typ == nil && s != stringStock {
+		d.charge(scalarBytes, i)
+		*c = chunk{s, addressOf(new([scalarBytes / 8]uint64)), 0, scalarBytes / int(s.size)}
+		return
+	}
+	size := int(s.size)
 	if c.stock == s {
-		n = max(n, min(2*c.len, batchBytes/size))
+		n = max(n, min(2*c.len, batchBytes/max(size, 1)))
 	}
-	if s.typ == nil { // a guess from the rest of the input, since these are many and small
-		n = max(n, min((len(d.data)-i)/64+2, 32))
-	}
-	d.charge(n*size, i)
 	var data address
 	switch {
 	case s == stringStock:
+		n = max(n, min((len(d.data)-i)/96+2, 32)) // a guess from the rest of the input
 		data = addressOf(&make([]string, n)[0])
-	case s.typ == nil:
-		words := make([]uint64, (n*size+7)/8)
-		data, n = addressOf(&words[0]), len(words)*8>>bits.TrailingZeros(uint(size))
 	case n == 1:
 		data = newValue(s.typ)
 	default:
 		reflect.ValueOf(box(s.list, addressOf(&d.fresh))).Elem().Grow(n)
 		data, d.fresh = d.fresh.data, sliceHeader{}
 	}
+	d.charge(n*size, i)
 	*c = chunk{s, data, 0, n}
 	d.usedChunks |= 1 << (s.slot % chunkSlots)
 }
 
 // grow doubles the capacity of a full slice.
 func (d *decoder) grow(plan *decodePlan, h *sliceHeader, i int) {
+	d.usedChunks |= 1 << (plan.stock.slot % chunkSlots) // since reclaim may make a chunk of it
 	d.charge(2*h.len*int(plan.elem.size), i)
 	reflect.ValueOf(box(plan.pointer, addressOf(h))).Elem().Grow(h.len)
 }
@@ -129,34 +135,34 @@ func (d *decoder) overBudget(i int) {
 	d.stop(d.Fault(i, jsonrt.ErrMemory, "at most "+strconv.Itoa(d.config.MaxMemory)+" bytes of decoded memory", "more"))
 }
 
-// forgetChunks lets go of the result, so that an idle decoder does not keep it alive.
+// forgetChunks lets go of the chunks that can hold pointers, or that grew large.
 func (d *decoder) forgetChunks() {
 	for ; d.usedChunks != 0; d.usedChunks &= d.usedChunks - 1 {
 		d.chunks[bits.TrailingZeros64(d.usedChunks)%chunkSlots] = chunk{}
 	}
-	d.window = window{}
 }
 
-// A window is a copy of part of the input, which belongs to the result. Windows only
-// move forward.
-type window struct {
-	data       address
-	start, end int // in the input
+// A textChunk is where strings and raw messages are packed. It has blockSize bytes to spare
+// after its free ones, so that a short text can be copied as a whole block.
+type textChunk struct {
+	next address
+	free int
 }
 
-// own returns the address of a copy of the input from i up to j. The copy goes on to
-// the byte at j, so that the address is inside it even if i is j.
-func (d *decoder) own(i, j int) address {
-	if j >= d.window.end {
-		d.moveWindow(i, j)
+// fits reports whether pack can take n bytes.
+func (c *textChunk) fits(n int) bool { return n <= blockSize && n < c.free }
+
+// own returns the caller's copy of any text.
+func (d *decoder) own(s string) string {
+	c := &d.text
+	if len(s) >= c.free {
+		if len(s) > textBytes/4 {
+			return strings.Clone(s)
+		}
+		*c = textChunk{addressOf(&new([textBytes]byte)[0]), textBytes - blockSize}
 	}
-	return add(d.window.data, uintptr(i-d.window.start))
-}
-
-func (d *decoder) moveWindow(i, j int) {
-	end := max(j+1, min(i+batchBytes, len(d.data)))
-	source := mem.AsBytes(d.Input.Text(i, end))
-	text := make([]byte, len(source))
-	copy(text, source) // in this form, the compiler does not clear text first
-	d.window = window{addressOf(&text[0]), i, end}
+	owned := sliceAt[byte](c.next, len(s))
+	copy(owned, s)
+	c.next, c.free = add(c.next, uintptr(len(s))), c.free-len(s)
+	return mem.AsString(owned)
 }

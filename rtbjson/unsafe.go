@@ -43,16 +43,47 @@ func isAligned(p address) bool { return uintptr(p)%wordSize == 0 }
 //go:norace
 func wordAt(p address) uintptr { return *(*uintptr)(p) }
 
+// blockSize is a length that holds most strings, and is within the padding of an input.
+const blockSize = 64
+
+// copyBlock copies blockSize bytes in a few moves and no call.
+func copyBlock(to, from address) {
+	dst, src := (*[blockSize / 16][16]byte)(to), (*[blockSize / 16][16]byte)(from)
+	dst[0] = src[0]
+	dst[1] = src[1]
+	dst[2] = src[2]
+	dst[3] = src[3]
+}
+
+// pack returns the caller's copy of s, which is part of the input and fits. It is written
+// out flat, so that it inlines.
+func (c *textChunk) pack(s string) string {
+	dst, src := (*[blockSize / 16][16]byte)(c.next), (*[blockSize / 16][16]byte)(unsafe.Pointer(unsafe.StringData(s)))
+	dst[0] = src[0]
+	dst[1] = src[1]
+	dst[2] = src[2]
+	dst[3] = src[3]
+	c.next = address(unsafe.Add(unsafe.Pointer(dst), len(s)))
+	c.free -= len(s)
+	return *(*string)(unsafe.Pointer(&stringHeader{address(dst), len(s)}))
+}
+
+type keyHead [32]byte
+
+// appendHead appends the first n bytes of head to b, which has room for all of them.
+func appendHead(b []byte, head *keyHead, n int) []byte {
+	dst, src := (*[2][16]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), len(b))), (*[2][16]byte)(unsafe.Pointer(head))
+	dst[0] = src[0]
+	dst[1] = src[1]
+	return b[:len(b)+n]
+}
+
 // sliceAt views n values in a row.
 func sliceAt[T any](p address, n int) []T { return *(*[]T)(unsafe.Pointer(&sliceHeader{p, n, n})) }
 
-// stringAt views n bytes of memory, which must not change afterwards.
-func stringAt(p address, n int) string {
-	header := struct {
-		data address
-		len  int
-	}{p, n}
-	return *(*string)(unsafe.Pointer(&header))
+type stringHeader struct {
+	data address
+	len  int
 }
 
 type sliceHeader struct {

@@ -5,33 +5,32 @@ import (
 	"math/bits"
 )
 
-// MarkHTML sets bit i%64 of marks[i/64] where text[i] is '<', '>', '&' or 0xE2, the first
-// byte of U+2028 and U+2029, and returns how many bits it set. It needs a word of marks for
-// each 64 bytes that text starts, and capacity for Padding bytes after text.
-func MarkHTML(marks []uint64, text []byte) int {
-	words := (len(text) + 63) / 64
-	if words == 0 {
-		return 0
-	}
-	markHTML(marks[:words], text[:64*words])
-	marks[words-1] &= ^uint64(0) >> (64*words - len(text))
-	count := 0
-	for _, word := range marks[:words] {
-		count += bits.OnesCount64(word)
-	}
-	return count
+// MarkSpan is the most text that one call of [MarkHTML] takes.
+const MarkSpan = 4 << 10
+
+// Marks holds offsets into a text, and some entries of scratch after them.
+type Marks [MarkSpan + 8]uint16
+
+// MarkHTML lists the offsets of each '<', '>', '&' and 0xE2, the first byte of U+2028 and
+// U+2029, and returns how many there are. The text must not be empty or longer than
+// MarkSpan, and needs capacity for Padding more bytes.
+func MarkHTML(marks *Marks, text []byte) (count int) {
+	_, _ = text[:len(text)+Padding], marks[len(text)+7]
+	return markHTML(marks, text)
 }
 
-func markHTMLPortable(marks []uint64, text []byte) {
-	const gatherHighBits, lowBits = 0x0002040810204081, 0x7f * eachByte
+func markHTMLPortable(marks *Marks, text []byte) (count int) {
+	const lowBits = 0x7f * eachByte
 	differs := func(w uint64) uint64 { return w&lowBits + lowBits | w } // in the high bit of each byte
-	for i := range marks {
-		block, word := (*[64]byte)(text[64*i:]), uint64(0)
-		for at := 0; at < 64; at += 8 {
-			w := binary.LittleEndian.Uint64(block[at:])
-			found := highBits &^ (differs(w|0x02*eachByte^'>'*eachByte) & differs(w^'&'*eachByte) & differs(w^0xe2*eachByte))
-			word |= found * gatherHighBits >> 56 << at
+	for i := 0; i < len(text); i += 8 {
+		w := binary.LittleEndian.Uint64(text[i : i+8])
+		found := highBits &^ (differs(w|0x02*eachByte^'>'*eachByte) & differs(w^'&'*eachByte) & differs(w^0xe2*eachByte))
+		for ; found != 0; found &= found - 1 {
+			if at := i + bits.TrailingZeros64(found)>>3; at < len(text) {
+				marks[count] = uint16(at)
+				count++
+			}
 		}
-		marks[i] = word
 	}
+	return count
 }

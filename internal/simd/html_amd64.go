@@ -3,4 +3,4 @@
 package simd
 
 //go:noescape
-func markHTML(marks []uint64, text []byte)
+func markHTML(marks *Marks, text []byte) (count int)

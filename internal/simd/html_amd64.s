@@ -7,33 +7,74 @@
 NIBBLES(markup, 0x00260000000000ff, 0x003e003c00000000)
 SPLAT(separatorStart, 0xe2)
 
-// MARK writes the 32 bits for the bytes at from(SI) to to(DI).
-#define MARK(from, to) \
-	VMOVDQU   from(SI), Y0; \
-	VPSHUFB   Y0, Y8, Y1;   \
-	VPCMPEQB  Y0, Y1, Y1;   \
-	VPCMPEQB  Y0, Y9, Y2;   \
-	VPOR      Y1, Y2, Y1;   \
-	VPMOVMSKB Y1, AX;       \
-	MOVL      AX, to(DI)
+#define OUT   DI
+#define SRC   SI
+#define AT    BX // the offset of the block
+#define LEFT  CX
+#define FOUND AX // a bit for each byte of the block
 
-// func markHTML(marks []uint64, text []byte)
-TEXT ·markHTML(SB), NOSPLIT, $0-48
+// FIND leaves in bits a bit for each of the 32 bytes at an offset into the block.
+#define FIND(offset, bits) \
+	VMOVDQU   offset(SRC)(AT*1), Y0;   \
+	VPSHUFB   Y0, Y8, Y1;              \
+	VPCMPEQB  Y0, Y1, Y1;              \
+	VPCMPEQB  Y0, Y9, Y2;              \
+	VPOR      Y1, Y2, Y1;              \
+	VPMOVMSKB Y1, bits
+
+// LIST writes the offset of the lowest bit, even if there is none, and clears that bit.
+#define LIST(to) \
+	TZCNTQ FOUND, DX;  \
+	ADDL   BX, DX;     \
+	MOVW   DX, to(R9); \
+	BLSRQ  FOUND, FOUND
+
+// func markHTML(marks *Marks, text []byte) (count int)
+TEXT ·markHTML(SB), NOSPLIT, $0-40
 	CMPB    ·vectorized(SB), $0
 	JEQ     portable
-	MOVQ    marks_base+0(FP), DI
-	MOVQ    marks_len+8(FP), CX
-	MOVQ    text_base+24(FP), SI
+	MOVQ    marks+0(FP), OUT
+	MOVQ    text_base+8(FP), SRC
+	MOVQ    text_len+16(FP), LEFT
+	XORL    AT, AT
 	VMOVDQU markup<>(SB), Y8
 	VMOVDQU separatorStart<>(SB), Y9
 
 block:
-	MARK(0, 0)
-	MARK(32, 4)
-	ADDQ $64, SI
-	ADDQ $8, DI
-	DECQ CX
-	JNZ  block
+	FIND(0, FOUND)
+	FIND(32, DX)
+	SHLQ $32, DX
+	ORQ  DX, FOUND
+	JZ   next
+	CMPQ LEFT, $64
+	JAE  list
+	BZHIQ LEFT, FOUND, FOUND
+
+	// Offsets are written eight at a time, since a loop over each would be mispredicted.
+list:
+	MOVQ    OUT, R9
+	POPCNTQ FOUND, DX
+	LEAQ    (OUT)(DX*2), OUT
+
+eight:
+	LIST(0)
+	LIST(2)
+	LIST(4)
+	LIST(6)
+	LIST(8)
+	LIST(10)
+	LIST(12)
+	LIST(14)
+	LEAQ 16(R9), R9
+	JNZ  eight
+
+next:
+	ADDQ $64, AT
+	SUBQ $64, LEFT
+	JG   block
+	SUBQ marks+0(FP), OUT
+	SHRQ $1, OUT
+	MOVQ OUT, count+32(FP)
 	VZEROUPPER
 	RET
 

@@ -2,4 +2,4 @@
 
 package simd
 
-func markHTML(marks []uint64, text []byte) { markHTMLPortable(marks, text) }
+func markHTML(marks *Marks, text []byte) int { return markHTMLPortable(marks, text) }

@@ -6,20 +6,35 @@ import (
 	"testing"
 )
 
+func checkMarks(t *testing.T, text []byte, want []uint16) {
+	t.Helper()
+	text = append(bytes.Clone(text), bytes.Repeat([]byte{'<'}, Padding)...)[:len(text)]
+	var marks Marks
+	for name, mark := range map[string]func(*Marks, []byte) int{"MarkHTML": MarkHTML, "twin": markHTMLPortable} {
+		if got := marks[:mark(&marks, text)]; !slices.Equal(got, want) {
+			t.Fatalf("%s(%q) = %v, want %v", name, text, got, want)
+		}
+	}
+}
+
 func TestMarkHTMLEveryByteInEveryLane(t *testing.T) {
 	for c := range 256 {
-		for at := range 130 {
-			text := append(bytes.Repeat([]byte{'a'}, 130), bytes.Repeat([]byte{'<'}, Padding)...)[:130]
-			text[at] = byte(c)
-			want, wantCount := make([]uint64, 3), 0
-			if c == '<' || c == '>' || c == '&' || c == 0xe2 {
-				want[at/64], wantCount = 1<<(at%64), 1
+		for at := range uint16(70) {
+			text := bytes.Repeat([]byte{'a'}, 70)
+			var want []uint16
+			if text[at] = byte(c); c == '<' || c == '>' || c == '&' || c == 0xe2 {
+				want = []uint16{at}
 			}
-			got, twin := make([]uint64, 3), make([]uint64, 2)
-			markHTMLPortable(twin, text)
-			if count := MarkHTML(got, text); count != wantCount || !slices.Equal(got, want) || !slices.Equal(twin, want[:2]) {
-				t.Fatalf("%#x at %d: got %x and %x, want %x", c, at, got, twin, want)
-			}
+			checkMarks(t, text, want)
+		}
+	}
+}
+
+func TestMarkHTMLOfNothingButMarks(t *testing.T) {
+	var want []uint16
+	for at := range uint16(MarkSpan) {
+		if want = append(want, at); at < 130 || at == MarkSpan-1 {
+			checkMarks(t, bytes.Repeat([]byte{'&'}, len(want)), want)
 		}
 	}
 }
