@@ -46,7 +46,7 @@ type Codec struct {
 	config  Config
 	options jsonrt.Options
 
-	decodePlans planCache[decodePlan]
+	decodePlans planCache[decodeRoot]
 	encodePlans planCache[encodePlan]
 	decodeMaker decodePlanner // guarded by the lock of decodePlans
 	encodeMaker encodePlanner // guarded by the lock of encodePlans

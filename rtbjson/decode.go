@@ -46,6 +46,7 @@ type decoder struct {
 	budget     int
 	text       textChunk
 	usedChunks uint64
+	tally      tally // nil unless this document is a sample
 	chunks     [chunkSlots]chunk
 	fresh      sliceHeader         // where package reflect allocates a chunk
 	words      jsonrt.Slab[string] // the items of lists in strings
@@ -59,9 +60,9 @@ func (c *Codec) unmarshal(data []byte, v any, config *Config, repairs *[]jsonrt.
 	if p == nil {
 		return refuseTarget(data, &InvalidUnmarshalError{Type: reflect.TypeOf(v)}, config)
 	}
-	plan := c.decodePlans.planFor(v)
-	if plan.err != nil {
-		return refuseTarget(data, plan.err, config)
+	root := c.decodePlans.planFor(v)
+	if root.err != nil {
+		return refuseTarget(data, root.err, config)
 	}
 
 	// If a type's own method panics, the decoder is left to the collector.
@@ -74,6 +75,10 @@ func (c *Codec) unmarshal(data []byte, v any, config *Config, repairs *[]jsonrt.
 		d.SetOptions(&c.options)
 	}
 	d.data, d.budget, d.checked = data, config.MaxMemory, false
+	plan, forecast := root.plan, root.forecastFor(len(data))
+	if forecast != nil && forecast.wanted() {
+		forecast.prepare(d)
+	}
 	blank := isZeroMemory(p, plan.size)
 	err := d.run(plan, p, blank)
 	if err != nil {
@@ -83,6 +88,10 @@ func (c *Codec) unmarshal(data []byte, v any, config *Config, repairs *[]jsonrt.
 		err = d.verdict(err)
 	} else if repairs != nil {
 		*repairs = d.chosenRepairs()
+	}
+	if d.tally != nil {
+		forecast.record(d.tally)
+		d.tally = nil
 	}
 	d.data = nil
 	d.forgetChunks()

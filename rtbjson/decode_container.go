@@ -262,11 +262,11 @@ func (d *decoder) intoHeld(pointer reflect.Value, i int) int {
 	if d.hops++; d.hops > maxHops {
 		d.stop(d.Fault(i, jsonrt.ErrTooDeep, "at most "+strconv.Itoa(maxHops)+" pointers in interfaces", "more, or a cycle"))
 	}
-	plan := d.codec.decodePlans.planFor(pointer.Interface())
-	if plan.err != nil {
-		d.stop(plan.err)
+	root := d.codec.decodePlans.planFor(pointer.Interface())
+	if root.err != nil {
+		d.stop(root.err)
 	}
-	i = d.value(plan, addressOfValue(pointer.Elem()), i)
+	i = d.value(root.plan, addressOfValue(pointer.Elem()), i)
 	d.hops--
 	return i
 }

@@ -56,7 +56,13 @@ type decodePlan struct {
 	pointer typeWord     // of *typ, for hooks and slices
 	shown   reflect.Type // what an error calls a type with UnmarshalText
 	carrier reflect.Type // see [decoder.delegate]
-	err     error        // of a root: why the type cannot be decoded
+}
+
+// A decodeRoot is what a call needs to know about the type of its target.
+type decodeRoot struct {
+	plan      *decodePlan
+	err       error // why the type cannot be decoded
+	forecasts [sizeClasses]forecast
 }
 
 var (
@@ -86,9 +92,9 @@ type decodeTarget struct {
 }
 
 // root returns the plan for what the pointer type t points to.
-func (m *decodePlanner) root(t reflect.Type) *decodePlan {
+func (m *decodePlanner) root(t reflect.Type) *decodeRoot {
 	if t.Kind() != reflect.Pointer {
-		return &decodePlan{err: &InvalidUnmarshalError{Type: t}}
+		return &decodeRoot{err: &InvalidUnmarshalError{Type: t}}
 	}
 	known := m.known
 	m.known = nil // so that a failure, or a panic in Config.Tags, leaves no half-made plan
@@ -98,10 +104,10 @@ func (m *decodePlanner) root(t reflect.Type) *decodePlan {
 	batch := decodePlanner{config: m.config, known: known, stocks: m.stocks}
 	plan := batch.behind(t)
 	if batch.err != nil {
-		return &decodePlan{err: batch.err}
+		return &decodeRoot{err: batch.err}
 	}
 	m.known = known
-	return plan
+	return &decodeRoot{plan: plan}
 }
 
 // behind returns the plan for what a pointer of type t points to.

@@ -27,13 +27,13 @@ type stock struct {
 	slot  uint8 // in [decoder.chunks]
 	size  uintptr
 	first int          // the capacity that an array starts with
-	typ   reflect.Type // nil for scalars, which hold no pointers, and for strings
+	typ   reflect.Type // nil for scalars, which hold no pointers
 	list  typeWord     // of *[]typ
 }
 
 // The stocks that all Codecs share: for strings, and for scalars by their size.
 var (
-	stringStock  = &stock{slot: 0, size: stringType.Size(), first: 1}
+	stringStock  = &stock{slot: 0, size: stringType.Size(), first: 1, typ: stringType}
 	scalarStocks = [...]*stock{1: {slot: 1, size: 1}, 2: {slot: 2, size: 2}, 4: {slot: 3, size: 4}, 8: {slot: 4, size: 8}}
 )
 
@@ -84,15 +84,17 @@ func (d *decoder) lend(s *stock, h *sliceHeader, i int) {
 // reclaim takes the spare capacity of a slice that was lent memory, so that an
 // append to it cannot overwrite a neighbour.
 func (d *decoder) reclaim(s *stock, h *sliceHeader) {
-	if h.len < h.cap {
+	if d.tally != nil && s.typ != nil {
+		d.tally[s] += h.len - 1
+	} else if h.len < h.cap {
 		d.chunks[s.slot%chunkSlots] = chunk{s, h.data, h.len, h.cap}
-		h.cap = h.len
 	}
+	h.cap = h.len
 }
 
 // refill gives c room for at least n values. Chunks double as a document uses them up.
 func (d *decoder) refill(c *chunk, s *stock, n, i int) {
-	if s.typ == nil && s != stringStock {
+	if s.typ == nil {
 		d.charge(scalarBytes, i)
 		*c = chunk{s, addressOf(new([scalarBytes / 8]uint64)), 0, scalarBytes / int(s.size)}
 		return
@@ -103,6 +105,9 @@ func (d *decoder) refill(c *chunk, s *stock, n, i int) {
 	}
 	var data address
 	switch {
+	case d.tally != nil: // one at a time, so that each is counted
+		d.tally[s]++
+		data, n = newValue(s.typ), 1
 	case s == stringStock:
 		n = max(n, min((len(d.data)-i)/96+2, 32)) // a guess from the rest of the input
 		data = addressOf(&make([]string, n)[0])
