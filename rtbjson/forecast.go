@@ -18,11 +18,11 @@ import (
 const (
 	smallestSizeBits = 6
 	sizeClasses      = 10 // longer inputs than these fill chunks of their own
-	sampleEvery      = 8
+	sampleEvery      = 16
 	sampleCount      = 48
 	maxBlockBytes    = 16 << 10
 	// allocationWorth is how many unused bytes cost as much time as one more allocation.
-	allocationWorth = 300
+	allocationWorth = 200
 )
 
 // A forecast is for one type and one size of input. It is made once, because the type of
