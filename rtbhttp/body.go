@@ -47,11 +47,13 @@ func (c *Call) read(dst *[]byte, r io.Reader, length, limit int) error {
 		}
 		n, err := r.Read((*dst)[len(*dst):min(cap(*dst), end)])
 		*dst = (*dst)[:len(*dst)+n]
-		if err == io.EOF && len(*dst) < length {
-			return io.ErrUnexpectedEOF
-		} else if err == io.EOF {
+		if err == io.EOF && len(*dst) >= length {
 			break
-		} else if err != nil {
+		}
+		if err == io.EOF {
+			return io.ErrUnexpectedEOF
+		}
+		if err != nil {
 			return err
 		}
 	}

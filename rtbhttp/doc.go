@@ -1,5 +1,5 @@
-// Package rtbhttp speaks OpenRTB over net/http, as section 2 of the
-// specification lays out.
+// Package rtbhttp speaks OpenRTB over HTTP, as section 2 of the specification
+// lays out.
 //
 //   - [Handler] turns a function from a bid request to a bid response into a
 //     bidder's endpoint.
@@ -8,10 +8,14 @@
 //     applies per-publisher [Rules], attaches a [Scorer]'s fraud score and
 //     forwards.
 //
-// All three accept POST only, recognise gzip by content, cap the decompressed
-// size, turn tmax into the context's deadline, compress the answer for a client
-// that accepts gzip and send the x-openrtb-version header.
+// All three accept POST only, in JSON or protobuf. They recognise gzip and zstd
+// by content, cap the decompressed size, and turn tmax into the context's
+// deadline. They answer in the request's format, with the x-openrtb-version
+// header, and with gzip for a client that accepts it.
 //
-// Limits on slow clients belong to the server: set ReadTimeout and WriteTimeout
-// on your [http.Server].
+// Those are the net/http front of a core that knows no transport. For another
+// server, such as fasthttp, pass a [Call] to a [Bidder] or a [Tier].
+//
+// A [Budget] bounds the memory of all requests together. Limits on slow clients
+// belong to the server: set ReadTimeout and WriteTimeout on your [http.Server].
 package rtbhttp

@@ -21,6 +21,10 @@ import (
 const (
 	connectTimeout = 2 * time.Second
 
+	// maxDials keeps an upstream that never answers a handshake from using up the
+	// budget and the file descriptors.
+	maxDials = 1024
+
 	// What a connection to the upstream costs the budget.
 	plainLinkSize  = 12 << 10
 	secureLinkSize = 64 << 10
@@ -36,11 +40,12 @@ type upstream struct {
 	tls           *tls.Config // nil for plain HTTP
 	budget        *rtbhttp.Budget
 	idle          linkPool
+	dials         chan struct{} // one element for each connection that is being made
 }
 
 // newUpstream takes a URL that a tier has accepted.
 func newUpstream(u *url.URL, budget *rtbhttp.Budget) *upstream {
-	up := &upstream{host: u.Host, budget: budget, idle: linkPool{trusted: maxIdleTime}}
+	up := &upstream{host: u.Host, budget: budget, idle: linkPool{trusted: maxIdleTime}, dials: make(chan struct{}, maxDials)}
 	port := "80"
 	if u.Scheme == "https" {
 		port, up.tls = "443", &tls.Config{ServerName: u.Hostname(), ClientSessionCache: tls.NewLRUClientSessionCache(0)}
@@ -167,6 +172,14 @@ func (l *link) readHeader(dst *rtbhttp.Header) (status, length int, keepAlive bo
 // dial waits for a new connection until the deadline. One that comes later goes
 // to the pool, or requests with a short tmax would never get a slow handshake done.
 func (u *upstream) dial(deadline time.Time) (*link, error) {
+	timeout := time.NewTimer(time.Until(deadline))
+	defer timeout.Stop()
+	select {
+	case u.dials <- struct{}{}:
+	case <-timeout.C:
+		return nil, os.ErrDeadlineExceeded
+	}
+
 	type dialed struct {
 		link *link
 		err  error
@@ -174,6 +187,7 @@ func (u *upstream) dial(deadline time.Time) (*link, error) {
 	done, gaveUp := make(chan dialed), make(chan struct{})
 	go func() {
 		l, err := u.connect()
+		<-u.dials
 		select {
 		case done <- dialed{l, err}:
 		case <-gaveUp:
@@ -182,8 +196,6 @@ func (u *upstream) dial(deadline time.Time) (*link, error) {
 			}
 		}
 	}()
-	timeout := time.NewTimer(time.Until(deadline))
-	defer timeout.Stop()
 	select {
 	case d := <-done:
 		return d.link, d.err
