@@ -128,12 +128,24 @@ func IntField[T ~int](field **T) **int { return (**int)(unsafe.Pointer(field)) }
 
 func intsAs[T ~int](s []int) []T { return *(*[]T)(unsafe.Pointer(&s)) }
 
-var missingMark byte
+// missingMarks is never read or written. Only its addresses matter.
+var missingMarks [1 << 16]byte
 
-// Missing returns the empty string that stands for a required string which the
+// Missing returns an empty string that stands for a required string which the
 // input lacks. It equals "", but its address tells the encoder to leave the key
 // out again: a plain string has no other room for that bit.
-func Missing() string { return unsafe.String(&missingMark, 0) }
+func Missing() string { return MissingFrom(0) }
 
-// IsMissing reports whether s came from [Missing].
-func IsMissing(s string) bool { return unsafe.StringData(s) == &missingMark }
+// MissingFrom is [Missing] for the one field to which the generator gave this
+// number. Copied to another field it is an ordinary "", and is written.
+func MissingFrom(field uint16) string { return unsafe.String(&missingMarks[field], 0) }
+
+// IsMissing reports whether s came from [Missing] or [MissingFrom].
+func IsMissing(s string) bool {
+	return s == "" && uintptr(unsafe.Pointer(unsafe.StringData(s)))-uintptr(unsafe.Pointer(&missingMarks)) < uintptr(len(missingMarks))
+}
+
+// IsMissingFrom reports whether s came from [Missing], or from [MissingFrom] for this field.
+func IsMissingFrom(s string, field uint16) bool {
+	return s == "" && (unsafe.StringData(s) == &missingMarks[field] || unsafe.StringData(s) == &missingMarks[0])
+}

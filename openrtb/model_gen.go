@@ -155,8 +155,8 @@ func (a *bidRequestArena) decodeBidRequest(v *BidRequest, i int) int {
 			m = a.Other(bidRequestFieldsOfBidRequest, seen[:], m)
 		}
 	}
-	if seen[0] == 0 {
-		v.ID = jsonrt.Missing()
+	if seen[0] == 0 || jsonrt.IsMissing(v.ID) {
+		v.ID = jsonrt.MissingFrom(0x4efd)
 	}
 	if a.HasUnknown() {
 		v.Unknown = a.Unknown(m.Value)
@@ -194,8 +194,8 @@ func (a *bidRequestArena) decodeBidResponse(v *BidResponse, i int) int {
 			m = a.Other(bidRequestFieldsOfBidResponse, seen[:], m)
 		}
 	}
-	if seen[0] == 0 {
-		v.ID = jsonrt.Missing()
+	if seen[0] == 0 || jsonrt.IsMissing(v.ID) {
+		v.ID = jsonrt.MissingFrom(0xfcae)
 	}
 	if a.HasUnknown() {
 		v.Unknown = a.Unknown(m.Value)
@@ -420,8 +420,8 @@ func (a *bidRequestArena) decodeImp(v *Imp, i int) int {
 			m = a.Other(bidRequestFieldsOfImp, seen[:], m)
 		}
 	}
-	if seen[0] == 0 {
-		v.ID = jsonrt.Missing()
+	if seen[0] == 0 || jsonrt.IsMissing(v.ID) {
+		v.ID = jsonrt.MissingFrom(0xfa24)
 	}
 	if a.HasUnknown() {
 		v.Unknown = a.Unknown(m.Value)
@@ -1121,8 +1121,8 @@ func (a *bidRequestArena) decodeMetric(v *Metric, i int) int {
 			m = a.Other(bidRequestFieldsOfMetric, seen[:], m)
 		}
 	}
-	if seen[0] == 0 {
-		v.Type = jsonrt.Missing()
+	if seen[0] == 0 || jsonrt.IsMissing(v.Type) {
+		v.Type = jsonrt.MissingFrom(0xea23)
 	}
 	if a.HasUnknown() {
 		v.Unknown = a.Unknown(m.Value)
@@ -1409,8 +1409,8 @@ func (a *bidRequestArena) decodeNative(v *Native, i int) int {
 			m = a.Other(bidRequestFieldsOfNative, seen[:], m)
 		}
 	}
-	if seen[0] == 0 {
-		v.Request = jsonrt.Missing()
+	if seen[0] == 0 || jsonrt.IsMissing(v.Request) {
+		v.Request = jsonrt.MissingFrom(0xa50e)
 	}
 	if a.HasUnknown() {
 		v.Unknown = a.Unknown(m.Value)
@@ -1820,8 +1820,8 @@ func (a *bidRequestArena) decodeSupplyChain(v *SupplyChain, i int) int {
 			m = a.Other(bidRequestFieldsOfSupplyChain, seen[:], m)
 		}
 	}
-	if seen[2] == 0 {
-		v.Ver = jsonrt.Missing()
+	if seen[2] == 0 || jsonrt.IsMissing(v.Ver) {
+		v.Ver = jsonrt.MissingFrom(0xde93)
 	}
 	if a.HasUnknown() {
 		v.Unknown = a.Unknown(m.Value)
@@ -1921,11 +1921,11 @@ func (a *bidRequestArena) decodeBid(v *Bid, i int) int {
 			m = a.Other(bidRequestFieldsOfBid, seen[:], m)
 		}
 	}
-	if seen[0] == 0 {
-		v.ID = jsonrt.Missing()
+	if seen[0] == 0 || jsonrt.IsMissing(v.ID) {
+		v.ID = jsonrt.MissingFrom(0xd0a7)
 	}
-	if seen[1] == 0 {
-		v.ImpID = jsonrt.Missing()
+	if seen[1] == 0 || jsonrt.IsMissing(v.ImpID) {
+		v.ImpID = jsonrt.MissingFrom(0xccc6)
 	}
 	if a.HasUnknown() {
 		v.Unknown = a.Unknown(m.Value)
@@ -2268,8 +2268,8 @@ func (a *bidRequestArena) decodeDeal(v *Deal, i int) int {
 			m = a.Other(bidRequestFieldsOfDeal, seen[:], m)
 		}
 	}
-	if seen[0] == 0 {
-		v.ID = jsonrt.Missing()
+	if seen[0] == 0 || jsonrt.IsMissing(v.ID) {
+		v.ID = jsonrt.MissingFrom(0x9632)
 	}
 	if a.HasUnknown() {
 		v.Unknown = a.Unknown(m.Value)
@@ -2418,8 +2418,8 @@ func (a *bidRequestArena) decodeBrandVersion(v *BrandVersion, i int) int {
 			m = a.Other(bidRequestFieldsOfBrandVersion, seen[:], m)
 		}
 	}
-	if seen[0] == 0 {
-		v.Brand = jsonrt.Missing()
+	if seen[0] == 0 || jsonrt.IsMissing(v.Brand) {
+		v.Brand = jsonrt.MissingFrom(0xb61c)
 	}
 	if a.HasUnknown() {
 		v.Unknown = a.Unknown(m.Value)
@@ -2512,11 +2512,11 @@ func (a *bidRequestArena) decodeSupplyChainNode(v *SupplyChainNode, i int) int {
 			m = a.Other(bidRequestFieldsOfSupplyChainNode, seen[:], m)
 		}
 	}
-	if seen[0] == 0 {
-		v.ASI = jsonrt.Missing()
+	if seen[0] == 0 || jsonrt.IsMissing(v.ASI) {
+		v.ASI = jsonrt.MissingFrom(0x7f90)
 	}
-	if seen[1] == 0 {
-		v.SID = jsonrt.Missing()
+	if seen[1] == 0 || jsonrt.IsMissing(v.SID) {
+		v.SID = jsonrt.MissingFrom(0x5fb1)
 	}
 	if a.HasUnknown() {
 		v.Unknown = a.Unknown(m.Value)
@@ -6031,7 +6031,7 @@ type bidRequestEncoder struct{}
 
 func (e bidRequestEncoder) appendBidRequest(dst []byte, v *BidRequest) (_ []byte, err error) {
 	start := len(dst)
-	if !jsonrt.IsMissing(v.ID) {
+	if !jsonrt.IsMissingFrom(v.ID, 0x4efd) {
 		dst = append(dst, `,"id":`...)
 		dst = jsonrt.AppendString(dst, v.ID)
 	}
@@ -6155,7 +6155,7 @@ func (e bidRequestEncoder) appendBidRequest(dst []byte, v *BidRequest) (_ []byte
 
 func (e bidRequestEncoder) appendBidResponse(dst []byte, v *BidResponse) (_ []byte, err error) {
 	start := len(dst)
-	if !jsonrt.IsMissing(v.ID) {
+	if !jsonrt.IsMissingFrom(v.ID, 0xfcae) {
 		dst = append(dst, `,"id":`...)
 		dst = jsonrt.AppendString(dst, v.ID)
 	}
@@ -6739,7 +6739,7 @@ func (e bidRequestEncoder) appendSeatBidSlice(dst []byte, v *[]SeatBid) (_ []byt
 
 func (e bidRequestEncoder) appendImp(dst []byte, v *Imp) (_ []byte, err error) {
 	start := len(dst)
-	if !jsonrt.IsMissing(v.ID) {
+	if !jsonrt.IsMissingFrom(v.ID, 0xfa24) {
 		dst = append(dst, `,"id":`...)
 		dst = jsonrt.AppendString(dst, v.ID)
 	}
@@ -7213,7 +7213,7 @@ func (e bidRequestEncoder) appendSupplyChain(dst []byte, v *SupplyChain) (_ []by
 			return dst, jsonrt.InMember(err, "nodes")
 		}
 	}
-	if !jsonrt.IsMissing(v.Ver) {
+	if !jsonrt.IsMissingFrom(v.Ver, 0xde93) {
 		dst = append(dst, `,"ver":`...)
 		dst = jsonrt.AppendString(dst, v.Ver)
 	}
@@ -7627,7 +7627,7 @@ func (e bidRequestEncoder) appendAudio(dst []byte, v *Audio) (_ []byte, err erro
 
 func (e bidRequestEncoder) appendNative(dst []byte, v *Native) (_ []byte, err error) {
 	start := len(dst)
-	if !jsonrt.IsMissing(v.Request) {
+	if !jsonrt.IsMissingFrom(v.Request, 0xa50e) {
 		dst = append(dst, `,"request":`...)
 		dst = jsonrt.AppendString(dst, v.Request)
 	}
@@ -7853,7 +7853,7 @@ func (e bidRequestEncoder) appendBrandVersionSlice(dst []byte, v *[]BrandVersion
 
 func (e bidRequestEncoder) appendBrandVersion(dst []byte, v *BrandVersion) (_ []byte, err error) {
 	start := len(dst)
-	if !jsonrt.IsMissing(v.Brand) {
+	if !jsonrt.IsMissingFrom(v.Brand, 0xb61c) {
 		dst = append(dst, `,"brand":`...)
 		dst = jsonrt.AppendString(dst, v.Brand)
 	}
@@ -7977,7 +7977,7 @@ func (e bidRequestEncoder) appendBidSlice(dst []byte, v *[]Bid) (_ []byte, err e
 
 func (e bidRequestEncoder) appendMetric(dst []byte, v *Metric) (_ []byte, err error) {
 	start := len(dst)
-	if !jsonrt.IsMissing(v.Type) {
+	if !jsonrt.IsMissingFrom(v.Type, 0xea23) {
 		dst = append(dst, `,"type":`...)
 		dst = jsonrt.AppendString(dst, v.Type)
 	}
@@ -8105,11 +8105,11 @@ func (e bidRequestEncoder) appendUIDSlice(dst []byte, v *[]UID) (_ []byte, err e
 
 func (e bidRequestEncoder) appendSupplyChainNode(dst []byte, v *SupplyChainNode) (_ []byte, err error) {
 	start := len(dst)
-	if !jsonrt.IsMissing(v.ASI) {
+	if !jsonrt.IsMissingFrom(v.ASI, 0x7f90) {
 		dst = append(dst, `,"asi":`...)
 		dst = jsonrt.AppendString(dst, v.ASI)
 	}
-	if !jsonrt.IsMissing(v.SID) {
+	if !jsonrt.IsMissingFrom(v.SID, 0x5fb1) {
 		dst = append(dst, `,"sid":`...)
 		dst = jsonrt.AppendString(dst, v.SID)
 	}
@@ -8145,11 +8145,11 @@ func (e bidRequestEncoder) appendSupplyChainNode(dst []byte, v *SupplyChainNode)
 
 func (e bidRequestEncoder) appendBid(dst []byte, v *Bid) (_ []byte, err error) {
 	start := len(dst)
-	if !jsonrt.IsMissing(v.ID) {
+	if !jsonrt.IsMissingFrom(v.ID, 0xd0a7) {
 		dst = append(dst, `,"id":`...)
 		dst = jsonrt.AppendString(dst, v.ID)
 	}
-	if !jsonrt.IsMissing(v.ImpID) {
+	if !jsonrt.IsMissingFrom(v.ImpID, 0xccc6) {
 		dst = append(dst, `,"impid":`...)
 		dst = jsonrt.AppendString(dst, v.ImpID)
 	}
@@ -8363,7 +8363,7 @@ func (e bidRequestEncoder) appendDurFloors(dst []byte, v *DurFloors) (_ []byte, 
 
 func (e bidRequestEncoder) appendDeal(dst []byte, v *Deal) (_ []byte, err error) {
 	start := len(dst)
-	if !jsonrt.IsMissing(v.ID) {
+	if !jsonrt.IsMissingFrom(v.ID, 0x9632) {
 		dst = append(dst, `,"id":`...)
 		dst = jsonrt.AppendString(dst, v.ID)
 	}

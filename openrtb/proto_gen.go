@@ -692,7 +692,7 @@ func (a *bidRequestArena) readProtoBidRequest(data []byte, opts *jsonrt.Options)
 	var r protort.Reader
 	v := &a.rootBidRequest
 	err := r.Decode(&a.Reader, data, opts, &protoBidRequest, func(whole protort.Item) {
-		*v = BidRequest{ID: jsonrt.Missing()}
+		*v = BidRequest{ID: jsonrt.MissingFrom(0x4efd)}
 		a.decodeProtoBidRequest(&r, v, whole, 1)
 	})
 	if err != nil {
@@ -706,7 +706,7 @@ func (a *bidRequestArena) readProtoBidResponse(data []byte, opts *jsonrt.Options
 	var r protort.Reader
 	v := &a.rootBidResponse
 	err := r.Decode(&a.Reader, data, opts, &protoBidResponse, func(whole protort.Item) {
-		*v = BidResponse{ID: jsonrt.Missing()}
+		*v = BidResponse{ID: jsonrt.MissingFrom(0xfcae)}
 		a.decodeProtoBidResponse(&r, v, whole, 1)
 	})
 	if err != nil {
@@ -750,7 +750,7 @@ func (a *bidRequestArena) decodeProtoBidRequest(r *protort.Reader, v *BidRequest
 		case 0:
 		case 2:
 			p := protort.Append(r, &a.impSlab, f, &protoBidRequest, &v.Imp)
-			*p = Imp{ID: jsonrt.Missing()}
+			*p = Imp{ID: jsonrt.MissingFrom(0xfa24)}
 			a.decodeProtoImp(r, p, f, depth+1)
 		case 3:
 			if v.Site != nil || v.App != nil || v.DOOH != nil {
@@ -921,7 +921,7 @@ func (a *bidRequestArena) decodeProtoImp(r *protort.Reader, v *Imp, in protort.I
 				r.Occupied(&protoImp)
 			}
 			p := protort.New(r, &a.nativeSlab, f)
-			*p = Native{Request: jsonrt.Missing()}
+			*p = Native{Request: jsonrt.MissingFrom(0xa50e)}
 			v.Native = p
 			a.decodeProtoNative(r, p, f, depth+1)
 		case 15:
@@ -934,7 +934,7 @@ func (a *bidRequestArena) decodeProtoImp(r *protort.Reader, v *Imp, in protort.I
 			a.decodeProtoAudio(r, p, f, depth+1)
 		case 17:
 			p := protort.Append(r, &a.metricSlab, f, &protoImp, &v.Metric)
-			*p = Metric{Type: jsonrt.Missing()}
+			*p = Metric{Type: jsonrt.MissingFrom(0xea23)}
 			a.decodeProtoMetric(r, p, f, depth+1)
 		case 20:
 			if v.Qty != nil {
@@ -1263,7 +1263,7 @@ func (a *bidRequestArena) decodeProtoSource(r *protort.Reader, v *Source, in pro
 				r.Occupied(&protoSource)
 			}
 			p := protort.New(r, &a.supplyChainSlab, f)
-			*p = SupplyChain{Ver: jsonrt.Missing()}
+			*p = SupplyChain{Ver: jsonrt.MissingFrom(0xde93)}
 			v.SChain = p
 			a.decodeProtoSupplyChain(r, p, f, depth+1)
 		default:
@@ -1347,7 +1347,7 @@ func (a *bidRequestArena) decodeProtoSeatBid(r *protort.Reader, v *SeatBid, in p
 		case 0:
 		case 1:
 			p := protort.Append(r, &a.bidSlab, f, &protoSeatBid, &v.Bid)
-			*p = Bid{ID: jsonrt.Missing(), ImpID: jsonrt.Missing()}
+			*p = Bid{ID: jsonrt.MissingFrom(0xd0a7), ImpID: jsonrt.MissingFrom(0xccc6)}
 			a.decodeProtoBid(r, p, f, depth+1)
 		default:
 			others = others.Through(f)
@@ -1490,7 +1490,7 @@ func (a *bidRequestArena) decodeProtoPMP(r *protort.Reader, v *PMP, in protort.I
 		case 0:
 		case 2:
 			p := protort.Append(r, &a.dealSlab, f, &protoPMP, &v.Deals)
-			*p = Deal{ID: jsonrt.Missing()}
+			*p = Deal{ID: jsonrt.MissingFrom(0x9632)}
 			a.decodeProtoDeal(r, p, f, depth+1)
 		default:
 			others = others.Through(f)
@@ -1528,7 +1528,7 @@ func (a *bidRequestArena) decodeProtoNative(r *protort.Reader, v *Native, in pro
 	}
 	if others.Present() {
 		var rest protort.Rest
-		typed := r.Rest(&rest, &protoNative, others, !jsonrt.IsMissing(v.Request), depth)
+		typed := r.Rest(&rest, &protoNative, others, !jsonrt.IsMissingFrom(v.Request, 0xa50e), depth)
 		v.Ext, v.Unknown, v.RequestNative, v.UnknownProto = rest.Ext, rest.Unknown, rest.Markup, rest.UnknownFields
 		if typed.Present() {
 			outer := r.Widen(&protoNative)
@@ -1863,14 +1863,14 @@ func (a *bidRequestArena) decodeProtoUserAgent(r *protort.Reader, v *UserAgent, 
 		case 0:
 		case 1:
 			p := protort.Append(r, &a.brandVersionSlab, f, &protoUserAgent, &v.Browsers)
-			*p = BrandVersion{Brand: jsonrt.Missing()}
+			*p = BrandVersion{Brand: jsonrt.MissingFrom(0xb61c)}
 			a.decodeProtoBrandVersion(r, p, f, depth+1)
 		case 2:
 			if v.Platform != nil {
 				r.Occupied(&protoUserAgent)
 			}
 			p := protort.New(r, &a.brandVersionSlab, f)
-			*p = BrandVersion{Brand: jsonrt.Missing()}
+			*p = BrandVersion{Brand: jsonrt.MissingFrom(0xb61c)}
 			v.Platform = p
 			a.decodeProtoBrandVersion(r, p, f, depth+1)
 		default:
@@ -1973,7 +1973,7 @@ func (a *bidRequestArena) decodeProtoSupplyChain(r *protort.Reader, v *SupplyCha
 		case 0:
 		case 2:
 			p := protort.Append(r, &a.supplyChainNodeSlab, f, &protoSupplyChain, &v.Nodes)
-			*p = SupplyChainNode{ASI: jsonrt.Missing(), SID: jsonrt.Missing()}
+			*p = SupplyChainNode{ASI: jsonrt.MissingFrom(0x7f90), SID: jsonrt.MissingFrom(0x5fb1)}
 			a.decodeProtoSupplyChainNode(r, p, f, depth+1)
 		default:
 			others = others.Through(f)
@@ -2384,7 +2384,7 @@ func (a *bidRequestArena) decodeProtoSupplyChainNode(r *protort.Reader, v *Suppl
 
 func appendProtoBidRequest(dst []byte, v *BidRequest, w protort.Writer) (_ []byte, err error) {
 	misfits := false
-	if !jsonrt.IsMissing(v.ID) {
+	if !jsonrt.IsMissingFrom(v.ID, 0x4efd) {
 		dst = protort.AppendString(dst, 1, v.ID)
 	}
 	if len(v.Imp) != 0 {
@@ -2537,7 +2537,7 @@ func appendProtoBidRequest(dst []byte, v *BidRequest, w protort.Writer) (_ []byt
 
 func appendProtoBidResponse(dst []byte, v *BidResponse, w protort.Writer) (_ []byte, err error) {
 	misfits := false
-	if !jsonrt.IsMissing(v.ID) {
+	if !jsonrt.IsMissingFrom(v.ID, 0xfcae) {
 		dst = protort.AppendString(dst, 1, v.ID)
 	}
 	if len(v.SeatBid) != 0 {
@@ -2580,7 +2580,7 @@ func appendProtoBidResponse(dst []byte, v *BidResponse, w protort.Writer) (_ []b
 
 func appendProtoImp(dst []byte, v *Imp, w protort.Writer) (_ []byte, err error) {
 	misfits := false
-	if !jsonrt.IsMissing(v.ID) {
+	if !jsonrt.IsMissingFrom(v.ID, 0xfa24) {
 		dst = protort.AppendString(dst, 1, v.ID)
 	}
 	if v.Banner != nil {
@@ -3715,7 +3715,7 @@ func appendProtoPMP(dst []byte, v *PMP, w protort.Writer) (_ []byte, err error) 
 
 func appendProtoNative(dst []byte, v *Native, w protort.Writer) (_ []byte, err error) {
 	misfits := false
-	if !jsonrt.IsMissing(v.Request) {
+	if !jsonrt.IsMissingFrom(v.Request, 0xa50e) {
 		if protort.TakesOneof(v.RequestNative) {
 			misfits = true
 		} else {
@@ -3937,7 +3937,7 @@ func appendProtoAudio(dst []byte, v *Audio, w protort.Writer) (_ []byte, err err
 }
 
 func appendProtoMetric(dst []byte, v *Metric, w protort.Writer) (_ []byte, err error) {
-	if !jsonrt.IsMissing(v.Type) {
+	if !jsonrt.IsMissingFrom(v.Type, 0xea23) {
 		dst = protort.AppendString(dst, 1, v.Type)
 	}
 	if v.Value != nil {
@@ -4546,7 +4546,7 @@ func appendProtoSupplyChain(dst []byte, v *SupplyChain, w protort.Writer) (_ []b
 			dst = protort.Close(dst, start)
 		}
 	}
-	if !jsonrt.IsMissing(v.Ver) {
+	if !jsonrt.IsMissingFrom(v.Ver, 0xde93) {
 		dst = protort.AppendString(dst, 3, v.Ver)
 	}
 	if misfits || v.Ext != nil || v.Unknown != nil || v.UnknownProto != nil {
@@ -4577,10 +4577,10 @@ func appendMisfitsOfDOOH(dst []byte, v *DOOH, w protort.Writer) (_ []byte, err e
 
 func appendProtoBid(dst []byte, v *Bid, w protort.Writer) (_ []byte, err error) {
 	misfits := false
-	if !jsonrt.IsMissing(v.ID) {
+	if !jsonrt.IsMissingFrom(v.ID, 0xd0a7) {
 		dst = protort.AppendString(dst, 1, v.ID)
 	}
-	if !jsonrt.IsMissing(v.ImpID) {
+	if !jsonrt.IsMissingFrom(v.ImpID, 0xccc6) {
 		dst = protort.AppendString(dst, 2, v.ImpID)
 	}
 	if v.Price != nil {
@@ -4963,7 +4963,7 @@ func appendMisfitsOfVideo(dst []byte, v *Video, w protort.Writer) (_ []byte, err
 
 func appendProtoDeal(dst []byte, v *Deal, w protort.Writer) (_ []byte, err error) {
 	misfits := false
-	if !jsonrt.IsMissing(v.ID) {
+	if !jsonrt.IsMissingFrom(v.ID, 0x9632) {
 		dst = protort.AppendString(dst, 1, v.ID)
 	}
 	if v.BidFloor != nil {
@@ -5029,7 +5029,7 @@ func appendMisfitsOfPMP(dst []byte, v *PMP, w protort.Writer) (_ []byte, err err
 }
 
 func appendMisfitsOfNative(dst []byte, v *Native, w protort.Writer) (_ []byte, err error) {
-	if !jsonrt.IsMissing(v.Request) && protort.TakesOneof(v.RequestNative) {
+	if !jsonrt.IsMissingFrom(v.Request, 0xa50e) && protort.TakesOneof(v.RequestNative) {
 		dst = protort.AppendString(dst, 1, v.Request)
 	}
 	if len(v.API) != 0 && !protort.AreInt32(v.API) {
@@ -5281,7 +5281,7 @@ func appendMisfitsOfGeo(dst []byte, v *Geo, w protort.Writer) (_ []byte, err err
 }
 
 func appendProtoBrandVersion(dst []byte, v *BrandVersion, w protort.Writer) (_ []byte, err error) {
-	if !jsonrt.IsMissing(v.Brand) {
+	if !jsonrt.IsMissingFrom(v.Brand, 0xb61c) {
 		dst = protort.AppendString(dst, 1, v.Brand)
 	}
 	if len(v.Version) != 0 {
@@ -5361,10 +5361,10 @@ func appendMisfitsOfEID(dst []byte, v *EID, w protort.Writer) (_ []byte, err err
 
 func appendProtoSupplyChainNode(dst []byte, v *SupplyChainNode, w protort.Writer) (_ []byte, err error) {
 	misfits := false
-	if !jsonrt.IsMissing(v.ASI) {
+	if !jsonrt.IsMissingFrom(v.ASI, 0x7f90) {
 		dst = protort.AppendString(dst, 1, v.ASI)
 	}
-	if !jsonrt.IsMissing(v.SID) {
+	if !jsonrt.IsMissingFrom(v.SID, 0x5fb1) {
 		dst = protort.AppendString(dst, 2, v.SID)
 	}
 	if v.RID != nil {

@@ -300,7 +300,10 @@ func (d *decoder) object(name string, t *node, _ flags) {
 
 	for i, m := range t.json.members {
 		if m.required {
-			d.line("if seen[%d] == 0 {\nv.%s = %s\n}", i, m.selector, d.convert("jsonrt.Missing()", types.Typ[types.String], m.typ.goType))
+			// The reader knows no fields, so it makes a null missing from any.
+			text := d.convert("v."+m.selector, m.typ.goType, types.Typ[types.String])
+			missing := d.convert("jsonrt.MissingFrom("+m.mark+")", types.Typ[types.String], m.typ.goType)
+			d.line("if seen[%d] == 0 || jsonrt.IsMissing(%s) {\nv.%s = %s\n}", i, text, m.selector, missing)
 		}
 	}
 	if t.json.unknown != nil {

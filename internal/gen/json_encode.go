@@ -181,7 +181,7 @@ func (e *encoder) presence(m *member, x string) (conditions []string) {
 	}
 
 	if m.required {
-		conditions = append(conditions, "!jsonrt.IsMissing("+e.convert(x, goType, types.Typ[types.String])+")")
+		conditions = append(conditions, "!jsonrt.IsMissingFrom("+e.convert(x, goType, types.Typ[types.String])+", "+m.mark+")")
 	}
 	if m.omitEmpty {
 		switch goType.Underlying().(type) {

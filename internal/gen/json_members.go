@@ -70,7 +70,7 @@ func (t *node) addField(c candidate, typ *node) *field {
 			t.embeds = append(t.embeds, e)
 		}
 	}
-	f := &field{c.place, typ, c.text}
+	f := &field{c.place, typ, c.text, missingMark(t, c.selector)}
 	t.fields = append(t.fields, f)
 	return f
 }

@@ -86,7 +86,7 @@ func (m *protoMessage) rivals(limit int) (conditions []string) {
 func (f *protoField) present() string {
 	switch x := "v." + f.selector; f.typ.kind {
 	case kindString:
-		return "!jsonrt.IsMissing(" + x + ")"
+		return "!jsonrt.IsMissingFrom(" + x + ", " + f.mark + ")"
 	case kindSlice:
 		return "len(" + x + ") != 0"
 	default:

@@ -28,7 +28,7 @@ func (d *protoDecoder) initial(m *protoMessage) string {
 	var missing []string
 	for _, f := range m.typed() {
 		if f.typ.kind == kindString {
-			missing = append(missing, f.selector+": jsonrt.Missing()")
+			missing = append(missing, f.selector+": jsonrt.MissingFrom("+f.mark+")")
 		}
 	}
 	return d.spell(m.goType) + "{" + strings.Join(missing, ", ") + "}"

@@ -65,6 +65,8 @@ type field struct {
 	place
 	typ *node
 	tag reflect.StructTag
+	// mark is the argument for jsonrt.MissingFrom, if the field is a required string.
+	mark string
 }
 
 type mapKey struct {

@@ -368,8 +368,8 @@ func (a *requestArena) decodeLink(v *Link, i int) int {
 			m = a.Other(requestFieldsOfLink, seen[:], m)
 		}
 	}
-	if seen[0] == 0 {
-		v.URL = jsonrt.Missing()
+	if seen[0] == 0 || jsonrt.IsMissing(v.URL) {
+		v.URL = jsonrt.MissingFrom(0x3bb8)
 	}
 	if a.HasUnknown() {
 		v.Unknown = a.Unknown(m.Value)
@@ -671,8 +671,8 @@ func (a *requestArena) decodeTitleResponse(v *TitleResponse, i int) int {
 			m = a.Other(requestFieldsOfTitleResponse, seen[:], m)
 		}
 	}
-	if seen[0] == 0 {
-		v.Text = jsonrt.Missing()
+	if seen[0] == 0 || jsonrt.IsMissing(v.Text) {
+		v.Text = jsonrt.MissingFrom(0x6012)
 	}
 	if a.HasUnknown() {
 		v.Unknown = a.Unknown(m.Value)
@@ -705,8 +705,8 @@ func (a *requestArena) decodeImageResponse(v *ImageResponse, i int) int {
 			m = a.Other(requestFieldsOfImageResponse, seen[:], m)
 		}
 	}
-	if seen[1] == 0 {
-		v.URL = jsonrt.Missing()
+	if seen[1] == 0 || jsonrt.IsMissing(v.URL) {
+		v.URL = jsonrt.MissingFrom(0xc82d)
 	}
 	if a.HasUnknown() {
 		v.Unknown = a.Unknown(m.Value)
@@ -730,8 +730,8 @@ func (a *requestArena) decodeVideoResponse(v *VideoResponse, i int) int {
 			m = a.Other(requestFieldsOfVideoResponse, seen[:], m)
 		}
 	}
-	if seen[0] == 0 {
-		v.VASTTag = jsonrt.Missing()
+	if seen[0] == 0 || jsonrt.IsMissing(v.VASTTag) {
+		v.VASTTag = jsonrt.MissingFrom(0x4228)
 	}
 	if a.HasUnknown() {
 		v.Unknown = a.Unknown(m.Value)
@@ -762,8 +762,8 @@ func (a *requestArena) decodeDataResponse(v *DataResponse, i int) int {
 			m = a.Other(requestFieldsOfDataResponse, seen[:], m)
 		}
 	}
-	if seen[2] == 0 {
-		v.Value = jsonrt.Missing()
+	if seen[2] == 0 || jsonrt.IsMissing(v.Value) {
+		v.Value = jsonrt.MissingFrom(0x6e62)
 	}
 	if a.HasUnknown() {
 		v.Unknown = a.Unknown(m.Value)
@@ -1658,7 +1658,7 @@ func (e requestEncoder) appendAssetResponseSlice(dst []byte, v *[]AssetResponse)
 
 func (e requestEncoder) appendLink(dst []byte, v *Link) (_ []byte, err error) {
 	start := len(dst)
-	if !jsonrt.IsMissing(v.URL) {
+	if !jsonrt.IsMissingFrom(v.URL, 0x3bb8) {
 		dst = append(dst, `,"url":`...)
 		dst = jsonrt.AppendString(dst, v.URL)
 	}
@@ -1976,7 +1976,7 @@ func (e requestEncoder) appendDataRequest(dst []byte, v *DataRequest) (_ []byte,
 
 func (e requestEncoder) appendTitleResponse(dst []byte, v *TitleResponse) (_ []byte, err error) {
 	start := len(dst)
-	if !jsonrt.IsMissing(v.Text) {
+	if !jsonrt.IsMissingFrom(v.Text, 0x6012) {
 		dst = append(dst, `,"text":`...)
 		dst = jsonrt.AppendString(dst, v.Text)
 	}
@@ -2004,7 +2004,7 @@ func (e requestEncoder) appendImageResponse(dst []byte, v *ImageResponse) (_ []b
 		dst = append(dst, `,"type":`...)
 		dst = jsonrt.AppendInt(dst, int64(*v.Type))
 	}
-	if !jsonrt.IsMissing(v.URL) {
+	if !jsonrt.IsMissingFrom(v.URL, 0xc82d) {
 		dst = append(dst, `,"url":`...)
 		dst = jsonrt.AppendString(dst, v.URL)
 	}
@@ -2032,7 +2032,7 @@ func (e requestEncoder) appendImageResponse(dst []byte, v *ImageResponse) (_ []b
 
 func (e requestEncoder) appendVideoResponse(dst []byte, v *VideoResponse) (_ []byte, err error) {
 	start := len(dst)
-	if !jsonrt.IsMissing(v.VASTTag) {
+	if !jsonrt.IsMissingFrom(v.VASTTag, 0x4228) {
 		dst = append(dst, `,"vasttag":`...)
 		dst = jsonrt.AppendString(dst, v.VASTTag)
 	}
@@ -2054,7 +2054,7 @@ func (e requestEncoder) appendDataResponse(dst []byte, v *DataResponse) (_ []byt
 		dst = append(dst, `,"len":`...)
 		dst = jsonrt.AppendInt(dst, int64(*v.Len))
 	}
-	if !jsonrt.IsMissing(v.Value) {
+	if !jsonrt.IsMissingFrom(v.Value, 0x6e62) {
 		dst = append(dst, `,"value":`...)
 		dst = jsonrt.AppendString(dst, v.Value)
 	}
