@@ -77,7 +77,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for _, args := range logCommands {
 		want := runOn(t, plain, args...)
 		want.expect(t, exitOK, "\n", "")
-		for _, input := range []string{"\uFEFF" + plain + "\n\n", windows, gzipText(windows), "[" + goodRequest + ",\n" + goodResponse + "]"} {
+		for _, input := range []string{"\uFEFF" + plain + "\n\n", windows, gzipText(windows), strings.ReplaceAll(plain, "\n", "\r"), strings.ReplaceAll(plain, "\n", " "), "[" + goodRequest + ",\n" + goodResponse + "]"} {
 			if got := runOn(t, input, append(args, "-")...); got != want {
 				t.Errorf("%v on %.20q: got %v, want %v", args, input, got, want)
 			}

@@ -6,13 +6,14 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
-	"testing/iotest"
 
 	"github.com/rtbench/rtbench/internal/corpustest"
 	"github.com/rtbench/rtbench/openrtb"
@@ -74,6 +75,7 @@ var shapes = map[string]func(string) string{
 	"text in a string":    func(d string) string { return `{"log":` + quoted("INFO got "+d+"\n") + "}\n" },
 	"base64 in a string":  func(d string) string { return `{"value":"` + base64Of(d) + `"}` + "\n" },
 	"prefix":              func(d string) string { return "[INFO] 10:00 {main} " + d + "\r\n" },
+	"prefix and CR":       func(d string) string { return "INFO " + d + "\r" },
 	"suffix":              func(d string) string { return d + " took=3ms\n" },
 	"prefix and pretty":   func(d string) string { return "INFO request: " + pretty(d) + " done\n" },
 	"prefix and envelope": func(d string) string { return `DEBUG {"user":"x"} {"Request":` + d + "}\n" },
@@ -93,10 +95,15 @@ var shapes = map[string]func(string) string{
 	"HAProxy":             func(d string) string { return `0/0 {host|` + hexEscaped(d, "#%02X", `"#{|}`) + `} "POST /"` + "\n" },
 	"URL":                 func(d string) string { return "GET /?r=" + url.PathEscape(d) + "&n=1 200\n" },
 	"base64":              func(d string) string { return base64Of(d) + "\n" },
-	"base64 for URLs":     func(d string) string { return "1,Chrome12," + base64.RawURLEncoding.EncodeToString([]byte(d)) + "\n" },
-	"base64 of gzip":      func(d string) string { return base64Of(gzipText(d)) + "\n" },
-	"base64 of protobuf":  func(d string) string { return "1\t" + base64Of(protobufOf(d)) + "\n" },
-	"protobuf":            func(d string) string { return delimited(protobufOf(d)) },
+	"base64, wrapped": func(d string) string {
+		return regexp.MustCompile(`.{1,76}`).ReplaceAllString(base64Of(d+"\n"), "$0\n")
+	},
+	"row of an array":    func(d string) string { return `["ts",1,` + d + "]\n" },
+	"array of strings":   func(d string) string { return "[\n  " + quoted(d) + "\n]\n" },
+	"base64 for URLs":    func(d string) string { return "1,Chrome12," + base64.RawURLEncoding.EncodeToString([]byte(d)) + "\n" },
+	"base64 of gzip":     func(d string) string { return base64Of(gzipText(d)) + "\n" },
+	"base64 of protobuf": func(d string) string { return "1\t" + base64Of(protobufOf(d)) + "\n" },
+	"protobuf":           func(d string) string { return delimited(protobufOf(d)) },
 	"protobuf, 4 bytes": func(d string) string {
 		return string(binary.BigEndian.AppendUint32(nil, uint32(len(protobufOf(d))))) + protobufOf(d)
 	},
@@ -118,10 +125,12 @@ func TestEveryShapeGivesItsDocuments(t *testing.T) {
 		if got.status != exitOK || got.stdout != want || !strings.HasPrefix(got.stderr, "<stdin>: found requests ") || strings.Count(got.stderr, "\n") != 1 {
 			t.Errorf("%s: got %v", name, got)
 		}
-		var stdout, stderr strings.Builder
-		run(t.Context(), []string{"fmt", "-c"}, iotest.OneByteReader(strings.NewReader(wrap(goodRequest)+wrap(goodResponse))), &stdout, &stderr)
-		if strings.Count(stdout.String(), "\n") != 2 && name != "suffix" && name != "CSV, unquoted" {
-			t.Errorf("%s, a byte at a time: got %s%s", name, &stdout, &stderr)
+		// A pipe may hand over the first record without its end.
+		first := len(wrap(documents[0])) - 1
+		var stdout strings.Builder
+		run(t.Context(), []string{"fmt", "-c"}, io.MultiReader(strings.NewReader(log.String()[:first]), strings.NewReader(log.String()[first:])), &stdout, io.Discard)
+		if !strings.HasPrefix(stdout.String(), strings.TrimSuffix(want, documents[3]+"\n")) {
+			t.Errorf("%s, in two parts: got %s", name, &stdout)
 		}
 	}
 }

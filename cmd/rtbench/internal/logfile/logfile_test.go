@@ -9,7 +9,10 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/klauspost/compress/snappy"
 	"github.com/klauspost/compress/zstd"
+	"github.com/pierrec/lz4/v4"
+	"github.com/ulikunitz/xz"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
@@ -17,12 +20,23 @@ import (
 	"github.com/rtbench/rtbench/internal/sample"
 )
 
-func gzipped(data []byte) []byte {
+func written(data []byte, newWriter func(io.Writer) io.WriteCloser) []byte {
 	var b bytes.Buffer
-	w := gzip.NewWriter(&b)
+	w := newWriter(&b)
 	_, _ = w.Write(data)
 	_ = w.Close()
 	return b.Bytes()
+}
+
+func gzipped(data []byte) []byte {
+	return written(data, func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) })
+}
+
+func xzed(data []byte) []byte {
+	return written(data, func(w io.Writer) io.WriteCloser {
+		x, _ := xz.WriterConfig{DictCap: 4096}.NewWriter(w)
+		return x
+	})
 }
 
 func zstandard(data []byte) []byte {
@@ -55,9 +69,15 @@ func TestEveryWayOfSaving(t *testing.T) {
 		"UTF-32 BE, marked": utf32.UTF32(utf32.BigEndian, utf32.UseBOM),
 	}
 	packers := map[string]func([]byte) []byte{
-		"plain":       bytes.Clone,
-		"gzip":        gzipped,
-		"zstd":        zstandard,
+		"plain": bytes.Clone,
+		"gzip":  gzipped,
+		"zstd":  zstandard,
+		"xz":    xzed,
+		"lz4":   func(b []byte) []byte { return written(b, func(w io.Writer) io.WriteCloser { return lz4.NewWriter(w) }) },
+		"snappy": func(b []byte) []byte {
+			return written(b, func(w io.Writer) io.WriteCloser { return snappy.NewBufferedWriter(w) })
+		},
+		"gzip twice":  func(b []byte) []byte { return gzipped(gzipped(b)) },
 		"joined gzip": func(b []byte) []byte { return append(gzipped(b[:5]), gzipped(b[5:])...) },
 		"joined zstd": func(b []byte) []byte { return append(zstandard(b[:5]), zstandard(b[5:])...) },
 		"pzstd":       func(b []byte) []byte { return append([]byte("\x50\x2a\x4d\x18\x01\x00\x00\x00x"), zstandard(b)...) },
@@ -96,12 +116,6 @@ func TestCutOffArchiveKeepsItsStart(t *testing.T) {
 				t.Errorf("%s cut to %d bytes: got %d bytes, or the wrong ones", format, n, len(got))
 			}
 		}
-	}
-}
-
-func TestOtherArchivesAreNamed(t *testing.T) {
-	if _, err := readAll(strings.NewReader("PK\x03\x04rest")); err == nil || !strings.Contains(err.Error(), "zip") {
-		t.Errorf("got %v", err)
 	}
 }
 

@@ -5,7 +5,7 @@ import "github.com/rtbench/rtbench/cmd/rtbench/internal/source"
 // The bytes of requests that are remembered, at least. Until a response shows that
 // they are needed, they are few enough to stay in a core's cache.
 const (
-	shortMemory = 256 << 10
+	shortMemory = 1 << 20
 	longMemory  = 16 << 20
 )
 
@@ -48,7 +48,7 @@ func (r *Recent) Drain(batch *Batch) {
 }
 
 func (g *generation) add(r Request) {
-	const chunk = 2 * shortMemory
+	const chunk = shortMemory + shortMemory/4
 	if n := len(r.id) + len(r.text); cap(g.bytes)-len(g.bytes) < n {
 		g.bytes = make([]byte, 0, max(n, chunk)) // growing would keep each copy alive
 	}

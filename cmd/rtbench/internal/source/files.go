@@ -70,7 +70,7 @@ type cutter interface {
 }
 
 func (f *Files) readLog(name string, src io.Reader, feed Feed) {
-	head, layout := f.survey(src)
+	head, src, layout := f.survey(src)
 	log := &Log{Name: name, Form: layout.form, Wrapped: layout.wrapped, OnlyResponses: layout.onlyResponses}
 	if layout.err != nil {
 		feed.Add(Record{Log: log, Err: layout.err})

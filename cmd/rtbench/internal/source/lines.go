@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 
+	"github.com/rtbench/rtbench/cmd/rtbench/internal/unwrap"
 	"github.com/rtbench/rtbench/internal/frame"
 )
 
@@ -16,7 +18,7 @@ const (
 )
 
 // A lineReader cuts text into lines, and leaves out the blank ones. Where JSON is
-// pretty-printed after other text, it keeps the lines of that together.
+// pretty-printed after other text, or base64 is wrapped, it keeps those lines together.
 type lineReader struct {
 	in       *bufio.Reader
 	maxBytes int
@@ -62,6 +64,9 @@ func (r *lineReader) record() ([]byte, error) {
 			open = line[len(line)-1] == '{' || line[len(line)-1] == '['
 		}
 		if !open && len(r.held) == 0 && !r.tooLarge {
+			if err == nil && isFullBase64Line(line) && unwrap.StartsBase64(line) {
+				return r.unwrapBase64(line)
+			}
 			return part, err
 		}
 		if r.hold(part); err != nil || !open || !r.goesOn() {
@@ -69,6 +74,29 @@ func (r *lineReader) record() ([]byte, error) {
 		}
 	}
 }
+
+// unwrapBase64 joins lines to the first, up to one that is not full.
+func (r *lineReader) unwrapBase64(line []byte) ([]byte, error) {
+	for r.hold(line); isFullBase64Line(line); r.hold(line) {
+		part, err := r.in.ReadSlice('\n')
+		if line = trimEnd(part); err == nil {
+			r.line++
+			continue
+		}
+		if r.hold(line); errors.Is(err, bufio.ErrBufferFull) {
+			r.tooLarge, err = true, nil
+		}
+		return r.held, err
+	}
+	return r.held, nil
+}
+
+// isFullBase64Line knows the widths at which base64 and openssl wrap.
+func isFullBase64Line(line []byte) bool {
+	return (len(line) == 76 || len(line) == 64) && base64Letters.Match(line)
+}
+
+var base64Letters = regexp.MustCompile(`^[A-Za-z0-9+/]+$`)
 
 // goesOn reports whether the next line can be part of pretty-printed JSON.
 func (r *lineReader) goesOn() bool {
@@ -86,4 +114,26 @@ func trimEnd(text []byte) []byte { return bytes.TrimRight(text, " \t\r\n") }
 
 func tooLarge(maxBytes int) *frame.Flaw {
 	return &frame.Flaw{Want: fmt.Sprintf("a record of at most %d bytes", maxBytes), Found: "a longer one", TooLarge: true}
+}
+
+// endsLinesWithCR reports whether text has carriage returns for line breaks, as a
+// spreadsheet on a Mac may write them.
+func endsLinesWithCR(text []byte) bool {
+	return bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(trimEnd(text), '\r') >= 0 && !isBinary(text)
+}
+
+func replaceCR(text []byte) {
+	for i, c := range text {
+		if c == '\r' {
+			text[i] = '\n'
+		}
+	}
+}
+
+type crReader struct{ src io.Reader }
+
+func (r crReader) Read(p []byte) (int, error) {
+	n, err := r.src.Read(p)
+	replaceCR(p[:n])
+	return n, err
 }

@@ -38,19 +38,24 @@ type layout struct {
 	err           error
 }
 
-// survey reads until a document shows the layout, and so holds up no live log.
-func (f *Files) survey(src io.Reader) (head []byte, l layout) {
+// survey reads until a document shows the layout, and so holds up no live log. It
+// returns what it read, and the reader of the rest.
+func (f *Files) survey(src io.Reader) (head []byte, rest io.Reader, l layout) {
 	head = make([]byte, 0, usualHead)
 	for {
 		seen := len(head)
 		n, err := src.Read(head[seen:cap(head)])
 		head = head[:seen+n]
+		if seen <= usualHead && endsLinesWithCR(head) {
+			replaceCR(head)
+			src = crReader{src}
+		}
 		full := len(head) == cap(head)
 		last := err != nil || full && len(head) > f.Limits.MaxBytes
 		// Looking again after every read of a long head would take quadratic time.
 		if last || full || n > 0 && len(head) <= usualHead || n > 0 && n < 512 && head[len(head)-1] == '\n' {
 			if l, settled := f.layoutOf(head, last, err == io.EOF); settled || last { //nolint:errorlint // an error that wraps EOF is a failure
-				return head, l
+				return head, src, l
 			}
 		}
 		if full {
@@ -193,24 +198,30 @@ func (f *Files) textLayout(head []byte, last bool) (l layout, v votes) {
 // isInsideJSON reports whether a line may be from the middle of a JSON text.
 func isInsideJSON(line []byte) bool { return insideJSON.Match(line[:min(len(line), 256)]) }
 
-var insideJSON = regexp.MustCompile(`^([\s,}\]]|"[^"]*"\s*:|\[\s*([{"]|$))`)
+var insideJSON = regexp.MustCompile(`^([\s,}\]]|"[^"]*"\s*:|\[\s*(\{|$))`)
 
-// isOnlyJSON reports whether a line is JSON objects and nothing else. A first
-// object without a sign of a document, and a gap after it, is a Kafka key.
+// isOnlyJSON reports whether a line is JSON objects and nothing else. It is not if
+// tabs make columns of them, or if the first of two could be a Kafka key.
 func isOnlyJSON(line []byte) bool {
-	if line[0] != '{' {
-		return false
+	var objects [][]byte
+	spaced := false
+	for rest := line; len(rest) > 0 && len(objects) < 3; {
+		if rest[0] != '{' {
+			return len(objects) > 0 && len(bytes.Trim(rest, " \t,]")) == 0
+		}
+		end := rawjson.ValueEnd(rest, 0)
+		if end < 0 {
+			break
+		}
+		objects = append(objects, rest[:end])
+		spaced = spaced || bytes.HasPrefix(rest[end:], []byte(" "))
+		rest = bytes.TrimLeft(rest[end:], " \r")
 	}
-	end := rawjson.ValueEnd(line, 0)
-	if end < 0 {
+	if len(objects) != 2 || !spaced {
 		return true
 	}
-	rest := bytes.Trim(line[end:], " \t,]")
-	if len(rest) == 0 || line[end] == '{' {
-		return true
-	}
-	documents, _ := new(unwrap.Finder).InJSON(line[:end])
-	return rest[0] == '{' && line[end] == ' ' && len(documents) > 0 && documents[0].Certainty == unwrap.Sure
+	documents, _ := new(unwrap.Finder).InJSON(objects[0])
+	return len(documents) > 0 && documents[0].Certainty == unwrap.Sure
 }
 
 // headerEnd returns the offset past the first lines, if they can be a table's header.

@@ -128,17 +128,19 @@ var isBase64 = func() (table [256]bool) {
 	return table
 }()
 
-// startsBase64 knows the first letters of an object, an array of them, gzip, and
-// a protobuf message that starts with its ID.
-func startsBase64(text []byte) bool {
-	if len(text) < 8 {
-		return false
-	}
-	switch string(text[:3]) {
-	case "eyJ", "eyA", "ewo", "ew0", "W3s", "H4s":
+// StartsBase64 knows the first letters of an object, an array of them and gzip, in
+// base64. Any number of those can be joined, and still be told apart.
+func StartsBase64(text []byte) bool {
+	switch string(text[:min(len(text), 3)]) {
+	case "eyJ", "eyA", "ewo", "ew0", "W3s", "Wwo", "H4s":
 		return true
 	}
-	return text[0] == 'C' && 'g' <= text[1] && text[1] <= 'v'
+	return false
+}
+
+// mayBeBase64 also knows a protobuf message that starts with its ID.
+func mayBeBase64(text []byte) bool {
+	return len(text) >= 8 && (StartsBase64(text) || text[0] == 'C' && 'g' <= text[1] && text[1] <= 'v')
 }
 
 // base64 looks in a run of base64 of either alphabet, and returns its length.

@@ -127,12 +127,12 @@ func codingAt(text []byte, i int) (coding Codings, ok bool) {
 	case '[':
 		next := rawjson.SkipSpace(rest, 1)
 		if next == len(rest) || rest[next] != '{' {
-			return 0, false
+			return 0, bytes.HasPrefix(rest[next:], []byte(`"{\"`))
 		}
 		return codingAt(rest, next)
 	case '{':
 	default:
-		return Base64, (i == 0 || !isBase64[text[i-1]]) && startsBase64(rest)
+		return Base64, (i == 0 || !isBase64[text[i-1]]) && mayBeBase64(rest)
 	}
 	switch key := rest[rawjson.SkipSpace(rest, 1):]; {
 	case len(key) < 2:
@@ -152,7 +152,7 @@ func codingAt(text []byte, i int) (coding Codings, ok bool) {
 
 // mayHoldDocument reports whether the inside of a JSON string is worth a look.
 func mayHoldDocument(raw []byte) bool {
-	return bytes.IndexByte(raw, '{') >= 0 || startsBase64(raw) || bytes.Contains(raw, []byte("7B"))
+	return bytes.IndexByte(raw, '{') >= 0 || mayBeBase64(raw) || bytes.Contains(raw, []byte("7B"))
 }
 
 func hasPrefixFold(text []byte, prefix string) bool {
