@@ -41,16 +41,17 @@ const (
 type sharedRun struct {
 	text []byte // lies in an earlier body; lacks the first comma, which may since have become a brace
 	rest []byte // for runBeforeNode, what follows the variant's node
-	edit uint64 // which edit was made, or 0
+	edit uint64 // for runUserTail, the EIDs that were dropped
 
-	made, mattered treatmentKey // that of the variant which made it, and the bits that mattered
-	next           *sharedRun   // another text of the same run
+	made     treatmentKey // of the variant that made the text
+	mattered treatmentKey // the bits of that key on which the text depends
+	next     *sharedRun   // another text of the same run
 }
 
 // A treatmentKey holds a variant's choices, and above them a number for its policy's settings.
 type treatmentKey uint64
 
-const settingsShift = 16
+const settingsShift = 16 // the size of choices
 
 // A fanOut is the state of one call of FanOut.
 type fanOut struct {
@@ -153,7 +154,8 @@ func (f *fanOut) write(dst []byte, r run, edit uint64, write func([]byte) ([]byt
 	if f.key&mattered&treatmentKey(choicesWithSettings) != 0 {
 		mattered |= ^treatmentKey(1<<settingsShift - 1)
 	}
-	f.texts = append(f.texts, sharedRun{dst[min(start+len(","), len(dst)):], f.rest, edit, f.key, mattered, f.first[r]})
+	text := dst[min(start+len(","), len(dst)):]
+	f.texts = append(f.texts, sharedRun{text: text, rest: f.rest, edit: edit, made: f.key, mattered: mattered, next: f.first[r]})
 	f.first[r] = &f.texts[len(f.texts)-1]
 	return dst, nil
 }

@@ -33,8 +33,9 @@ func (r *redactor) scrubJSON(text []byte, about subject, depth int) ([]byte, scr
 	if s.copied == 0 {
 		return text, unchanged
 	}
-	buffers.scrubbed = append(s.out, text[s.copied:]...)
-	return buffers.scrubbed, changed
+	s.cut(len(text), len(text))
+	buffers.scrubbed = s.out
+	return s.out, changed
 }
 
 // isPlainlyClean reports whether no key or string in valid JSON is of interest, as in
