@@ -92,6 +92,7 @@ func TestMisuse(t *testing.T) {
 		"decode --input absent.jsonl":    "absent.jsonl",
 		"decode --input -":               "no usable request",
 		"decode --live-heap -1":          "--live-heap is -1",
+		"latency --format brief":         "no brief form",
 		"latency --rate 0":               "--rate is 0",
 		"subset --corpus responses":      "needs bid requests",
 		"encode --impl jsonparser":       "none of the chosen",

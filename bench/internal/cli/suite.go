@@ -28,6 +28,9 @@ func suiteCommand(s *suite.Suite) *cobra.Command {
 			if err := cmp.Or(opts.check(), inRange("rate", cfg.Rate, 1, 5_000_000), inRange("workers", cfg.Workers, 1, 1024)); err != nil {
 				return err
 			}
+			if opts.format == formatBrief && slices.Contains([]*suite.Suite{suite.Parallel, suite.Latency, suite.Conformance}, s) {
+				return fmt.Errorf("the %s suite has no brief form: choose table, markdown or json", s.Name)
+			}
 			if cfg.Time < 0 {
 				return errors.New("--time must not be negative")
 			}
