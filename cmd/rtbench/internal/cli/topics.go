@@ -220,17 +220,24 @@ func (s *topicsAndFiles) readTopic(ctx context.Context, topic kafka.Topic, feed 
 	ctx, stop := untilSignal(ctx)
 	defer stop()
 	consumer, err := kafka.NewConsumer(ctx, topic, t.consumer)
+	if ctx.Err() != nil && consumer == nil && t.isOngoing() {
+		return nil // it was told to stop before it had begun
+	}
 	if err != nil {
 		return err
 	}
 	t.consumers = append(t.consumers, consumer)
 
+	form := source.Message
+	if s.files.Form == source.Protobuf {
+		form = source.Protobuf
+	}
 	logs := map[int32]*source.Log{}
 	var count int64
 	err = consumer.Run(ctx, func(messages []*kafka.Message) error {
 		for _, m := range messages {
 			if logs[m.Partition] == nil {
-				logs[m.Partition] = &source.Log{Name: fmt.Sprintf("%s/%d", topic.Name, m.Partition), Form: source.Message}
+				logs[m.Partition] = &source.Log{Name: fmt.Sprintf("%s/%d", topic.Name, m.Partition), Form: form}
 			}
 			if m.Value != nil { // a tombstone is no record
 				feed.Add(s.recordOf(m, logs[m.Partition]))

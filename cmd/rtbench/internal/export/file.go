@@ -28,7 +28,7 @@ const (
 type file struct {
 	name      string
 	temporary *os.File
-	parquet   *parquet.Writer
+	parquet   *parquet.GenericWriter[any]
 	footer    int64             // an estimate of its size
 	values    [][]parquet.Value // scratch space for each core
 }
@@ -58,7 +58,7 @@ func createFile(name string, schema *Schema, codec compress.Codec) (*file, error
 	return &file{
 		name:      name,
 		temporary: temporary,
-		parquet:   parquet.NewWriter(temporary, options...),
+		parquet:   parquet.NewGenericWriter[any](temporary, options...),
 		values:    make([][]parquet.Value, runtime.GOMAXPROCS(0)),
 	}, nil
 }

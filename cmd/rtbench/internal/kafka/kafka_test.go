@@ -173,7 +173,7 @@ func TestNothingIsCommittedWithoutItsOutput(t *testing.T) {
 	}
 }
 
-func refuseProduce(request kmsg.Request) (kmsg.Response, error, bool) { //nolint:revive,staticcheck // kfake fixes the order
+func refuseProduce(request kmsg.Request) (kmsg.Response, error, bool) { //nolint:revive // kfake fixes the order
 	req := request.(*kmsg.ProduceRequest)
 	resp := req.ResponseKind().(*kmsg.ProduceResponse)
 	for _, topic := range req.Topics {

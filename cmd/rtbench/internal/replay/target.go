@@ -4,6 +4,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"math"
 	"net"
 	"net/url"
 	"strings"
@@ -52,7 +53,7 @@ func (t *Target) newClient(c *Config) *fasthttp.HostClient {
 		DialTimeout: func(address string, timeout time.Duration) (net.Conn, error) {
 			return net.DialTimeout("tcp", address, timeout)
 		},
-		MaxConns:                  c.Connections,
+		MaxConns:                  math.MaxInt32, // the senders bound them, and must never be refused one
 		MaxIdemponentCallAttempts: 1,
 		MaxIdleConnDuration:       time.Second, // sooner than servers close theirs, which would look like a failure
 		ConnPoolStrategy:          fasthttp.LIFO,
