@@ -159,7 +159,7 @@ func TestNothingIsCommittedWithoutItsOutput(t *testing.T) {
 		check(t, consumer(t, cluster, options).Run(t.Context(), func([]*Message) error { return nil }))
 	})
 	t.Run("the broker refuses the output", func(t *testing.T) {
-		cluster.ControlKey(int16(kmsg.Produce), refuseProduce)
+		refuseProduce(cluster, kerr.TopicAuthorizationFailed)
 		out, err := NewProducer(t.Context(), topicAt(t, cluster.URL("out")), defaults(t))
 		check(t, err)
 		defer out.Close()
@@ -173,17 +173,35 @@ func TestNothingIsCommittedWithoutItsOutput(t *testing.T) {
 	}
 }
 
-func refuseProduce(request kmsg.Request) (kmsg.Response, error, bool) { //nolint:revive // kfake fixes the order
-	req := request.(*kmsg.ProduceRequest)
-	resp := req.ResponseKind().(*kmsg.ProduceResponse)
-	for _, topic := range req.Topics {
-		refusal := kmsg.ProduceResponseTopic{Topic: topic.Topic, TopicID: topic.TopicID}
-		for _, p := range topic.Partitions {
-			refusal.Partitions = append(refusal.Partitions, kmsg.ProduceResponseTopicPartition{Partition: p.Partition, ErrorCode: kerr.TopicAuthorizationFailed.Code})
+func refuseProduce(cluster *kafkatest.Cluster, reason *kerr.Error) {
+	cluster.ControlKey(int16(kmsg.Produce), func(request kmsg.Request) (kmsg.Response, error, bool) {
+		cluster.KeepControl()
+		req := request.(*kmsg.ProduceRequest)
+		resp := req.ResponseKind().(*kmsg.ProduceResponse)
+		for _, topic := range req.Topics {
+			refusal := kmsg.ProduceResponseTopic{Topic: topic.Topic, TopicID: topic.TopicID}
+			for _, p := range topic.Partitions {
+				refusal.Partitions = append(refusal.Partitions, kmsg.ProduceResponseTopicPartition{Partition: p.Partition, ErrorCode: reason.Code})
+			}
+			resp.Topics = append(resp.Topics, refusal)
 		}
-		resp.Topics = append(resp.Topics, refusal)
-	}
-	return resp, nil, true
+		return resp, nil, true
+	})
+}
+
+func TestAProducerThatGetsNowhereGivesUp(t *testing.T) {
+	t.Parallel()
+	cluster := kafkatest.New(t)
+	refuseProduce(cluster, kerr.NotEnoughReplicas) // the client retries this for ever
+	p, err := NewProducer(t.Context(), topicAt(t, cluster.URL("out")), defaults(t))
+	check(t, err)
+	defer p.Close()
+	check(t, p.Send(&Message{}))
+
+	impatient := &Producer{link: &link{alive: p.alive, fail: p.fail}, client: p.client}
+	probe := impatient.watchProgress()
+	await(t, "the probe to give up", func() bool { probe(); return p.err() != nil })
+	wantError(t, p.Flush(), "no message is acknowledged")
 }
 
 func (c *Consumer) owned() (n int) {
