@@ -1,7 +1,6 @@
 package gen
 
 import (
-	"cmp"
 	"errors"
 	"strings"
 )
@@ -94,21 +93,21 @@ func (f *protoField) present() string {
 	}
 }
 
-// restFields pairs the fields of protort.Rest with those of v that they stand for.
-func (m *protoMessage) restFields() (rest, own []string) {
-	add := func(name string, p *place) { rest, own = append(rest, name), append(own, "v."+p.selector) }
-	add("Ext", &m.ext.place)
-	add("Unknown", m.json.unknown)
+// A restField pairs a field of protort.Rest with the one of the struct that it stands for.
+type restField struct {
+	name string
+	*place
+}
+
+func (m *protoMessage) restFields() []restField {
+	fields := []restField{{"Ext", &m.ext.place}, {"Unknown", m.json.unknown}, {"UnknownFields", &m.unknownFields.place}}
 	if m.markup != nil {
-		add("Markup", &m.markup.place)
+		fields = append(fields, restField{"Markup", &m.markup.place})
 	}
-	add("UnknownFields", &m.unknownFields.place)
-	return rest, own
+	return fields
 }
 
 // complete reports whether the struct has a place for all that a message can bring.
 func (m *protoMessage) complete() bool {
 	return m.ext != nil && m.json.unknown != nil && m.unknownFields != nil
 }
-
-func anyOf(conditions []string) string { return cmp.Or(strings.Join(conditions, " || "), "false") }

@@ -2,13 +2,14 @@ package gen
 
 import (
 	"errors"
+	"fmt"
 	"go/types"
+	"strconv"
 	"strings"
 )
 
-// A protoDecoder writes the arena's methods that read protobuf. In that code r is
-// the protort.Reader, and f the field at hand. The runtime stores scalars and lists
-// of them by a layout; the methods see to messages, which need typed slabs.
+// A protoDecoder writes a protort.Layout for each struct, by which one loop in the
+// runtime fills them all. That takes far fewer instructions than a call for each field.
 type protoDecoder struct {
 	*writer
 	errs []error
@@ -17,21 +18,8 @@ type protoDecoder struct {
 func (d *protoDecoder) root(m *protoMessage) {
 	d.line("\n// readProto%s also returns the text that the result's strings point into.", m.name)
 	d.line("func (a *%s) readProto%s(data []byte, opts *jsonrt.Options) (*%s, []byte, error) {", d.decoder.arena, m.name, d.spell(m.goType))
-	d.line("var r protort.Reader\nv := &a.root%s", m.name)
-	d.line("err := r.Decode(&a.Reader, data, opts, &%s, func(whole protort.Item) {", m.description())
-	d.line("*v = %s\na.%s(&r, v, whole, 1)\n})", d.initial(m), d.method(m))
-	d.line("if err != nil {\nreturn nil, nil, err\n}\nreturn v, r.Text(), nil\n}")
-}
-
-// initial spells the struct of an empty message.
-func (d *protoDecoder) initial(m *protoMessage) string {
-	var missing []string
-	for _, f := range m.typed() {
-		if f.typ.kind == kindString {
-			missing = append(missing, f.selector+": jsonrt.MissingFrom("+f.mark+")")
-		}
-	}
-	return d.spell(m.goType) + "{" + strings.Join(missing, ", ") + "}"
+	d.line("text, err := protort.Decode(a, &a.Reader, &a.root%s, &%s, data, opts)", m.name, d.layout(m, false))
+	d.line("if err != nil {\nreturn nil, nil, err\n}\nreturn &a.root%s, text, nil\n}", m.name)
 }
 
 // op returns the name of the protort.Op that stores f, or "" if there is none. The
@@ -43,8 +31,10 @@ func (f *protoField) op() string {
 	}
 	switch pointer := t.kind == kindPointer; {
 	case !pointer && t.kind != kindSlice || len(f.through) != 0:
+	case t.elem.kind == kindStruct && pointer:
+		return "OpStructPtr"
 	case t.elem.kind == kindStruct:
-		return "OpMessage"
+		return "OpStructs"
 	case t.elem.is(types.String) && pointer:
 		return "OpStringPtr"
 	case t.elem.is(types.String):
@@ -62,72 +52,55 @@ func (f *protoField) op() string {
 	return ""
 }
 
-func (d *protoDecoder) layout(m *protoMessage) string {
-	name, typ := d.declare(m.description()+"Layout"), d.spell(m.goType)
-	d.line("var %s = protort.Layout[%s]{Message: &%s, Slots: protort.Slots{", name, typ, m.description())
-	for _, f := range m.typed() {
-		op := f.op()
-		if op == "" || f.selector != f.variable.Name() {
-			d.errs = append(d.errs, d.refusal(f.field, "the protobuf decoder cannot store this field"))
-		}
-		if f.is("OverflowOnly") {
-			op += " | protort.OpOverflowOnly"
-		}
-		d.line("%d: {Op: protort.%s, Offset: uint16(%s.Offsetof(%s{}.%s))},", f.number, op, d.use("unsafe", "unsafe"), typ, f.selector)
-	}
-	d.line("}}\n")
-	return name
-}
-
-func (d *protoDecoder) method(m *protoMessage) string {
-	return d.want("decodeProto"+m.name, func(name string) {
-		if !m.complete() {
-			d.errs = append(d.errs, errors.New(m.title+" needs fields for ext, unknown keys and unknown protobuf fields"))
+// layout returns the variable that describes the struct of m, which is a root unless it is nested.
+func (d *protoDecoder) layout(m *protoMessage, nested bool) string {
+	return d.want(m.description()+"Layout", func(name string) {
+		if !m.complete() || m.recursive() {
+			d.errs = append(d.errs, errors.New(m.title+" needs fields for ext, unknown keys and unknown protobuf fields, and must not hold itself"))
 			return
 		}
-		layout := d.layout(m)
-		d.line("func (a *%s) %s(r *protort.Reader, v *%s, in protort.Item, depth int) {", d.decoder.arena, name, d.spell(m.goType))
-		d.line("r.Enter(in, depth)\nvar others protort.Item")
-		d.line("for i := in.Start; i < in.End; {\nf := %s.Next(r, v, i, in.End)", layout)
-		d.line("switch i = f.End; f.Number() {\ncase 0:")
+		typ, unsafe := d.spell(m.goType), d.use("unsafe", "unsafe")
+		offset := func(p *place) string { return fmt.Sprintf("uint16(%s.Offsetof(%s{}.%s))", unsafe, typ, p.selector) }
+		var required, oneof []string
+		d.line("var %s = protort.Layout{\nSlots: [64]protort.Slot{", d.declare(name))
 		for _, f := range m.typed() {
-			if f.message != nil {
-				d.nested(m, f)
+			d.slot(f, offset(&f.place))
+			if f.typ.kind == kindString {
+				required = append(required, f.selector+": jsonrt.MissingFrom("+f.mark+")")
+			}
+			if f.is("Oneof") {
+				oneof = append(oneof, strconv.Itoa(f.number))
 			}
 		}
-		d.line("default:\nothers = others.Through(f)\n}\n}")
-		d.rest(m, name)
+		d.line("},\nMessage: &%s,\nSize: int(%s.Sizeof(%s{})),", m.description(), unsafe, typ)
+		d.line("Reset: func(p %[1]s.Pointer) { *(*%[2]s)(p) = %[2]s{%[3]s} },", unsafe, typ, strings.Join(required, ", "))
+		if oneof != nil {
+			d.line("Oneof: []uint8{%s},", strings.Join(oneof, ", "))
+		}
+		for _, f := range m.restFields() {
+			d.line("%s: %s,", f.name, offset(f.place))
+		}
+		if nested {
+			d.line("Slab: %s.Offsetof(%s{}.%s),", unsafe, d.decoder.arena, d.decoder.slabs.field(m.node, "Slab"))
+			d.line("Grow: protort.Grow[%s],", typ)
+		}
 		d.line("}")
 	})
 }
 
-func (d *protoDecoder) nested(m *protoMessage, f *protoField) {
-	x, slab := "v."+f.selector, d.decoder.slabs.field(f.message.node, "Slab")
-	d.line("case %d:", f.number)
-	if f.is("Repeated") {
-		d.line("p := protort.Append(r, &a.%s, f, &%s, &%s)", slab, m.description(), x)
-		d.line("*p = %s", d.initial(f.message))
-	} else {
-		taken := []string{f.present()}
-		if f.is("Oneof") {
-			taken = m.rivals(maxSlot + 1)
-		}
-		d.line("if %s {\nr.Occupied(&%s)\n}", anyOf(taken), m.description())
-		d.line("p := protort.New(r, &a.%s, f)", slab)
-		d.line("*p = %s\n%s = p", d.initial(f.message), x)
+func (d *protoDecoder) slot(f *protoField, offset string) {
+	op, more := f.op(), ""
+	if op == "" || f.selector != f.variable.Name() {
+		d.errs = append(d.errs, d.refusal(f.field, "the protobuf decoder cannot store this field"))
 	}
-	d.line("a.%s(r, p, f, depth+1)", d.method(f.message))
-}
-
-func (d *protoDecoder) rest(m *protoMessage, method string) {
-	rival := "false"
-	if m.markup != nil {
-		rival = anyOf(m.rivals(maxSlot + 1))
+	if f.is("OverflowOnly") {
+		op += " | protort.OpOverflowOnly"
 	}
-	rest, own := m.restFields()
-	d.line("if others.Present() {\nvar rest protort.Rest")
-	d.line("typed := r.Rest(&rest, &%s, others, %s, depth)", m.description(), rival)
-	d.line("%s = rest.%s", strings.Join(own, ", "), strings.Join(rest, ", rest."))
-	d.line("if typed.Present() {\nouter := r.Widen(&%s)", m.description())
-	d.line("a.%s(r, v, typed, depth)\nr.Widen(outer)\n}\n}", method)
+	if f.is("Oneof") {
+		more += ", Oneof: true"
+	}
+	if f.message != nil {
+		more += ", Struct: &" + d.layout(f.message, true)
+	}
+	d.line("%d: {Op: protort.%s, Offset: %s%s},", f.number, op, offset, more)
 }

@@ -28,11 +28,11 @@ func (e *protoEncoder) function(m *protoMessage) string {
 			e.field(m, f)
 		}
 
-		rest, own := m.restFields()
-		for i, x := range own {
-			others, rest[i] = append(others, x+" != nil"), rest[i]+": "+x
+		var rest []string
+		for _, f := range m.restFields() {
+			others, rest = append(others, "v."+f.selector+" != nil"), append(rest, f.name+": v."+f.selector)
 		}
-		e.line("if %s {\nstart := len(dst)", anyOf(others))
+		e.line("if %s {\nstart := len(dst)", strings.Join(others, " || "))
 		if others[0] == "misfits" {
 			e.line("if misfits {\nif dst, err = %s(dst, v, w); err != nil {\nreturn dst, err\n}\n}", e.misfits(m))
 		}
@@ -102,11 +102,11 @@ func (e *protoEncoder) value(f *protoField) {
 		e.line("dst = protort.Close(dst, start)")
 	}
 	switch op := f.op(); {
-	case op == "OpMessage" && f.is("Repeated"):
+	case op == "OpStructs":
 		e.line("for i := range %s {", x)
 		message("&"+x+"[i]", "jsonrt.InElement(err, i)")
 		e.line("}")
-	case op == "OpMessage":
+	case op == "OpStructPtr":
 		message(x, "err")
 	case op == "OpString":
 		e.line("dst = protort.AppendString(dst, %d, %s)", f.number, x)

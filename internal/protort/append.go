@@ -3,8 +3,6 @@ package protort
 import (
 	"encoding/binary"
 	"math"
-	"math/bits"
-	"unicode/utf8"
 
 	"github.com/rtbench/rtbench/internal/mem"
 	"github.com/rtbench/rtbench/jsonrt"
@@ -14,26 +12,40 @@ func appendTag(dst []byte, number int, t wireType) []byte {
 	return binary.AppendUvarint(dst, uint64(number)<<3|uint64(t))
 }
 
+// appendShortTag is appendTag for a number below 2048. For a constant, it compiles to one store.
+func appendShortTag(dst []byte, number int, t wireType) []byte {
+	if number < 16 {
+		return append(dst, byte(number<<3)|byte(t))
+	}
+	return append(dst, byte(number<<3)|byte(t)|0x80, byte(number>>4))
+}
+
 // Open starts a field whose length is not known yet. Pass the length of the result
 // to [Close], once the value has been appended.
-func Open(dst []byte, number int) []byte { return append(appendTag(dst, number, wireBytes), 0) }
+func Open(dst []byte, number int) []byte {
+	if number < 16 {
+		return append(dst, byte(number<<3)|byte(wireBytes), 0)
+	}
+	return append(appendTag(dst, number, wireBytes), 0)
+}
 
 // Close writes the length of the field whose value begins at start. Open left one
 // byte for it, so a longer value moves. That costs less than a pass to measure it.
 func Close(dst []byte, start int) []byte {
-	if n := len(dst) - start; n < 0x80 {
-		dst[start-1] = byte(n)
-		return dst
+	if len(dst)-start >= 0x80 {
+		return closeLong(dst, start)
 	}
-	return closeLong(dst, start)
+	dst[start-1] = byte(len(dst) - start)
+	return dst
 }
 
 func closeLong(dst []byte, start int) []byte {
-	n := len(dst) - start
-	extra := (bits.Len(uint(n)) - 1) / 7
-	dst = append(dst, make([]byte, extra)...)
-	copy(dst[start+extra:], dst[start:])
-	binary.PutUvarint(dst[start-1:], uint64(n))
+	n, at := len(dst)-start, start-1
+	for rest := n >> 7; rest != 0; rest >>= 7 {
+		dst = append(dst, 0)
+	}
+	copy(dst[len(dst)-n:], dst[start:])
+	binary.PutUvarint(dst[at:], uint64(n))
 	return dst
 }
 
@@ -55,7 +67,7 @@ func AreInt32[T ~int](list []T) bool {
 
 // AppendInt appends an integer or a bool.
 func AppendInt(dst []byte, number, n int) []byte {
-	return binary.AppendUvarint(appendTag(dst, number, wireVarint), uint64(n))
+	return binary.AppendUvarint(appendShortTag(dst, number, wireVarint), uint64(n))
 }
 
 // AppendInts appends a packed list, which must not be empty.
@@ -73,17 +85,16 @@ func AppendDouble(dst []byte, number int, f float64) ([]byte, error) {
 	if math.IsNaN(f - f) {
 		return dst, notFinite(f).unencodable()
 	}
-	return binary.LittleEndian.AppendUint64(appendTag(dst, number, wireFixed64), math.Float64bits(f)), nil
+	return binary.LittleEndian.AppendUint64(appendShortTag(dst, number, wireFixed64), math.Float64bits(f)), nil
 }
 
 func (bad *fault) unencodable() error {
 	return &jsonrt.Error{Offset: -1, Want: bad.want, Found: bad.found, Err: bad.cause}
 }
 
-// AppendString appends s. Invalid UTF-8, for which other readers would refuse the
-// whole message, becomes U+FFFD.
-func AppendString(dst []byte, number int, s string) []byte {
-	if utf8.ValidString(s) {
+// appendAnyString is [AppendString] without its fast path.
+func appendAnyString(dst []byte, number int, s string) []byte {
+	if validUTF8(s) {
 		return appendBytes(dst, number, mem.AsBytes(s))
 	}
 	dst = Open(dst, number)

@@ -8,7 +8,7 @@ func Fields(message []byte) iter.Seq2[int, []byte] {
 	return func(yield func(number int, value []byte) bool) {
 		for i := 0; i < len(message); {
 			it, bad := cut(message, i, len(message), 0)
-			if bad != nil || !yield(it.Number(), message[it.Start:it.End]) {
+			if bad != nil || !yield(it.number(), message[it.Start:it.End]) {
 				return
 			}
 			i = it.End

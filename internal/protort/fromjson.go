@@ -179,7 +179,7 @@ func (w Writer) appendOne(dst []byte, f *Field, text []byte, depth int) ([]byte,
 
 // appendUnescaped appends a string field for the inside of a JSON string.
 func appendUnescaped(dst []byte, number int, inside []byte) ([]byte, fit) {
-	if bytes.IndexByte(inside, '\\') < 0 && utf8.Valid(inside) {
+	if bytes.IndexByte(inside, '\\') < 0 && validUTF8(mem.AsString(inside)) {
 		return appendBytes(dst, number, inside), exact
 	}
 	dst = Open(dst, number)

@@ -20,7 +20,7 @@ type omitter struct {
 }
 
 // eachField visits the fields of a message that is known to be well formed.
-func eachField(message []byte, visit func(it Item, value []byte)) {
+func eachField(message []byte, visit func(it item, value []byte)) {
 	for i := 0; i < len(message); {
 		it, bad := cut(message, i, len(message), maxUnknownDepth)
 		if bad != nil {
@@ -34,12 +34,12 @@ func eachField(message []byte, visit func(it Item, value []byte)) {
 func (o *omitter) appendMessage(dst []byte, m *Message, message []byte) []byte {
 	outer := len(o.path)
 	var previous, index int
-	eachField(message, func(it Item, value []byte) {
-		if index++; it.Number() != previous {
-			previous, index = it.Number(), 0
+	eachField(message, func(it item, value []byte) {
+		if index++; it.number() != previous {
+			previous, index = it.number(), 0
 		}
-		switch k := m.index(it.Number()); {
-		case it.Number() == OverflowNumber:
+		switch k := m.index(it.number()); {
+		case it.number() == OverflowNumber:
 			o.listOverflow(m, value)
 		case k < 0 || m.Fields[k].Kind != Nested || m.Fields[k].is(Map) || m.Fields[k].Message == &Value:
 			dst = append(dst, message[it.At:it.End]...)
@@ -58,8 +58,8 @@ func (o *omitter) appendMessage(dst []byte, m *Message, message []byte) []byte {
 }
 
 func (o *omitter) listOverflow(m *Message, overflow []byte) {
-	eachField(overflow, func(it Item, value []byte) {
-		switch it.Number() {
+	eachField(overflow, func(it item, value []byte) {
+		switch it.number() {
 		case overflowFields:
 			o.listFields(m, value)
 		case overflowMembers:
@@ -78,13 +78,13 @@ func (o *omitter) listOverflow(m *Message, overflow []byte) {
 
 func (o *omitter) listFields(m *Message, fields []byte) {
 	previous := 0
-	eachField(fields, func(it Item, _ []byte) {
+	eachField(fields, func(it item, _ []byte) {
 		for _, f := range m.Fields {
-			if f.Number == it.Number() && f.Number != previous {
+			if f.Number == it.number() && f.Number != previous {
 				o.list(jsonpath.AppendKey(o.path, f.Name))
 			}
 		}
-		previous = it.Number()
+		previous = it.number()
 	})
 }
 

@@ -11,7 +11,7 @@ import (
 // It writes the same document with each message in one piece and each list in one
 // run, which is never longer than the input. So the decoder needs none of these rules.
 type regrouper struct {
-	*Reader
+	*reader
 	out []byte
 
 	sought, origin int // an offset in out, and where in the input that byte came from
@@ -40,7 +40,7 @@ func (g *regrouper) sourceOffset(offset int) int {
 }
 
 // each visits the fields of a message that came in pieces.
-func (g *regrouper) each(pieces []piece, depth int, visit func(Item)) {
+func (g *regrouper) each(pieces []piece, depth int, visit func(item)) {
 	for _, p := range pieces {
 		for i := p.start; i < p.end; {
 			it := g.cut(i, p.end, depth)
@@ -54,15 +54,15 @@ func (g *regrouper) message(m *Message, pieces []piece, depth int) {
 	var present fieldSet
 	var hasOverflow bool
 	chosen, chosenAt := -1, 0 // the member of the oneof that wins, and from where
-	g.each(pieces, depth, func(it Item) {
-		switch k := m.index(it.Number()); {
+	g.each(pieces, depth, func(it item) {
+		switch k := m.index(it.number()); {
 		case k >= 0:
 			g.expect(&m.Fields[k], it)
 			present.add(k)
 			if m.Fields[k].is(Oneof) && k != chosen {
 				chosen, chosenAt = k, it.At
 			}
-		case it.Number() == OverflowNumber && m != &Overflow:
+		case it.number() == OverflowNumber && m != &Overflow:
 			g.expect(&overflowField, it)
 			hasOverflow = true
 		default:
@@ -84,11 +84,11 @@ func (g *regrouper) message(m *Message, pieces []piece, depth int) {
 // field writes what the occurrences of f amount to. Those before the offset from are
 // only checked: a rival has replaced them.
 func (g *regrouper) field(f *Field, pieces []piece, from, depth int) {
-	var last Item
+	var last item
 	var parts int
-	g.each(pieces, depth, func(it Item) {
+	g.each(pieces, depth, func(it item) {
 		switch {
-		case it.Number() != f.Number:
+		case it.number() != f.Number:
 		case f.Kind == Nested && (f.is(Repeated) || it.At < from):
 			mark := len(g.out)
 			if g.nested(f, it, []piece{{it.Start, it.End}}, depth); it.At < from {
@@ -106,13 +106,13 @@ func (g *regrouper) field(f *Field, pieces []piece, from, depth int) {
 		}
 	})
 	switch {
-	case !last.Present():
+	case !last.present():
 	case f.Kind != Nested:
 		g.copy(last)
 	default:
 		merged := make([]piece, 0, parts)
-		g.each(pieces, depth, func(it Item) {
-			if it.Number() == f.Number && it.At >= from && it.Start != it.End {
+		g.each(pieces, depth, func(it item) {
+			if it.number() == f.Number && it.At >= from && it.Start != it.End {
 				merged = append(merged, piece{it.Start, it.End})
 			}
 		})
@@ -121,11 +121,11 @@ func (g *regrouper) field(f *Field, pieces []piece, from, depth int) {
 }
 
 // nested writes the pieces as one field f, for which errors blame it.
-func (g *regrouper) nested(f *Field, it Item, pieces []piece, depth int) {
+func (g *regrouper) nested(f *Field, it item, pieces []piece, depth int) {
 	if f != &overflowField {
 		depth++
 	}
-	g.Enter(it, depth)
+	g.enter(it, depth)
 	if len(g.out) <= g.sought {
 		g.origin = it.At
 	}
@@ -144,7 +144,7 @@ func (g *regrouper) nested(f *Field, it Item, pieces []piece, depth int) {
 	}
 }
 
-func (g *regrouper) copy(it Item) {
+func (g *regrouper) copy(it item) {
 	if len(g.out) <= g.sought {
 		g.origin = min(it.At+g.sought-len(g.out), it.End)
 	}

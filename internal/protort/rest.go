@@ -16,79 +16,88 @@ import (
 type Rest struct {
 	Ext, Unknown, Markup json.RawMessage
 	// UnknownFields holds the wire fields that the schema lacks. Those from inside ext
-	// or markup stand in a field with that one's number: see [Reader.appendUnread].
+	// or markup stand in a field with that one's number: see [reader.appendUnread].
 	UnknownFields *string
 }
 
 // restItems are the fields of a message that are not stored in typed fields.
 type restItems struct {
-	iab, google, markup Item
+	iab, google, markup item
 	overflow            overflowItems
 	unmodelled, unknown bool
 }
 
 // overflowItems is indexed by the numbers of the overflow's fields.
-type overflowItems [overflowSpellings + 1]Item
+type overflowItems [overflowSpellings + 1]item
 
-// Rest reads the fields of m that have no slot. They lie in stretch, perhaps between
-// others. Rival says whether a typed field has taken the oneof that markup is in.
-// If there are typed fields in the overflow, it returns the item that holds them.
-func (r *Reader) Rest(rest *Rest, m *Message, stretch Item, rival bool, depth int) (typed Item) {
+// rest reads the fields of o that have no slot. They lie in stretch, perhaps between others.
+func (r *reader) rest(o object, stretch item, depth int) {
+	m := o.Message
 	if r.widened == m {
 		panic(r.fail(stretch.At, malformed("a typed field in the overflow", "another field")))
 	}
 	var items restItems
 	r.findRest(&items, m, stretch, depth)
-	if items.markup.Present() && rival {
-		r.Occupied(m)
+	if items.markup.present() && o.oneofTaken() {
+		r.occupied(m)
 	}
 
+	var rest Rest
 	var unread [3]fieldSet
 	unknowns := r.unknowns
 	switch {
-	case items.iab.Present() && items.google.Present():
+	case items.iab.present() && items.google.present():
 		iab, google := m.with(IABExt).Message, m.with(GoogleExt).Message
 		rest.Ext = r.translate(iab, items.iab, depth, &unread[0])
 		rest.Ext = r.joinForms(iab, items.google, rest.Ext, r.translate(google, items.google, depth, &unread[1]))
-	case items.iab.Present():
+	case items.iab.present():
 		rest.Ext = r.translate(m.with(IABExt).Message, items.iab, depth, &unread[0])
-	case items.google.Present():
+	case items.google.present():
 		rest.Ext = r.translate(m.with(GoogleExt).Message, items.google, depth, &unread[1])
 	}
-	if items.markup.Present() {
+	if items.markup.present() {
 		rest.Markup = r.translate(m.with(Markup).Message, items.markup, depth, &unread[2])
 	}
-	if it := items.overflow[overflowExt]; it.Present() {
+	if it := items.overflow[overflowExt]; it.present() {
 		rest.Ext = r.join(it, rest.Ext, r.json(it, depth))
 	}
-	if it := items.overflow[overflowMarkup]; it.Present() && rest.Markup == nil {
+	if it := items.overflow[overflowMarkup]; it.present() && rest.Markup == nil {
+		if m.with(Markup) == nil {
+			panic(r.fail(it.At, malformed("no markup in the overflow of this message", "some")))
+		}
 		rest.Markup = r.json(it, depth)
 	}
-	if items.unmodelled || items.overflow[overflowMembers].Present() || items.overflow[overflowSpellings].Present() {
+	if items.unmodelled || items.overflow[overflowMembers].present() || items.overflow[overflowSpellings].present() {
 		if rest.Unknown = r.unknownMembers(m, stretch, &items, depth); r.opts.DiscardUnknown {
 			rest.Unknown = nil
 		}
 	}
 	if (items.unknown || r.unknowns != unknowns) && !r.opts.DiscardUnknown {
 		out := r.appendUnknown(r.spareText(), m, stretch, 0, depth)
-		for k, it := range [...]Item{items.iab, items.google, items.markup} {
-			if it.Present() {
-				out = r.appendUnread(out, m.Fields[m.index(it.Number())].Message, it, unread[k], depth)
+		for k, it := range [...]item{items.iab, items.google, items.markup} {
+			if it.present() {
+				out = r.appendUnread(out, m.Fields[m.index(it.number())].Message, it, unread[k], depth)
 			}
 		}
 		rest.UnknownFields = add(r, &r.arena.Strings, stretch, mem.AsString(r.keepText(stretch, out)))
 	}
-	return items.overflow[overflowFields]
+	o.setRest(&rest)
+	if typed := items.overflow[overflowFields]; typed.present() {
+		outer := r.widened
+		r.widened = m
+		r.fillFrom(o, typed.Start, typed.End, depth)
+		r.widened = outer
+	}
 }
 
-func (r *Reader) findRest(items *restItems, m *Message, stretch Item, depth int) {
-	var overflow Item
+func (r *reader) findRest(items *restItems, m *Message, stretch item, depth int) {
+	var overflow item
 	for i := stretch.Start; i < stretch.End; {
 		it := r.cut(i, stretch.End, depth)
 		i = it.End
 		f, place := &overflowField, &overflow
-		if it.Number() != OverflowNumber {
-			k := m.index(it.Number())
+		if it.number() != OverflowNumber {
+			k := m.index(it.number())
 			if k < 0 {
 				items.unknown = true
 				continue
@@ -105,32 +114,32 @@ func (r *Reader) findRest(items *restItems, m *Message, stretch Item, depth int)
 				continue
 			}
 		}
-		if r.expect(f, it); place.Present() {
-			r.Occupied(m)
+		if r.expect(f, it); place.present() {
+			r.occupied(m)
 		}
 		*place = it
 	}
 	r.findOverflow(&items.overflow, overflow, depth)
 }
 
-func (r *Reader) findOverflow(items *overflowItems, overflow Item, depth int) {
+func (r *reader) findOverflow(items *overflowItems, overflow item, depth int) {
 	for i := overflow.Start; i < overflow.End; {
 		it := r.cut(i, overflow.End, depth)
-		if it.Number() >= len(items) {
-			panic(r.fail(i, malformed("a field of the overflow", "field "+strconv.Itoa(it.Number()))))
+		if it.number() >= len(items) {
+			panic(r.fail(i, malformed("a field of the overflow", "field "+strconv.Itoa(it.number()))))
 		}
-		r.expect(&Overflow.Fields[it.Number()-1], it)
-		items[it.Number()], i = it, it.End
+		r.expect(&Overflow.Fields[it.number()-1], it)
+		items[it.number()], i = it, it.End
 	}
 }
 
 // translate returns the message in it as JSON text in the arena.
-func (r *Reader) translate(m *Message, it Item, depth int, unread *fieldSet) []byte {
+func (r *reader) translate(m *Message, it item, depth int, unread *fieldSet) []byte {
 	return r.keepText(it, r.appendObject(r.spareText(), m, it, depth+1, unread))
 }
 
 // joinForms joins the two forms of an ext. A member that is the same in both stands once.
-func (r *Reader) joinForms(iabMessage *Message, it Item, iab, google []byte) []byte {
+func (r *reader) joinForms(iabMessage *Message, it item, iab, google []byte) []byte {
 	for _, f := range iabMessage.Fields {
 		if value := member(iab, f.Name); value != nil && bytes.Equal(value, member(google, f.Name)) {
 			iab = withoutMember(iab, f.Name)
@@ -140,7 +149,7 @@ func (r *Reader) joinForms(iabMessage *Message, it Item, iab, google []byte) []b
 }
 
 // join returns the members of two JSON objects as one, if there is a first. The second came in it.
-func (r *Reader) join(it Item, first, second []byte) []byte {
+func (r *reader) join(it item, first, second []byte) []byte {
 	switch {
 	case first == nil:
 		return second
@@ -153,9 +162,9 @@ func (r *Reader) join(it Item, first, second []byte) []byte {
 }
 
 // unknownMembers returns the JSON object of the keys that the struct of m lacks.
-func (r *Reader) unknownMembers(m *Message, stretch Item, items *restItems, depth int) []byte {
-	for _, it := range [...]Item{items.overflow[overflowMembers], items.overflow[overflowSpellings]} {
-		if !it.Present() {
+func (r *reader) unknownMembers(m *Message, stretch item, items *restItems, depth int) []byte {
+	for _, it := range [...]item{items.overflow[overflowMembers], items.overflow[overflowSpellings]} {
+		if !it.present() {
 			continue
 		}
 		// A typed field's key among them would get past validation and into the JSON output.
@@ -184,10 +193,10 @@ func claimedKey(m *Message, object []byte) *fault {
 }
 
 // appendUnknown appends the fields of a message that m lacks, and those in the set also.
-func (r *Reader) appendUnknown(dst []byte, m *Message, message Item, also fieldSet, depth int) []byte {
+func (r *reader) appendUnknown(dst []byte, m *Message, message item, also fieldSet, depth int) []byte {
 	for i := message.Start; i < message.End; {
 		it := r.cut(i, message.End, depth)
-		if k := m.index(it.Number()); k < 0 && it.Number() != OverflowNumber || k >= 0 && also.has(k) {
+		if k := m.index(it.number()); k < 0 && it.number() != OverflowNumber || k >= 0 && also.has(k) {
 			dst = append(dst, r.text[i:it.End]...)
 		}
 		i = it.End
@@ -198,8 +207,8 @@ func (r *Reader) appendUnknown(dst []byte, m *Message, message Item, also fieldS
 // appendUnread appends the field it, cut down to what its JSON text does not tell
 // in full: its own unknown fields, and the known fields that have some inside them.
 // Those are kept whole, since JSON has no way to mark the element that they belong to.
-func (r *Reader) appendUnread(dst []byte, m *Message, it Item, unread fieldSet, depth int) []byte {
-	out := Open(dst, it.Number())
+func (r *reader) appendUnread(dst []byte, m *Message, it item, unread fieldSet, depth int) []byte {
+	out := Open(dst, it.number())
 	start := len(out)
 	if out = r.appendUnknown(out, m, it, unread, depth+1); len(out) == start {
 		return dst
@@ -208,7 +217,7 @@ func (r *Reader) appendUnread(dst []byte, m *Message, it Item, unread fieldSet, 
 }
 
 // json returns the JSON text in it, which belongs to a message at this depth, or nil for null.
-func (r *Reader) json(it Item, depth int) []byte {
+func (r *reader) json(it item, depth int) []byte {
 	text := r.bytes(it)
 	if e, ok := errors.AsType[*jsonrt.Error](jsonrt.Check(text)); ok {
 		e.Offset, e.Path = it.Start+e.Offset, jsonpath.Join(r.pathTo(it.At), e.Path)
@@ -224,7 +233,7 @@ func (r *Reader) json(it Item, depth int) []byte {
 }
 
 // object is like json for an object whose members belong to the message itself.
-func (r *Reader) object(it Item, depth int) []byte {
+func (r *reader) object(it item, depth int) []byte {
 	text := r.json(it, depth-1)
 	if len(text) == 0 || text[0] != '{' {
 		panic(r.fail(it.At, &fault{jsonrt.ErrType, "a JSON object in the overflow", rawjson.KindOf(r.bytes(it)).String()}))

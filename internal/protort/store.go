@@ -10,97 +10,38 @@ import (
 	"github.com/rtbench/rtbench/jsonrt"
 )
 
-// An Op says how a field is stored in its struct. Its low three bits are the wire
-// type that is usual for it, so one comparison checks both.
-type Op uint8
-
-// The ways to store a field. A slot without an Op is left to [Reader.Rest].
-const (
-	OpStringPtr = 1<<3 | Op(wireBytes)   // in a *string
-	OpIntPtr    = 2<<3 | Op(wireVarint)  // in a pointer to an int
-	OpMessage   = 3<<3 | Op(wireBytes)   // by the generated code
-	OpStrings   = 4<<3 | Op(wireBytes)   // in a []string
-	OpString    = 5<<3 | Op(wireBytes)   // in a string
-	OpFlagPtr   = 6<<3 | Op(wireVarint)  // in a pointer to an int, as 0 or 1
-	OpInts      = 7<<3 | Op(wireBytes)   // in a slice of ints
-	OpFloatPtr  = 8<<3 | Op(wireFixed64) // in a *float64
-	// OpOverflowOnly is added to the Op of a field that has the trait [OverflowOnly].
-	OpOverflowOnly Op = 1 << 7
-)
-
-// A Slot says where and how a field is stored.
-type Slot struct {
-	Op     Op
-	Offset uint16
-}
-
-// Slots is indexed by field number.
-type Slots [64]Slot
-
-// A Layout tells a [Reader] how to fill a T. Only generated code may make one: its
-// slots must match the types and offsets of the struct's fields.
-type Layout[T any] struct {
-	Message *Message
-	Slots   Slots
-}
-
-// New takes an item from slab for the message in it. It still holds an earlier value.
-func New[T any](r *Reader, slab *jsonrt.Slab[T], it Item) *T {
-	s := (*mem.Slab[T])(slab)
-	if s.Full() {
-		reserve(r, s, it, 1, 1)
-	}
-	return s.Next()
-}
-
-// Append is like [New], and adds the item to a list in a message m.
-func Append[T any](r *Reader, slab *jsonrt.Slab[T], it Item, m *Message, list *[]T) *T {
-	s := (*mem.Slab[T])(slab)
-	start := continuing(r, s, m, *list)
-	if s.Full() {
-		reserve(r, s, it, 1, 1)
-	}
-	item := s.Next()
-	*list = s.Items[start:s.Used:s.Used]
-	return item
-}
-
 // continuing returns the index in s at which list starts, for more items to be added to it.
-func continuing[T any](r *Reader, s *mem.Slab[T], m *Message, list []T) int {
+func continuing[T any](r *reader, s *mem.Slab[T], m *Message, list []T) int {
 	if n := len(list); n != 0 {
 		if &list[n-1] == &s.Items[s.Used-1] {
 			return s.Used - n
 		}
-		r.Occupied(m)
+		r.occupied(m)
 	}
 	return s.Used
 }
 
-func reserve[T any](r *Reader, s *mem.Slab[T], it Item, n, sure int) {
+func reserve[T any](r *reader, s *mem.Slab[T], it item, n, sure int) {
 	if !s.Reserve(r.arena, n, sure) {
 		panic(r.overBudget(it.At))
 	}
 }
 
-func add[T any](r *Reader, s *mem.Slab[T], it Item, value T) *T {
+func add[T any](r *reader, s *mem.Slab[T], it item, value T) *T {
 	reserve(r, s, it, 1, 1)
-	item := s.Next()
-	*item = value
-	return item
+	taken := s.Next()
+	*taken = value
+	return taken
 }
 
-// suits reports whether a field that is stored by op can arrive with this wire type.
-func (op Op) suits(t wireType) bool { return t == wireType(op&7) || op == OpInts && t == wireVarint }
-
-// wrongType fails for a field of m that arrived with a wire type that does not suit op.
-func (r *Reader) wrongType(op Op, it Item) bailout {
-	want := wireType(op&7).String() + " in field " + strconv.Itoa(it.Number())
-	return r.fail(it.At, &fault{jsonrt.ErrType, want, it.wireType().String()})
+// wrongType returns the bailout for a field that lacks the wire type which it should have.
+func (r *reader) wrongType(want wireType, it item) bailout {
+	return r.fail(it.At, &fault{jsonrt.ErrType, want.String() + " in field " + strconv.Itoa(it.number()), it.wireType().String()})
 }
 
-func (r *Reader) string(it Item) string {
+func (r *reader) string(it item) string {
 	text := r.bytes(it)
-	if !utf8.Valid(text) {
+	if !validUTF8(mem.AsString(text)) {
 		r.repairUnicode(it)
 		text = r.keepText(it, appendRepaired(r.spareText(), mem.AsString(text)))
 	}
@@ -116,7 +57,7 @@ func appendRepaired(dst []byte, s string) []byte {
 	return dst
 }
 
-func (r *Reader) appendString(m *Message, list []string, it Item) []string {
+func (r *reader) appendString(m *Message, list []string, it item) []string {
 	s := &r.arena.Strings
 	start := continuing(r, s, m, list)
 	add(r, s, it, r.string(it))
@@ -124,7 +65,7 @@ func (r *Reader) appendString(m *Message, list []string, it Item) []string {
 }
 
 // integer converts a varint in a field of m, whose type is bool or int32 outside the overflow.
-func (r *Reader) integer(m *Message, op Op, it Item, bits uint64) int {
+func (r *reader) integer(m *Message, op Op, it item, bits uint64) int {
 	switch {
 	case r.widened == m && int64(int(bits)) != int64(bits):
 		panic(r.fail(it.At, &fault{jsonrt.ErrRange, "an integer of " + strconv.Itoa(strconv.IntSize) + " bits", strconv.FormatInt(int64(bits), 10)}))
@@ -137,7 +78,7 @@ func (r *Reader) integer(m *Message, op Op, it Item, bits uint64) int {
 	}
 }
 
-func (r *Reader) appendInts(m *Message, list []int, it Item) []int {
+func (r *reader) appendInts(m *Message, list []int, it item) []int {
 	if it.Start == it.End {
 		return list
 	}
@@ -152,7 +93,7 @@ func (r *Reader) appendInts(m *Message, list []int, it Item) []int {
 }
 
 // finite returns f, which must be a number that JSON has too.
-func (r *Reader) finite(it Item, f float64) float64 {
+func (r *reader) finite(it item, f float64) float64 {
 	if math.IsNaN(f) || math.IsInf(f, 0) {
 		panic(r.fail(it.At, notFinite(f)))
 	}
@@ -164,7 +105,7 @@ func notFinite(f float64) *fault {
 }
 
 // spareText returns the free part of the arena's text, to append to and pass to keepText.
-func (r *Reader) spareText() []byte { return r.arena.Text.Items[r.arena.Text.Used:][:0] }
+func (r *reader) spareText() []byte { return r.arena.Text.Items[r.arena.Text.Used:][:0] }
 
 // slack returns how much free room a text should have after it before more is
 // appended. A large one doubles when it has less; a small one needs none.
@@ -178,7 +119,7 @@ func slack(text []byte) int {
 
 // keepText takes text into the arena. If it outgrew the spare part, the arena grows
 // to hold it, so that the next such document allocates nothing.
-func (r *Reader) keepText(it Item, text []byte) []byte {
+func (r *reader) keepText(it item, text []byte) []byte {
 	s := &r.arena.Text
 	start := s.Used
 	reserve(r, s, it, len(text)+slack(text), len(text))

@@ -15,29 +15,29 @@ import (
 
 // appendObject appends the message in it as a JSON object. It adds to unread the
 // fields inside which it has passed over unknown ones.
-func (r *Reader) appendObject(dst []byte, m *Message, it Item, depth int, unread *fieldSet) []byte {
-	r.Enter(it, depth)
-	var overflow Item
+func (r *reader) appendObject(dst []byte, m *Message, it item, depth int, unread *fieldSet) []byte {
+	r.enter(it, depth)
+	var overflow item
 	for i := it.Start; i < it.End; {
 		field := r.cut(i, it.End, depth)
-		if i = field.End; field.Number() == OverflowNumber {
-			if r.expect(&overflowField, field); overflow.Present() {
-				r.Occupied(m)
+		if i = field.End; field.number() == OverflowNumber {
+			if r.expect(&overflowField, field); overflow.present() {
+				r.occupied(m)
 			}
 			overflow = field
 		}
 	}
 	start := len(dst)
-	if !overflow.Present() {
+	if !overflow.present() {
 		return jsonrt.CloseObject(r.appendFields(dst, m, it, 0, depth, unread), start)
 	}
 	var items overflowItems
 	r.findOverflow(&items, overflow, depth)
-	if items[overflowFields].Present() || items[overflowMarkup].Present() {
+	if items[overflowFields].present() || items[overflowMarkup].present() {
 		panic(r.fail(overflow.At, malformed("only JSON text in the overflow of ext or markup", "typed fields or markup")))
 	}
 	dst = r.appendMembers(dst, m, it, 0, &items, depth, unread)
-	if ext := items[overflowExt]; ext.Present() {
+	if ext := items[overflowExt]; ext.present() {
 		if text := r.json(ext, depth); text != nil {
 			dst = append(append(dst, `,"ext":`...), text...)
 		}
@@ -46,9 +46,9 @@ func (r *Reader) appendObject(dst []byte, m *Message, it Item, depth int, unread
 }
 
 // appendMembers is like appendFields, and adds the members from the message's overflow.
-func (r *Reader) appendMembers(dst []byte, m *Message, message Item, skip fieldSet, overflow *overflowItems, depth int, unread *fieldSet) []byte {
+func (r *reader) appendMembers(dst []byte, m *Message, message item, skip fieldSet, overflow *overflowItems, depth int, unread *fieldSet) []byte {
 	spellings := []byte("{}")
-	if it := overflow[overflowSpellings]; it.Present() {
+	if it := overflow[overflowSpellings]; it.present() {
 		spellings = r.object(it, depth)
 		for members := rawjson.Members(spellings); members.Next(); {
 			if k := m.named(members.Key(), 0); k >= 0 {
@@ -57,21 +57,21 @@ func (r *Reader) appendMembers(dst []byte, m *Message, message Item, skip fieldS
 		}
 	}
 	dst = appendInside(r.appendFields(dst, m, message, skip, depth, unread), spellings)
-	if it := overflow[overflowMembers]; it.Present() {
+	if it := overflow[overflowMembers]; it.present() {
 		dst = appendInside(dst, r.object(it, depth))
 	}
 	return dst
 }
 
 // appendFields appends a member for each field of a message that m has, but for those in skip.
-func (r *Reader) appendFields(dst []byte, m *Message, message Item, skip fieldSet, depth int, unread *fieldSet) []byte {
+func (r *reader) appendFields(dst []byte, m *Message, message item, skip fieldSet, depth int, unread *fieldSet) []byte {
 	var seen fieldSet
 	var oneofTaken, extSeen bool
 	for i := message.Start; i < message.End; {
 		it := r.cut(i, message.End, depth)
-		k := m.index(it.Number())
+		k := m.index(it.number())
 		if k < 0 || skip.has(k) {
-			if i = it.End; k < 0 && it.Number() != OverflowNumber {
+			if i = it.End; k < 0 && it.number() != OverflowNumber {
 				r.unknowns++
 			}
 			continue
@@ -79,7 +79,7 @@ func (r *Reader) appendFields(dst []byte, m *Message, message Item, skip fieldSe
 		f := &m.Fields[k]
 		secondExt := extSeen && f.is(IABExt|GoogleExt)
 		if seen.has(k) || oneofTaken && f.is(Oneof) || secondExt {
-			r.Occupied(m)
+			r.occupied(m)
 		}
 		extSeen = extSeen || f.is(IABExt|GoogleExt)
 		seen.add(k)
@@ -126,7 +126,7 @@ func joinLastExts(dst []byte, mark int) []byte {
 
 // appendList appends the run of fields f that starts with it as an array or, for a
 // map, an object. It appends nothing for no elements. It returns the offset after the run.
-func (r *Reader) appendList(dst []byte, f *Field, it Item, end, depth int) (_ []byte, next int) {
+func (r *reader) appendList(dst []byte, f *Field, it item, end, depth int) (_ []byte, next int) {
 	start := len(dst)
 	for {
 		if r.expect(f, it); f.Kind >= String {
@@ -138,7 +138,7 @@ func (r *Reader) appendList(dst []byte, f *Field, it Item, end, depth int) (_ []
 		if next = it.End; next == end {
 			break
 		}
-		if it = r.cut(next, end, depth); it.Number() != f.Number {
+		if it = r.cut(next, end, depth); it.number() != f.Number {
 			break
 		}
 	}
@@ -154,7 +154,7 @@ func (r *Reader) appendList(dst []byte, f *Field, it Item, end, depth int) (_ []
 
 // comma starts an element. Only lists make the text grow without bound, so the memory
 // limit is checked here, and the text doubles here rather than in append's smaller steps.
-func (r *Reader) comma(dst []byte, it Item) []byte {
+func (r *reader) comma(dst []byte, it item) []byte {
 	if room := slack(dst); room != 0 {
 		if len(dst) > r.opts.MaxMemory {
 			panic(r.overBudget(it.At))
@@ -167,7 +167,7 @@ func (r *Reader) comma(dst []byte, it Item) []byte {
 }
 
 // growForEscapes makes room for the long string in it, which escapes can make six times as long.
-func (r *Reader) growForEscapes(dst []byte, it Item) []byte {
+func (r *reader) growForEscapes(dst []byte, it item) []byte {
 	size := 0
 	for _, c := range mem.AsString(r.bytes(it)) {
 		switch size += utf8.RuneLen(c); {
@@ -187,11 +187,11 @@ func (r *Reader) growForEscapes(dst []byte, it Item) []byte {
 }
 
 // appendValue appends the value of f that starts at i, within it, and returns the offset after it.
-func (r *Reader) appendValue(dst []byte, f *Field, it Item, i, depth int) (_ []byte, next int) {
+func (r *reader) appendValue(dst []byte, f *Field, it item, i, depth int) (_ []byte, next int) {
 	switch {
 	case f.Kind == String:
 		text := r.bytes(it)
-		if !utf8.Valid(text) {
+		if !validUTF8(mem.AsString(text)) {
 			r.repairUnicode(it)
 		}
 		if slack(text) != 0 {

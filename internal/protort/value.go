@@ -39,23 +39,23 @@ func init() {
 }
 
 // appendDynamic appends the Value in it. One that is not set is null.
-func (r *Reader) appendDynamic(dst []byte, it Item, depth int) []byte {
-	var chosen Item
-	r.Enter(it, depth)
+func (r *reader) appendDynamic(dst []byte, it item, depth int) []byte {
+	var chosen item
+	r.enter(it, depth)
 	for i := it.Start; i < it.End; {
 		field := r.cut(i, it.End, depth)
-		if i = field.End; field.Number() > valueList {
+		if i = field.End; field.number() > valueList {
 			r.unknowns++
 			continue
 		}
-		if r.expect(&Value.Fields[field.Number()-1], field); chosen.Present() {
-			r.Occupied(&Value)
+		if r.expect(&Value.Fields[field.number()-1], field); chosen.present() {
+			r.occupied(&Value)
 		}
 		chosen = field
 	}
-	switch chosen.Number() {
+	switch chosen.number() {
 	case valueNumber, valueString:
-		dst, _ = r.appendValue(dst, &Value.Fields[chosen.Number()-1], chosen, chosen.Start, depth)
+		dst, _ = r.appendValue(dst, &Value.Fields[chosen.number()-1], chosen, chosen.Start, depth)
 		return dst
 	case valueBool:
 		if bits, _ := r.number(Bool, chosen, chosen.Start); bits != 0 {
@@ -69,12 +69,12 @@ func (r *Reader) appendDynamic(dst []byte, it Item, depth int) []byte {
 }
 
 // appendContainer appends the Struct or ListValue in it.
-func (r *Reader) appendContainer(dst []byte, it Item, depth int) []byte {
-	r.Enter(it, depth)
-	f, start := &Value.Fields[it.Number()-1].Message.Fields[0], len(dst)
+func (r *reader) appendContainer(dst []byte, it item, depth int) []byte {
+	r.enter(it, depth)
+	f, start := &Value.Fields[it.number()-1].Message.Fields[0], len(dst)
 	for i := it.Start; i < it.End; {
 		element := r.cut(i, it.End, depth)
-		if i = element.End; element.Number() != f.Number {
+		if i = element.End; element.number() != f.Number {
 			r.unknowns++
 			continue
 		}
@@ -88,24 +88,24 @@ func (r *Reader) appendContainer(dst []byte, it Item, depth int) []byte {
 }
 
 // appendEntry appends the map entry in it as a member. A key or value that is absent is zero.
-func (r *Reader) appendEntry(dst []byte, entry *Message, it Item, depth int) []byte {
-	var parts [2]Item
-	r.Enter(it, depth)
+func (r *reader) appendEntry(dst []byte, entry *Message, it item, depth int) []byte {
+	var parts [2]item
+	r.enter(it, depth)
 	for i := it.Start; i < it.End; {
 		field := r.cut(i, it.End, depth)
-		k := field.Number() - 1
+		k := field.number() - 1
 		if i = field.End; k >= len(parts) {
 			r.unknowns++
 			continue
 		}
-		if r.expect(&entry.Fields[k], field); parts[k].Present() {
-			r.Occupied(entry)
+		if r.expect(&entry.Fields[k], field); parts[k].present() {
+			r.occupied(entry)
 		}
 		parts[k] = field
 	}
 	dst, _ = r.appendValue(dst, &entry.Fields[0], parts[0], parts[0].Start, depth)
 	value := &entry.Fields[1]
-	if dst = append(dst, ':'); !parts[1].Present() && value.Kind < String {
+	if dst = append(dst, ':'); !parts[1].present() && value.Kind < String {
 		return append(dst, '0')
 	}
 	dst, _ = r.appendValue(dst, value, parts[1], parts[1].Start, depth)

@@ -7,29 +7,29 @@ import (
 	"github.com/rtbench/rtbench/jsonrt"
 )
 
-// An Item is one occurrence of a field in the input.
-type Item struct {
+// An item is one occurrence of a field in the input.
+type item struct {
 	tag uint32
 	// At is the offset of the tag. The value, without its length, lies from Start to End.
 	At, Start, End int
 }
 
-// Number returns the field's number. It is 0 for no field.
-func (it Item) Number() int { return int(it.tag >> 3) }
+// number returns the field's number. It is 0 for no field.
+func (it item) number() int { return int(it.tag >> 3) }
 
-// Present reports whether it is a field, or a stretch of them.
-func (it Item) Present() bool { return it.End != 0 }
+// present reports whether it is a field, or a stretch of them.
+func (it item) present() bool { return it.End != 0 }
 
-// Through returns the stretch of input from the tag of it, if present, to the end of last.
-func (it Item) Through(last Item) Item {
-	if !it.Present() {
+// through returns the stretch of input from the tag of it, if present, to the end of last.
+func (it item) through(last item) item {
+	if !it.present() {
 		it.At, it.Start = last.At, last.At
 	}
 	it.End = last.End
 	return it
 }
 
-func (it Item) wireType() wireType { return wireType(it.tag & 7) }
+func (it item) wireType() wireType { return wireType(it.tag & 7) }
 
 const maxNumber = 1<<29 - 1
 
@@ -65,7 +65,7 @@ func varint(text []byte, i, end int) (value uint64, next int, bad *fault) {
 
 // cut finds the extent of the field at text[i:end], in which levels more groups may
 // open. With a fault, the item has only its offset, and its tag if that is sound.
-func cut(text []byte, i, end, levels int) (Item, *fault) {
+func cut(text []byte, i, end, levels int) (item, *fault) {
 	it, bad := cutToken(text, i, end)
 	switch {
 	case bad != nil:
@@ -78,16 +78,45 @@ func cut(text []byte, i, end, levels int) (Item, *fault) {
 	return it, bad
 }
 
+// cutUsual is the fast path of cut, for a field whose value or length takes at most two
+// bytes. For any other, or one that does not end within text, its result is not present.
+func cutUsual(text []byte, at int) item {
+	tag, i := uint32(text[at]), at+1
+	for shift := 7; tag>>shift != 0; shift, i = shift+7, i+1 {
+		if shift > 14 || i == len(text) {
+			return item{}
+		}
+		tag = tag&^(1<<shift) | uint32(text[i])<<shift
+	}
+	if i == len(text) || tag < 8 || tag&(7&^uint32(wireBytes)) != 0 {
+		return item{}
+	}
+	n, next := int(text[i]), i+1
+	if n >= 0x80 {
+		if next == len(text) || text[next] >= 0x80 {
+			return item{}
+		}
+		n, next = n&0x7f|int(text[next])<<7, next+1
+	}
+	switch {
+	case wireType(tag&7) == wireVarint:
+		return item{tag, at, i, next}
+	case next+n <= len(text):
+		return item{tag, at, next, next + n}
+	}
+	return item{}
+}
+
 // cutToken is like cut, but takes each end of a group for a field without a value.
-func cutToken(text []byte, i, end int) (Item, *fault) {
+func cutToken(text []byte, i, end int) (item, *fault) {
 	tag, start, bad := varint(text, i, end)
 	if bad != nil {
-		return Item{At: i}, bad
+		return item{At: i}, bad
 	}
 	if tag>>3 == 0 || tag>>3 > maxNumber {
-		return Item{At: i}, malformed("a field number from 1 to "+strconv.Itoa(maxNumber), strconv.FormatUint(tag>>3, 10))
+		return item{At: i}, malformed("a field number from 1 to "+strconv.Itoa(maxNumber), strconv.FormatUint(tag>>3, 10))
 	}
-	it := Item{tag: uint32(tag), At: i, Start: start}
+	it := item{tag: uint32(tag), At: i, Start: start}
 	var size uint64
 	switch it.wireType() {
 	case wireVarint:
@@ -117,7 +146,7 @@ func cutShort(size uint64, left int) *fault {
 }
 
 // groupEnd returns the offset after the tag that closes the group.
-func groupEnd(text []byte, group Item, end, levels int) (int, *fault) {
+func groupEnd(text []byte, group item, end, levels int) (int, *fault) {
 	if levels <= 0 {
 		return 0, &fault{jsonrt.ErrTooDeep, "fewer levels", "one more group"}
 	}
@@ -127,17 +156,17 @@ func groupEnd(text []byte, group Item, end, levels int) (int, *fault) {
 		case bad != nil:
 		case it.wireType() == wireGroup:
 			it.End, bad = groupEnd(text, it, end, levels-1)
-		case it.wireType() == wireGroupEnd && it.Number() == group.Number():
+		case it.wireType() == wireGroupEnd && it.number() == group.number():
 			return it.End, nil
 		case it.wireType() == wireGroupEnd:
-			bad = malformed("the end of group "+strconv.Itoa(group.Number()), "that of group "+strconv.Itoa(it.Number()))
+			bad = malformed("the end of group "+strconv.Itoa(group.number()), "that of group "+strconv.Itoa(it.number()))
 		}
 		if bad != nil {
 			return 0, bad
 		}
 		i = it.End
 	}
-	return 0, malformed("the end of group "+strconv.Itoa(group.Number()), "the end of the message")
+	return 0, malformed("the end of group "+strconv.Itoa(group.number()), "the end of the message")
 }
 
 // number reads one number of the given wire type from text[i:end].

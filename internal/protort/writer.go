@@ -139,7 +139,7 @@ func (w Writer) appendJSON(dst []byte, f *Field, text []byte, unread []unreadFie
 	return Close(others.appendOverflow(out, text), start), nil, nil
 }
 
-// An unreadField is what [Reader.appendUnread] kept of an ext or of markup.
+// An unreadField is what [reader.appendUnread] kept of an ext or of markup.
 type unreadField struct {
 	field *Field
 	value []byte
@@ -154,11 +154,11 @@ func (u *unreadFields) split(dst []byte, m *Message, text []byte) ([]byte, error
 		if bad != nil {
 			return dst, bad.unencodable()
 		}
-		switch k := m.index(it.Number()); {
-		case k < 0 && it.Number() != OverflowNumber:
+		switch k := m.index(it.number()); {
+		case k < 0 && it.number() != OverflowNumber:
 			dst = append(dst, text[i:it.End]...)
 		case k < 0 || !m.Fields[k].is(IABExt|GoogleExt|Markup) || it.wireType() != wireBytes:
-			return dst, (&fault{jsonrt.ErrType, "only unknown protobuf fields", "field " + strconv.Itoa(it.Number())}).unencodable()
+			return dst, (&fault{jsonrt.ErrType, "only unknown protobuf fields", "field " + strconv.Itoa(it.number())}).unencodable()
 		case m.Fields[k].is(Markup):
 			u.markup = append(u.markup, unreadField{&m.Fields[k], text[it.Start:it.End]})
 		default:
@@ -180,8 +180,8 @@ func (u unreadField) unedited(object []byte) (kept, rest []byte, err error) {
 	var again bool
 	func() {
 		defer recoverInto(&again, &failure)
-		m, whole := u.field.Message, Item{End: len(u.value)}
-		r := Reader{text: u.value, root: m, regrouped: true, opts: jsonrt.Options{MaxDepth: maxUnknownDepth, MaxMemory: jsonrt.DefaultMaxMemory}}
+		m, whole := u.field.Message, item{End: len(u.value)}
+		r := reader{text: u.value, root: m, regrouped: true, opts: jsonrt.Options{MaxDepth: maxUnknownDepth, MaxMemory: jsonrt.DefaultMaxMemory}}
 		decoded := r.appendObject(nil, m, whole, 0, new(fieldSet))
 		var same fieldSet
 		for k, f := range m.Fields {

@@ -32,9 +32,12 @@ func hyperDecoder(c *Content, guided bool) Op {
 		}
 		typ = typ.Recompile(profile)
 	}
+	var m *hyperpb.Message
 	return func(i int) (any, error) {
-		arena.Free()
-		m := arena.NewMessage(typ)
+		if m != nil { // an arena that was never used panics
+			arena.Free()
+		}
+		m = arena.NewMessage(typ)
 		return m, m.Unmarshal(c.Messages[i], options...)
 	}
 }

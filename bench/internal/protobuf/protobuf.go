@@ -4,6 +4,7 @@ package protobuf
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -48,7 +49,11 @@ func NewContent(docs [][]byte, responses, whole bool) (*Content, error) {
 }
 
 func (c *Content) convert(text []byte, whole bool) ([]byte, error) {
-	doc, err := c.decodeJSON(new(openrtb.Decoder), text)
+	var compact bytes.Buffer // so that ext has the same text in both formats
+	if err := json.Compact(&compact, text); err != nil {
+		return nil, err
+	}
+	doc, err := c.decodeJSON(new(openrtb.Decoder), compact.Bytes())
 	if err != nil {
 		return nil, err
 	}
@@ -116,6 +121,9 @@ func (c *Content) Diff(i int, result any) (err error) {
 	case *[]byte:
 		message = *result
 	case document:
+		if text, err := result.AppendJSON(nil); err != nil || !bytes.Equal(text, c.JSON[i]) {
+			return errors.Join(errors.New("it gives other JSON"), err)
+		}
 		message, err = result.AppendProto(nil)
 	case proto.Message:
 		message, err = proto.Marshal(result)
@@ -126,11 +134,6 @@ func (c *Content) Diff(i int, result any) (err error) {
 	}
 	if want := c.reference(i); !proto.Equal(got, want) {
 		return firstDifference(got.ProtoReflect(), want.ProtoReflect())
-	}
-	if doc, ok := result.(document); ok {
-		if text, err := doc.AppendJSON(nil); err != nil || !bytes.Equal(text, c.JSON[i]) {
-			return errors.Join(errors.New("it gives other JSON"), err)
-		}
 	}
 	return nil
 }
