@@ -689,1697 +689,898 @@ var protoNativeEventTrackerResponse = protort.Message{Name: "NativeEventTrackerR
 
 // readProtoBidRequest also returns the text that the result's strings point into.
 func (a *bidRequestArena) readProtoBidRequest(data []byte, opts *jsonrt.Options) (*BidRequest, []byte, error) {
-	var r protort.Reader
-	v := &a.rootBidRequest
-	err := r.Decode(&a.Reader, data, opts, &protoBidRequest, func(whole protort.Item) {
-		*v = BidRequest{ID: jsonrt.MissingFrom(0x4efd)}
-		a.decodeProtoBidRequest(&r, v, whole, 1)
-	})
+	text, err := protort.Decode(a, &a.Reader, &a.rootBidRequest, &protoBidRequestLayout, data, opts)
 	if err != nil {
 		return nil, nil, err
 	}
-	return v, r.Text(), nil
+	return &a.rootBidRequest, text, nil
 }
 
 // readProtoBidResponse also returns the text that the result's strings point into.
 func (a *bidRequestArena) readProtoBidResponse(data []byte, opts *jsonrt.Options) (*BidResponse, []byte, error) {
-	var r protort.Reader
-	v := &a.rootBidResponse
-	err := r.Decode(&a.Reader, data, opts, &protoBidResponse, func(whole protort.Item) {
-		*v = BidResponse{ID: jsonrt.MissingFrom(0xfcae)}
-		a.decodeProtoBidResponse(&r, v, whole, 1)
-	})
+	text, err := protort.Decode(a, &a.Reader, &a.rootBidResponse, &protoBidResponseLayout, data, opts)
 	if err != nil {
 		return nil, nil, err
 	}
-	return v, r.Text(), nil
+	return &a.rootBidResponse, text, nil
 }
 
-var protoBidRequestLayout = protort.Layout[BidRequest]{Message: &protoBidRequest, Slots: protort.Slots{
-	1:  {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(BidRequest{}.ID))},
-	2:  {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(BidRequest{}.Imp))},
-	3:  {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(BidRequest{}.Site))},
-	4:  {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(BidRequest{}.App))},
-	5:  {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(BidRequest{}.Device))},
-	6:  {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(BidRequest{}.User))},
-	7:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(BidRequest{}.AT))},
-	8:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(BidRequest{}.TMax))},
-	9:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BidRequest{}.WSeat))},
-	10: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(BidRequest{}.AllImps))},
-	11: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BidRequest{}.Cur))},
-	12: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BidRequest{}.BCat))},
-	13: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BidRequest{}.BAdv))},
-	14: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(BidRequest{}.Regs))},
-	15: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(BidRequest{}.Test))},
-	16: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BidRequest{}.BApp))},
-	17: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BidRequest{}.BSeat))},
-	18: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BidRequest{}.WLang))},
-	19: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(BidRequest{}.Source))},
-	20: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BidRequest{}.WLangB))},
-	21: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(BidRequest{}.CatTax))},
-	22: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(BidRequest{}.DOOH))},
-	23: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BidRequest{}.ACat))},
-}}
-
-func (a *bidRequestArena) decodeProtoBidRequest(r *protort.Reader, v *BidRequest, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoBidRequestLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 2:
-			p := protort.Append(r, &a.impSlab, f, &protoBidRequest, &v.Imp)
-			*p = Imp{ID: jsonrt.MissingFrom(0xfa24)}
-			a.decodeProtoImp(r, p, f, depth+1)
-		case 3:
-			if v.Site != nil || v.App != nil || v.DOOH != nil {
-				r.Occupied(&protoBidRequest)
-			}
-			p := protort.New(r, &a.siteSlab, f)
-			*p = Site{}
-			v.Site = p
-			a.decodeProtoSite(r, p, f, depth+1)
-		case 4:
-			if v.Site != nil || v.App != nil || v.DOOH != nil {
-				r.Occupied(&protoBidRequest)
-			}
-			p := protort.New(r, &a.appSlab, f)
-			*p = App{}
-			v.App = p
-			a.decodeProtoApp(r, p, f, depth+1)
-		case 5:
-			if v.Device != nil {
-				r.Occupied(&protoBidRequest)
-			}
-			p := protort.New(r, &a.deviceSlab, f)
-			*p = Device{}
-			v.Device = p
-			a.decodeProtoDevice(r, p, f, depth+1)
-		case 6:
-			if v.User != nil {
-				r.Occupied(&protoBidRequest)
-			}
-			p := protort.New(r, &a.userSlab, f)
-			*p = User{}
-			v.User = p
-			a.decodeProtoUser(r, p, f, depth+1)
-		case 14:
-			if v.Regs != nil {
-				r.Occupied(&protoBidRequest)
-			}
-			p := protort.New(r, &a.regsSlab, f)
-			*p = Regs{}
-			v.Regs = p
-			a.decodeProtoRegs(r, p, f, depth+1)
-		case 19:
-			if v.Source != nil {
-				r.Occupied(&protoBidRequest)
-			}
-			p := protort.New(r, &a.sourceSlab, f)
-			*p = Source{}
-			v.Source = p
-			a.decodeProtoSource(r, p, f, depth+1)
-		case 22:
-			if v.Site != nil || v.App != nil || v.DOOH != nil {
-				r.Occupied(&protoBidRequest)
-			}
-			p := protort.New(r, &a.doohSlab, f)
-			*p = DOOH{}
-			v.DOOH = p
-			a.decodeProtoDOOH(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoBidRequest, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoBidRequest)
-			a.decodeProtoBidRequest(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoBidRequestLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1:  {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(BidRequest{}.ID))},
+		2:  {Op: protort.OpStructs, Offset: uint16(unsafe.Offsetof(BidRequest{}.Imp)), Struct: &protoImpLayout},
+		3:  {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(BidRequest{}.Site)), Oneof: true, Struct: &protoSiteLayout},
+		4:  {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(BidRequest{}.App)), Oneof: true, Struct: &protoAppLayout},
+		5:  {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(BidRequest{}.Device)), Struct: &protoDeviceLayout},
+		6:  {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(BidRequest{}.User)), Struct: &protoUserLayout},
+		7:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(BidRequest{}.AT))},
+		8:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(BidRequest{}.TMax))},
+		9:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BidRequest{}.WSeat))},
+		10: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(BidRequest{}.AllImps))},
+		11: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BidRequest{}.Cur))},
+		12: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BidRequest{}.BCat))},
+		13: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BidRequest{}.BAdv))},
+		14: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(BidRequest{}.Regs)), Struct: &protoRegsLayout},
+		15: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(BidRequest{}.Test))},
+		16: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BidRequest{}.BApp))},
+		17: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BidRequest{}.BSeat))},
+		18: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BidRequest{}.WLang))},
+		19: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(BidRequest{}.Source)), Struct: &protoSourceLayout},
+		20: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BidRequest{}.WLangB))},
+		21: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(BidRequest{}.CatTax))},
+		22: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(BidRequest{}.DOOH)), Oneof: true, Struct: &protoDOOHLayout},
+		23: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BidRequest{}.ACat))},
+	},
+	Message:       &protoBidRequest,
+	Size:          int(unsafe.Sizeof(BidRequest{})),
+	Reset:         func(p unsafe.Pointer) { *(*BidRequest)(p) = BidRequest{ID: jsonrt.MissingFrom(0x4efd)} },
+	Oneof:         []uint8{3, 4, 22},
+	Ext:           uint16(unsafe.Offsetof(BidRequest{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(BidRequest{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(BidRequest{}.UnknownProto)),
 }
 
-var protoBidResponseLayout = protort.Layout[BidResponse]{Message: &protoBidResponse, Slots: protort.Slots{
-	1: {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(BidResponse{}.ID))},
-	2: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(BidResponse{}.SeatBid))},
-	3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(BidResponse{}.BidID))},
-	4: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(BidResponse{}.Cur))},
-	5: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(BidResponse{}.CustomData))},
-	6: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(BidResponse{}.NBR))},
-}}
-
-func (a *bidRequestArena) decodeProtoBidResponse(r *protort.Reader, v *BidResponse, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoBidResponseLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 2:
-			p := protort.Append(r, &a.seatBidSlab, f, &protoBidResponse, &v.SeatBid)
-			*p = SeatBid{}
-			a.decodeProtoSeatBid(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoBidResponse, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoBidResponse)
-			a.decodeProtoBidResponse(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoBidResponseLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(BidResponse{}.ID))},
+		2: {Op: protort.OpStructs, Offset: uint16(unsafe.Offsetof(BidResponse{}.SeatBid)), Struct: &protoSeatBidLayout},
+		3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(BidResponse{}.BidID))},
+		4: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(BidResponse{}.Cur))},
+		5: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(BidResponse{}.CustomData))},
+		6: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(BidResponse{}.NBR))},
+	},
+	Message:       &protoBidResponse,
+	Size:          int(unsafe.Sizeof(BidResponse{})),
+	Reset:         func(p unsafe.Pointer) { *(*BidResponse)(p) = BidResponse{ID: jsonrt.MissingFrom(0xfcae)} },
+	Ext:           uint16(unsafe.Offsetof(BidResponse{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(BidResponse{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(BidResponse{}.UnknownProto)),
 }
 
-var protoImpLayout = protort.Layout[Imp]{Message: &protoImp, Slots: protort.Slots{
-	1:  {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(Imp{}.ID))},
-	2:  {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Imp{}.Banner))},
-	3:  {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Imp{}.Video))},
-	4:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Imp{}.DisplayManager))},
-	5:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Imp{}.DisplayManagerVer))},
-	6:  {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Imp{}.Instl))},
-	7:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Imp{}.TagID))},
-	8:  {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Imp{}.BidFloor))},
-	9:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Imp{}.BidFloorCur))},
-	10: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Imp{}.IframeBuster))},
-	11: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Imp{}.PMP))},
-	12: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Imp{}.Secure))},
-	13: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Imp{}.Native))},
-	14: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Imp{}.Exp))},
-	15: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Imp{}.Audio))},
-	16: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Imp{}.ClickBrowser))},
-	17: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Imp{}.Metric))},
-	18: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Imp{}.Rwdd))},
-	19: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Imp{}.SSAI))},
-	20: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Imp{}.Qty))},
-	21: {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Imp{}.DT))},
-	22: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Imp{}.Refresh))},
-}}
-
-func (a *bidRequestArena) decodeProtoImp(r *protort.Reader, v *Imp, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoImpLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 2:
-			if v.Banner != nil {
-				r.Occupied(&protoImp)
-			}
-			p := protort.New(r, &a.bannerSlab, f)
-			*p = Banner{}
-			v.Banner = p
-			a.decodeProtoBanner(r, p, f, depth+1)
-		case 3:
-			if v.Video != nil {
-				r.Occupied(&protoImp)
-			}
-			p := protort.New(r, &a.videoSlab, f)
-			*p = Video{}
-			v.Video = p
-			a.decodeProtoVideo(r, p, f, depth+1)
-		case 11:
-			if v.PMP != nil {
-				r.Occupied(&protoImp)
-			}
-			p := protort.New(r, &a.pmpSlab, f)
-			*p = PMP{}
-			v.PMP = p
-			a.decodeProtoPMP(r, p, f, depth+1)
-		case 13:
-			if v.Native != nil {
-				r.Occupied(&protoImp)
-			}
-			p := protort.New(r, &a.nativeSlab, f)
-			*p = Native{Request: jsonrt.MissingFrom(0xa50e)}
-			v.Native = p
-			a.decodeProtoNative(r, p, f, depth+1)
-		case 15:
-			if v.Audio != nil {
-				r.Occupied(&protoImp)
-			}
-			p := protort.New(r, &a.audioSlab, f)
-			*p = Audio{}
-			v.Audio = p
-			a.decodeProtoAudio(r, p, f, depth+1)
-		case 17:
-			p := protort.Append(r, &a.metricSlab, f, &protoImp, &v.Metric)
-			*p = Metric{Type: jsonrt.MissingFrom(0xea23)}
-			a.decodeProtoMetric(r, p, f, depth+1)
-		case 20:
-			if v.Qty != nil {
-				r.Occupied(&protoImp)
-			}
-			p := protort.New(r, &a.qtySlab, f)
-			*p = Qty{}
-			v.Qty = p
-			a.decodeProtoQty(r, p, f, depth+1)
-		case 22:
-			if v.Refresh != nil {
-				r.Occupied(&protoImp)
-			}
-			p := protort.New(r, &a.refreshSlab, f)
-			*p = Refresh{}
-			v.Refresh = p
-			a.decodeProtoRefresh(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoImp, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoImp)
-			a.decodeProtoImp(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoImpLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1:  {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(Imp{}.ID))},
+		2:  {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(Imp{}.Banner)), Struct: &protoBannerLayout},
+		3:  {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(Imp{}.Video)), Struct: &protoVideoLayout},
+		4:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Imp{}.DisplayManager))},
+		5:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Imp{}.DisplayManagerVer))},
+		6:  {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Imp{}.Instl))},
+		7:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Imp{}.TagID))},
+		8:  {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Imp{}.BidFloor))},
+		9:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Imp{}.BidFloorCur))},
+		10: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Imp{}.IframeBuster))},
+		11: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(Imp{}.PMP)), Struct: &protoPMPLayout},
+		12: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Imp{}.Secure))},
+		13: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(Imp{}.Native)), Struct: &protoNativeLayout},
+		14: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Imp{}.Exp))},
+		15: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(Imp{}.Audio)), Struct: &protoAudioLayout},
+		16: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Imp{}.ClickBrowser))},
+		17: {Op: protort.OpStructs, Offset: uint16(unsafe.Offsetof(Imp{}.Metric)), Struct: &protoMetricLayout},
+		18: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Imp{}.Rwdd))},
+		19: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Imp{}.SSAI))},
+		20: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(Imp{}.Qty)), Struct: &protoQtyLayout},
+		21: {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Imp{}.DT))},
+		22: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(Imp{}.Refresh)), Struct: &protoRefreshLayout},
+	},
+	Message:       &protoImp,
+	Size:          int(unsafe.Sizeof(Imp{})),
+	Reset:         func(p unsafe.Pointer) { *(*Imp)(p) = Imp{ID: jsonrt.MissingFrom(0xfa24)} },
+	Ext:           uint16(unsafe.Offsetof(Imp{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Imp{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Imp{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.impSlab),
+	Grow:          protort.Grow[Imp],
 }
 
-var protoSiteLayout = protort.Layout[Site]{Message: &protoSite, Slots: protort.Slots{
-	1:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Site{}.ID))},
-	2:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Site{}.Name))},
-	3:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Site{}.Domain))},
-	4:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Site{}.Cat))},
-	5:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Site{}.SectionCat))},
-	6:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Site{}.PageCat))},
-	7:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Site{}.Page))},
-	8:  {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Site{}.PrivacyPolicy))},
-	9:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Site{}.Ref))},
-	10: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Site{}.Search))},
-	11: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Site{}.Publisher))},
-	12: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Site{}.Content))},
-	13: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Site{}.Keywords))},
-	15: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Site{}.Mobile))},
-	16: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Site{}.CatTax))},
-	17: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Site{}.InventoryPartnerDomain))},
-	18: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Site{}.KwArray))},
-}}
-
-func (a *bidRequestArena) decodeProtoSite(r *protort.Reader, v *Site, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoSiteLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 11:
-			if v.Publisher != nil {
-				r.Occupied(&protoSite)
-			}
-			p := protort.New(r, &a.publisherSlab, f)
-			*p = Publisher{}
-			v.Publisher = p
-			a.decodeProtoPublisher(r, p, f, depth+1)
-		case 12:
-			if v.Content != nil {
-				r.Occupied(&protoSite)
-			}
-			p := protort.New(r, &a.contentSlab, f)
-			*p = Content{}
-			v.Content = p
-			a.decodeProtoContent(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoSite, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoSite)
-			a.decodeProtoSite(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoSiteLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Site{}.ID))},
+		2:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Site{}.Name))},
+		3:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Site{}.Domain))},
+		4:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Site{}.Cat))},
+		5:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Site{}.SectionCat))},
+		6:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Site{}.PageCat))},
+		7:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Site{}.Page))},
+		8:  {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Site{}.PrivacyPolicy))},
+		9:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Site{}.Ref))},
+		10: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Site{}.Search))},
+		11: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(Site{}.Publisher)), Struct: &protoPublisherLayout},
+		12: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(Site{}.Content)), Struct: &protoContentLayout},
+		13: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Site{}.Keywords))},
+		15: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Site{}.Mobile))},
+		16: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Site{}.CatTax))},
+		17: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Site{}.InventoryPartnerDomain))},
+		18: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Site{}.KwArray))},
+	},
+	Message:       &protoSite,
+	Size:          int(unsafe.Sizeof(Site{})),
+	Reset:         func(p unsafe.Pointer) { *(*Site)(p) = Site{} },
+	Ext:           uint16(unsafe.Offsetof(Site{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Site{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Site{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.siteSlab),
+	Grow:          protort.Grow[Site],
 }
 
-var protoAppLayout = protort.Layout[App]{Message: &protoApp, Slots: protort.Slots{
-	1:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(App{}.ID))},
-	2:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(App{}.Name))},
-	3:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(App{}.Domain))},
-	4:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(App{}.Cat))},
-	5:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(App{}.SectionCat))},
-	6:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(App{}.PageCat))},
-	7:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(App{}.Ver))},
-	8:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(App{}.Bundle))},
-	9:  {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(App{}.PrivacyPolicy))},
-	10: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(App{}.Paid))},
-	11: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(App{}.Publisher))},
-	12: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(App{}.Content))},
-	13: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(App{}.Keywords))},
-	16: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(App{}.StoreURL))},
-	17: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(App{}.CatTax))},
-	18: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(App{}.InventoryPartnerDomain))},
-	19: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(App{}.KwArray))},
-}}
-
-func (a *bidRequestArena) decodeProtoApp(r *protort.Reader, v *App, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoAppLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 11:
-			if v.Publisher != nil {
-				r.Occupied(&protoApp)
-			}
-			p := protort.New(r, &a.publisherSlab, f)
-			*p = Publisher{}
-			v.Publisher = p
-			a.decodeProtoPublisher(r, p, f, depth+1)
-		case 12:
-			if v.Content != nil {
-				r.Occupied(&protoApp)
-			}
-			p := protort.New(r, &a.contentSlab, f)
-			*p = Content{}
-			v.Content = p
-			a.decodeProtoContent(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoApp, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoApp)
-			a.decodeProtoApp(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoAppLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(App{}.ID))},
+		2:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(App{}.Name))},
+		3:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(App{}.Domain))},
+		4:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(App{}.Cat))},
+		5:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(App{}.SectionCat))},
+		6:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(App{}.PageCat))},
+		7:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(App{}.Ver))},
+		8:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(App{}.Bundle))},
+		9:  {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(App{}.PrivacyPolicy))},
+		10: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(App{}.Paid))},
+		11: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(App{}.Publisher)), Struct: &protoPublisherLayout},
+		12: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(App{}.Content)), Struct: &protoContentLayout},
+		13: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(App{}.Keywords))},
+		16: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(App{}.StoreURL))},
+		17: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(App{}.CatTax))},
+		18: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(App{}.InventoryPartnerDomain))},
+		19: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(App{}.KwArray))},
+	},
+	Message:       &protoApp,
+	Size:          int(unsafe.Sizeof(App{})),
+	Reset:         func(p unsafe.Pointer) { *(*App)(p) = App{} },
+	Ext:           uint16(unsafe.Offsetof(App{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(App{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(App{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.appSlab),
+	Grow:          protort.Grow[App],
 }
 
-var protoDeviceLayout = protort.Layout[Device]{Message: &protoDevice, Slots: protort.Slots{
-	1:  {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Device{}.DNT))},
-	2:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.UA))},
-	3:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.IP))},
-	4:  {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Device{}.Geo))},
-	5:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.DIDSHA1))},
-	6:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.DIDMD5))},
-	7:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.DPIDSHA1))},
-	8:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.DPIDMD5))},
-	9:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.IPv6))},
-	10: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.Carrier))},
-	11: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.Language))},
-	12: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.Make))},
-	13: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.Model))},
-	14: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.OS))},
-	15: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.OSV))},
-	16: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Device{}.JS))},
-	17: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Device{}.ConnectionType))},
-	18: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Device{}.DeviceType))},
-	19: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.FlashVer))},
-	20: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.IFA))},
-	21: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.MACSHA1))},
-	22: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.MACMD5))},
-	23: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Device{}.Lmt))},
-	24: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.HWV))},
-	25: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Device{}.W))},
-	26: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Device{}.H))},
-	27: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Device{}.PPI))},
-	28: {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Device{}.PxRatio))},
-	29: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Device{}.GeoFetch))},
-	30: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.MCCMNC))},
-	31: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Device{}.SUA))},
-	32: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.LangB))},
-}}
-
-func (a *bidRequestArena) decodeProtoDevice(r *protort.Reader, v *Device, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoDeviceLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 4:
-			if v.Geo != nil {
-				r.Occupied(&protoDevice)
-			}
-			p := protort.New(r, &a.geoSlab, f)
-			*p = Geo{}
-			v.Geo = p
-			a.decodeProtoGeo(r, p, f, depth+1)
-		case 31:
-			if v.SUA != nil {
-				r.Occupied(&protoDevice)
-			}
-			p := protort.New(r, &a.userAgentSlab, f)
-			*p = UserAgent{}
-			v.SUA = p
-			a.decodeProtoUserAgent(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoDevice, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoDevice)
-			a.decodeProtoDevice(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoDeviceLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1:  {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Device{}.DNT))},
+		2:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.UA))},
+		3:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.IP))},
+		4:  {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(Device{}.Geo)), Struct: &protoGeoLayout},
+		5:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.DIDSHA1))},
+		6:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.DIDMD5))},
+		7:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.DPIDSHA1))},
+		8:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.DPIDMD5))},
+		9:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.IPv6))},
+		10: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.Carrier))},
+		11: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.Language))},
+		12: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.Make))},
+		13: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.Model))},
+		14: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.OS))},
+		15: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.OSV))},
+		16: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Device{}.JS))},
+		17: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Device{}.ConnectionType))},
+		18: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Device{}.DeviceType))},
+		19: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.FlashVer))},
+		20: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.IFA))},
+		21: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.MACSHA1))},
+		22: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.MACMD5))},
+		23: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Device{}.Lmt))},
+		24: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.HWV))},
+		25: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Device{}.W))},
+		26: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Device{}.H))},
+		27: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Device{}.PPI))},
+		28: {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Device{}.PxRatio))},
+		29: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Device{}.GeoFetch))},
+		30: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.MCCMNC))},
+		31: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(Device{}.SUA)), Struct: &protoUserAgentLayout},
+		32: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Device{}.LangB))},
+	},
+	Message:       &protoDevice,
+	Size:          int(unsafe.Sizeof(Device{})),
+	Reset:         func(p unsafe.Pointer) { *(*Device)(p) = Device{} },
+	Ext:           uint16(unsafe.Offsetof(Device{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Device{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Device{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.deviceSlab),
+	Grow:          protort.Grow[Device],
 }
 
-var protoUserLayout = protort.Layout[User]{Message: &protoUser, Slots: protort.Slots{
-	1:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(User{}.ID))},
-	2:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(User{}.BuyerUID))},
-	3:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(User{}.Yob))},
-	4:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(User{}.Gender))},
-	5:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(User{}.Keywords))},
-	6:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(User{}.CustomData))},
-	7:  {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(User{}.Geo))},
-	8:  {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(User{}.Data))},
-	9:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(User{}.KwArray))},
-	10: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(User{}.Consent))},
-	11: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(User{}.EIDs))},
-}}
-
-func (a *bidRequestArena) decodeProtoUser(r *protort.Reader, v *User, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoUserLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 7:
-			if v.Geo != nil {
-				r.Occupied(&protoUser)
-			}
-			p := protort.New(r, &a.geoSlab, f)
-			*p = Geo{}
-			v.Geo = p
-			a.decodeProtoGeo(r, p, f, depth+1)
-		case 8:
-			p := protort.Append(r, &a.dataSlab, f, &protoUser, &v.Data)
-			*p = Data{}
-			a.decodeProtoData(r, p, f, depth+1)
-		case 11:
-			p := protort.Append(r, &a.eidSlab, f, &protoUser, &v.EIDs)
-			*p = EID{}
-			a.decodeProtoEID(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoUser, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoUser)
-			a.decodeProtoUser(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoUserLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(User{}.ID))},
+		2:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(User{}.BuyerUID))},
+		3:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(User{}.Yob))},
+		4:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(User{}.Gender))},
+		5:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(User{}.Keywords))},
+		6:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(User{}.CustomData))},
+		7:  {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(User{}.Geo)), Struct: &protoGeoLayout},
+		8:  {Op: protort.OpStructs, Offset: uint16(unsafe.Offsetof(User{}.Data)), Struct: &protoDataLayout},
+		9:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(User{}.KwArray))},
+		10: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(User{}.Consent))},
+		11: {Op: protort.OpStructs, Offset: uint16(unsafe.Offsetof(User{}.EIDs)), Struct: &protoEIDLayout},
+	},
+	Message:       &protoUser,
+	Size:          int(unsafe.Sizeof(User{})),
+	Reset:         func(p unsafe.Pointer) { *(*User)(p) = User{} },
+	Ext:           uint16(unsafe.Offsetof(User{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(User{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(User{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.userSlab),
+	Grow:          protort.Grow[User],
 }
 
-var protoRegsLayout = protort.Layout[Regs]{Message: &protoRegs, Slots: protort.Slots{
-	1: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Regs{}.COPPA))},
-	2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Regs{}.GPP))},
-	3: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Regs{}.GPPSID))},
-	4: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Regs{}.GDPR))},
-	5: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Regs{}.USPrivacy))},
-}}
-
-func (a *bidRequestArena) decodeProtoRegs(r *protort.Reader, v *Regs, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoRegsLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoRegs, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoRegs)
-			a.decodeProtoRegs(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoRegsLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Regs{}.COPPA))},
+		2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Regs{}.GPP))},
+		3: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Regs{}.GPPSID))},
+		4: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Regs{}.GDPR))},
+		5: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Regs{}.USPrivacy))},
+	},
+	Message:       &protoRegs,
+	Size:          int(unsafe.Sizeof(Regs{})),
+	Reset:         func(p unsafe.Pointer) { *(*Regs)(p) = Regs{} },
+	Ext:           uint16(unsafe.Offsetof(Regs{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Regs{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Regs{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.regsSlab),
+	Grow:          protort.Grow[Regs],
 }
 
-var protoSourceLayout = protort.Layout[Source]{Message: &protoSource, Slots: protort.Slots{
-	1: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Source{}.FD))},
-	2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Source{}.TID))},
-	3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Source{}.PChain))},
-	4: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Source{}.SChain))},
-}}
-
-func (a *bidRequestArena) decodeProtoSource(r *protort.Reader, v *Source, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoSourceLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 4:
-			if v.SChain != nil {
-				r.Occupied(&protoSource)
-			}
-			p := protort.New(r, &a.supplyChainSlab, f)
-			*p = SupplyChain{Ver: jsonrt.MissingFrom(0xde93)}
-			v.SChain = p
-			a.decodeProtoSupplyChain(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoSource, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoSource)
-			a.decodeProtoSource(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoSourceLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Source{}.FD))},
+		2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Source{}.TID))},
+		3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Source{}.PChain))},
+		4: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(Source{}.SChain)), Struct: &protoSupplyChainLayout},
+	},
+	Message:       &protoSource,
+	Size:          int(unsafe.Sizeof(Source{})),
+	Reset:         func(p unsafe.Pointer) { *(*Source)(p) = Source{} },
+	Ext:           uint16(unsafe.Offsetof(Source{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Source{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Source{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.sourceSlab),
+	Grow:          protort.Grow[Source],
 }
 
-var protoDOOHLayout = protort.Layout[DOOH]{Message: &protoDOOH, Slots: protort.Slots{
-	1: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(DOOH{}.ID))},
-	2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(DOOH{}.Name))},
-	3: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(DOOH{}.VenueType))},
-	4: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(DOOH{}.VenueTypeTax))},
-	5: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(DOOH{}.Publisher))},
-	6: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(DOOH{}.Domain))},
-	7: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(DOOH{}.Keywords))},
-	8: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(DOOH{}.Content))},
-}}
-
-func (a *bidRequestArena) decodeProtoDOOH(r *protort.Reader, v *DOOH, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoDOOHLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 5:
-			if v.Publisher != nil {
-				r.Occupied(&protoDOOH)
-			}
-			p := protort.New(r, &a.publisherSlab, f)
-			*p = Publisher{}
-			v.Publisher = p
-			a.decodeProtoPublisher(r, p, f, depth+1)
-		case 8:
-			if v.Content != nil {
-				r.Occupied(&protoDOOH)
-			}
-			p := protort.New(r, &a.contentSlab, f)
-			*p = Content{}
-			v.Content = p
-			a.decodeProtoContent(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoDOOH, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoDOOH)
-			a.decodeProtoDOOH(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoDOOHLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(DOOH{}.ID))},
+		2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(DOOH{}.Name))},
+		3: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(DOOH{}.VenueType))},
+		4: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(DOOH{}.VenueTypeTax))},
+		5: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(DOOH{}.Publisher)), Struct: &protoPublisherLayout},
+		6: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(DOOH{}.Domain))},
+		7: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(DOOH{}.Keywords))},
+		8: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(DOOH{}.Content)), Struct: &protoContentLayout},
+	},
+	Message:       &protoDOOH,
+	Size:          int(unsafe.Sizeof(DOOH{})),
+	Reset:         func(p unsafe.Pointer) { *(*DOOH)(p) = DOOH{} },
+	Ext:           uint16(unsafe.Offsetof(DOOH{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(DOOH{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(DOOH{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.doohSlab),
+	Grow:          protort.Grow[DOOH],
 }
 
-var protoSeatBidLayout = protort.Layout[SeatBid]{Message: &protoSeatBid, Slots: protort.Slots{
-	1: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(SeatBid{}.Bid))},
-	2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(SeatBid{}.Seat))},
-	3: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(SeatBid{}.Group))},
-}}
-
-func (a *bidRequestArena) decodeProtoSeatBid(r *protort.Reader, v *SeatBid, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoSeatBidLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 1:
-			p := protort.Append(r, &a.bidSlab, f, &protoSeatBid, &v.Bid)
-			*p = Bid{ID: jsonrt.MissingFrom(0xd0a7), ImpID: jsonrt.MissingFrom(0xccc6)}
-			a.decodeProtoBid(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoSeatBid, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoSeatBid)
-			a.decodeProtoSeatBid(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoSeatBidLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpStructs, Offset: uint16(unsafe.Offsetof(SeatBid{}.Bid)), Struct: &protoBidLayout},
+		2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(SeatBid{}.Seat))},
+		3: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(SeatBid{}.Group))},
+	},
+	Message:       &protoSeatBid,
+	Size:          int(unsafe.Sizeof(SeatBid{})),
+	Reset:         func(p unsafe.Pointer) { *(*SeatBid)(p) = SeatBid{} },
+	Ext:           uint16(unsafe.Offsetof(SeatBid{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(SeatBid{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(SeatBid{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.seatBidSlab),
+	Grow:          protort.Grow[SeatBid],
 }
 
-var protoBannerLayout = protort.Layout[Banner]{Message: &protoBanner, Slots: protort.Slots{
-	1:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Banner{}.W))},
-	2:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Banner{}.H))},
-	3:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Banner{}.ID))},
-	4:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Banner{}.Pos))},
-	5:  {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Banner{}.BType))},
-	6:  {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Banner{}.BAttr))},
-	7:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Banner{}.MIMEs))},
-	8:  {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Banner{}.TopFrame))},
-	9:  {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Banner{}.ExpDir))},
-	10: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Banner{}.API))},
-	15: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Banner{}.Format))},
-	16: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Banner{}.Vcm))},
-}}
-
-func (a *bidRequestArena) decodeProtoBanner(r *protort.Reader, v *Banner, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoBannerLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 15:
-			p := protort.Append(r, &a.formatSlab, f, &protoBanner, &v.Format)
-			*p = Format{}
-			a.decodeProtoFormat(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoBanner, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoBanner)
-			a.decodeProtoBanner(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoBannerLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Banner{}.W))},
+		2:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Banner{}.H))},
+		3:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Banner{}.ID))},
+		4:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Banner{}.Pos))},
+		5:  {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Banner{}.BType))},
+		6:  {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Banner{}.BAttr))},
+		7:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Banner{}.MIMEs))},
+		8:  {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Banner{}.TopFrame))},
+		9:  {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Banner{}.ExpDir))},
+		10: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Banner{}.API))},
+		15: {Op: protort.OpStructs, Offset: uint16(unsafe.Offsetof(Banner{}.Format)), Struct: &protoFormatLayout},
+		16: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Banner{}.Vcm))},
+	},
+	Message:       &protoBanner,
+	Size:          int(unsafe.Sizeof(Banner{})),
+	Reset:         func(p unsafe.Pointer) { *(*Banner)(p) = Banner{} },
+	Ext:           uint16(unsafe.Offsetof(Banner{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Banner{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Banner{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.bannerSlab),
+	Grow:          protort.Grow[Banner],
 }
 
-var protoVideoLayout = protort.Layout[Video]{Message: &protoVideo, Slots: protort.Slots{
-	1:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Video{}.MIMEs))},
-	2:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.Linearity))},
-	3:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.MinDuration))},
-	4:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.MaxDuration))},
-	6:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.W))},
-	7:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.H))},
-	8:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.StartDelay))},
-	9:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.Sequence))},
-	10: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Video{}.BAttr))},
-	11: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.MaxExtended))},
-	12: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.MinBitRate))},
-	13: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.MaxBitRate))},
-	14: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Video{}.BoxingAllowed))},
-	15: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Video{}.PlaybackMethod))},
-	16: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Video{}.Delivery))},
-	17: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.Pos))},
-	18: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Video{}.CompanionAd))},
-	19: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Video{}.API))},
-	20: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Video{}.CompanionType))},
-	21: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Video{}.Protocols))},
-	23: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Video{}.Skip))},
-	24: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.SkipMin))},
-	25: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.SkipAfter))},
-	26: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.Placement))},
-	27: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.PlaybackEnd))},
-	28: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.MaxSeq))},
-	29: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.PodDur))},
-	30: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Video{}.PodID))},
-	31: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.PodSeq))},
-	32: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Video{}.RqdDurs))},
-	33: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.SlotInPod))},
-	34: {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Video{}.MinCPMPerSec))},
-	35: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.Plcmt))},
-	36: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Video{}.DurFloors))},
-	37: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Video{}.PodDedupe))},
-}}
-
-func (a *bidRequestArena) decodeProtoVideo(r *protort.Reader, v *Video, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoVideoLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 18:
-			p := protort.Append(r, &a.bannerSlab, f, &protoVideo, &v.CompanionAd)
-			*p = Banner{}
-			a.decodeProtoBanner(r, p, f, depth+1)
-		case 36:
-			p := protort.Append(r, &a.durFloorsSlab, f, &protoVideo, &v.DurFloors)
-			*p = DurFloors{}
-			a.decodeProtoDurFloors(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoVideo, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoVideo)
-			a.decodeProtoVideo(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoVideoLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Video{}.MIMEs))},
+		2:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.Linearity))},
+		3:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.MinDuration))},
+		4:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.MaxDuration))},
+		6:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.W))},
+		7:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.H))},
+		8:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.StartDelay))},
+		9:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.Sequence))},
+		10: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Video{}.BAttr))},
+		11: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.MaxExtended))},
+		12: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.MinBitRate))},
+		13: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.MaxBitRate))},
+		14: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Video{}.BoxingAllowed))},
+		15: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Video{}.PlaybackMethod))},
+		16: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Video{}.Delivery))},
+		17: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.Pos))},
+		18: {Op: protort.OpStructs, Offset: uint16(unsafe.Offsetof(Video{}.CompanionAd)), Struct: &protoBannerLayout},
+		19: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Video{}.API))},
+		20: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Video{}.CompanionType))},
+		21: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Video{}.Protocols))},
+		23: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Video{}.Skip))},
+		24: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.SkipMin))},
+		25: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.SkipAfter))},
+		26: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.Placement))},
+		27: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.PlaybackEnd))},
+		28: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.MaxSeq))},
+		29: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.PodDur))},
+		30: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Video{}.PodID))},
+		31: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.PodSeq))},
+		32: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Video{}.RqdDurs))},
+		33: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.SlotInPod))},
+		34: {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Video{}.MinCPMPerSec))},
+		35: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Video{}.Plcmt))},
+		36: {Op: protort.OpStructs, Offset: uint16(unsafe.Offsetof(Video{}.DurFloors)), Struct: &protoDurFloorsLayout},
+		37: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Video{}.PodDedupe))},
+	},
+	Message:       &protoVideo,
+	Size:          int(unsafe.Sizeof(Video{})),
+	Reset:         func(p unsafe.Pointer) { *(*Video)(p) = Video{} },
+	Ext:           uint16(unsafe.Offsetof(Video{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Video{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Video{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.videoSlab),
+	Grow:          protort.Grow[Video],
 }
 
-var protoPMPLayout = protort.Layout[PMP]{Message: &protoPMP, Slots: protort.Slots{
-	1: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(PMP{}.PrivateAuction))},
-	2: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(PMP{}.Deals))},
-}}
-
-func (a *bidRequestArena) decodeProtoPMP(r *protort.Reader, v *PMP, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoPMPLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 2:
-			p := protort.Append(r, &a.dealSlab, f, &protoPMP, &v.Deals)
-			*p = Deal{ID: jsonrt.MissingFrom(0x9632)}
-			a.decodeProtoDeal(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoPMP, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoPMP)
-			a.decodeProtoPMP(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoPMPLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(PMP{}.PrivateAuction))},
+		2: {Op: protort.OpStructs, Offset: uint16(unsafe.Offsetof(PMP{}.Deals)), Struct: &protoDealLayout},
+	},
+	Message:       &protoPMP,
+	Size:          int(unsafe.Sizeof(PMP{})),
+	Reset:         func(p unsafe.Pointer) { *(*PMP)(p) = PMP{} },
+	Ext:           uint16(unsafe.Offsetof(PMP{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(PMP{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(PMP{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.pmpSlab),
+	Grow:          protort.Grow[PMP],
 }
 
-var protoNativeLayout = protort.Layout[Native]{Message: &protoNative, Slots: protort.Slots{
-	1: {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(Native{}.Request))},
-	2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Native{}.Ver))},
-	3: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Native{}.API))},
-	4: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Native{}.BAttr))},
-}}
-
-func (a *bidRequestArena) decodeProtoNative(r *protort.Reader, v *Native, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoNativeLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoNative, others, !jsonrt.IsMissingFrom(v.Request, 0xa50e), depth)
-		v.Ext, v.Unknown, v.RequestNative, v.UnknownProto = rest.Ext, rest.Unknown, rest.Markup, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoNative)
-			a.decodeProtoNative(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoNativeLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(Native{}.Request)), Oneof: true},
+		2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Native{}.Ver))},
+		3: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Native{}.API))},
+		4: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Native{}.BAttr))},
+	},
+	Message:       &protoNative,
+	Size:          int(unsafe.Sizeof(Native{})),
+	Reset:         func(p unsafe.Pointer) { *(*Native)(p) = Native{Request: jsonrt.MissingFrom(0xa50e)} },
+	Oneof:         []uint8{1},
+	Ext:           uint16(unsafe.Offsetof(Native{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Native{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Native{}.UnknownProto)),
+	Markup:        uint16(unsafe.Offsetof(Native{}.RequestNative)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.nativeSlab),
+	Grow:          protort.Grow[Native],
 }
 
-var protoAudioLayout = protort.Layout[Audio]{Message: &protoAudio, Slots: protort.Slots{
-	1:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Audio{}.MIMEs))},
-	2:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.MinDuration))},
-	3:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.MaxDuration))},
-	4:  {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Audio{}.Protocols))},
-	5:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.StartDelay))},
-	6:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.Sequence))},
-	7:  {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Audio{}.BAttr))},
-	8:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.MaxExtended))},
-	9:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.MinBitrate))},
-	10: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.MaxBitrate))},
-	11: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Audio{}.Delivery))},
-	12: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Audio{}.CompanionAd))},
-	13: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Audio{}.API))},
-	20: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Audio{}.CompanionType))},
-	21: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.MaxSeq))},
-	22: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.Feed))},
-	23: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Audio{}.Stitched))},
-	24: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.NVol))},
-	25: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.PodDur))},
-	26: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Audio{}.RqdDurs))},
-	27: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Audio{}.PodID))},
-	28: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.PodSeq))},
-	29: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.SlotInPod))},
-	30: {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Audio{}.MinCPMPerSec))},
-	31: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Audio{}.DurFloors))},
-}}
-
-func (a *bidRequestArena) decodeProtoAudio(r *protort.Reader, v *Audio, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoAudioLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 12:
-			p := protort.Append(r, &a.bannerSlab, f, &protoAudio, &v.CompanionAd)
-			*p = Banner{}
-			a.decodeProtoBanner(r, p, f, depth+1)
-		case 31:
-			p := protort.Append(r, &a.durFloorsSlab, f, &protoAudio, &v.DurFloors)
-			*p = DurFloors{}
-			a.decodeProtoDurFloors(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoAudio, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoAudio)
-			a.decodeProtoAudio(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoAudioLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Audio{}.MIMEs))},
+		2:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.MinDuration))},
+		3:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.MaxDuration))},
+		4:  {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Audio{}.Protocols))},
+		5:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.StartDelay))},
+		6:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.Sequence))},
+		7:  {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Audio{}.BAttr))},
+		8:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.MaxExtended))},
+		9:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.MinBitrate))},
+		10: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.MaxBitrate))},
+		11: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Audio{}.Delivery))},
+		12: {Op: protort.OpStructs, Offset: uint16(unsafe.Offsetof(Audio{}.CompanionAd)), Struct: &protoBannerLayout},
+		13: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Audio{}.API))},
+		20: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Audio{}.CompanionType))},
+		21: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.MaxSeq))},
+		22: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.Feed))},
+		23: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Audio{}.Stitched))},
+		24: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.NVol))},
+		25: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.PodDur))},
+		26: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Audio{}.RqdDurs))},
+		27: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Audio{}.PodID))},
+		28: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.PodSeq))},
+		29: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Audio{}.SlotInPod))},
+		30: {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Audio{}.MinCPMPerSec))},
+		31: {Op: protort.OpStructs, Offset: uint16(unsafe.Offsetof(Audio{}.DurFloors)), Struct: &protoDurFloorsLayout},
+	},
+	Message:       &protoAudio,
+	Size:          int(unsafe.Sizeof(Audio{})),
+	Reset:         func(p unsafe.Pointer) { *(*Audio)(p) = Audio{} },
+	Ext:           uint16(unsafe.Offsetof(Audio{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Audio{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Audio{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.audioSlab),
+	Grow:          protort.Grow[Audio],
 }
 
-var protoMetricLayout = protort.Layout[Metric]{Message: &protoMetric, Slots: protort.Slots{
-	1: {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(Metric{}.Type))},
-	2: {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Metric{}.Value))},
-	3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Metric{}.Vendor))},
-}}
-
-func (a *bidRequestArena) decodeProtoMetric(r *protort.Reader, v *Metric, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoMetricLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoMetric, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoMetric)
-			a.decodeProtoMetric(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoMetricLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(Metric{}.Type))},
+		2: {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Metric{}.Value))},
+		3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Metric{}.Vendor))},
+	},
+	Message:       &protoMetric,
+	Size:          int(unsafe.Sizeof(Metric{})),
+	Reset:         func(p unsafe.Pointer) { *(*Metric)(p) = Metric{Type: jsonrt.MissingFrom(0xea23)} },
+	Ext:           uint16(unsafe.Offsetof(Metric{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Metric{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Metric{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.metricSlab),
+	Grow:          protort.Grow[Metric],
 }
 
-var protoQtyLayout = protort.Layout[Qty]{Message: &protoQty, Slots: protort.Slots{
-	1: {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Qty{}.Multiplier))},
-	2: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Qty{}.SourceType))},
-	3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Qty{}.Vendor))},
-}}
-
-func (a *bidRequestArena) decodeProtoQty(r *protort.Reader, v *Qty, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoQtyLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoQty, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoQty)
-			a.decodeProtoQty(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoQtyLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Qty{}.Multiplier))},
+		2: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Qty{}.SourceType))},
+		3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Qty{}.Vendor))},
+	},
+	Message:       &protoQty,
+	Size:          int(unsafe.Sizeof(Qty{})),
+	Reset:         func(p unsafe.Pointer) { *(*Qty)(p) = Qty{} },
+	Ext:           uint16(unsafe.Offsetof(Qty{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Qty{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Qty{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.qtySlab),
+	Grow:          protort.Grow[Qty],
 }
 
-var protoRefreshLayout = protort.Layout[Refresh]{Message: &protoRefresh, Slots: protort.Slots{
-	1: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Refresh{}.RefSettings))},
-	2: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Refresh{}.Count))},
-}}
-
-func (a *bidRequestArena) decodeProtoRefresh(r *protort.Reader, v *Refresh, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoRefreshLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 1:
-			p := protort.Append(r, &a.refSettingsSlab, f, &protoRefresh, &v.RefSettings)
-			*p = RefSettings{}
-			a.decodeProtoRefSettings(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoRefresh, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoRefresh)
-			a.decodeProtoRefresh(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoRefreshLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpStructs, Offset: uint16(unsafe.Offsetof(Refresh{}.RefSettings)), Struct: &protoRefSettingsLayout},
+		2: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Refresh{}.Count))},
+	},
+	Message:       &protoRefresh,
+	Size:          int(unsafe.Sizeof(Refresh{})),
+	Reset:         func(p unsafe.Pointer) { *(*Refresh)(p) = Refresh{} },
+	Ext:           uint16(unsafe.Offsetof(Refresh{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Refresh{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Refresh{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.refreshSlab),
+	Grow:          protort.Grow[Refresh],
 }
 
-var protoPublisherLayout = protort.Layout[Publisher]{Message: &protoPublisher, Slots: protort.Slots{
-	1: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Publisher{}.ID))},
-	2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Publisher{}.Name))},
-	3: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Publisher{}.Cat))},
-	4: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Publisher{}.Domain))},
-	5: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Publisher{}.CatTax))},
-}}
-
-func (a *bidRequestArena) decodeProtoPublisher(r *protort.Reader, v *Publisher, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoPublisherLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoPublisher, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoPublisher)
-			a.decodeProtoPublisher(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoPublisherLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Publisher{}.ID))},
+		2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Publisher{}.Name))},
+		3: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Publisher{}.Cat))},
+		4: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Publisher{}.Domain))},
+		5: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Publisher{}.CatTax))},
+	},
+	Message:       &protoPublisher,
+	Size:          int(unsafe.Sizeof(Publisher{})),
+	Reset:         func(p unsafe.Pointer) { *(*Publisher)(p) = Publisher{} },
+	Ext:           uint16(unsafe.Offsetof(Publisher{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Publisher{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Publisher{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.publisherSlab),
+	Grow:          protort.Grow[Publisher],
 }
 
-var protoContentLayout = protort.Layout[Content]{Message: &protoContent, Slots: protort.Slots{
-	1:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.ID))},
-	2:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Content{}.Episode))},
-	3:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.Title))},
-	4:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.Series))},
-	5:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.Season))},
-	6:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.URL))},
-	7:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Content{}.Cat))},
-	9:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.Keywords))},
-	10: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.ContentRating))},
-	11: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.UserRating))},
-	13: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Content{}.LiveStream))},
-	14: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Content{}.SourceRelationship))},
-	15: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Content{}.Producer))},
-	16: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Content{}.Len))},
-	17: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Content{}.QAGMediaRating))},
-	18: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Content{}.Embeddable))},
-	19: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.Language))},
-	20: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Content{}.Context))},
-	21: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.Artist))},
-	22: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.Genre))},
-	23: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.Album))},
-	24: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.ISRC))},
-	25: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Content{}.ProdQ))},
-	27: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Content{}.CatTax))},
-	28: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Content{}.Data))},
-	29: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.LangB))},
-	30: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Content{}.Network))},
-	31: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Content{}.Channel))},
-	32: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Content{}.KwArray))},
-	33: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Content{}.GTax))},
-	35: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Content{}.Genres))},
-	60: {Op: protort.OpIntPtr | protort.OpOverflowOnly, Offset: uint16(unsafe.Offsetof(Content{}.RealTime))},
-	61: {Op: protort.OpIntPtr | protort.OpOverflowOnly, Offset: uint16(unsafe.Offsetof(Content{}.FirstBroadcast))},
-}}
-
-func (a *bidRequestArena) decodeProtoContent(r *protort.Reader, v *Content, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoContentLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 15:
-			if v.Producer != nil {
-				r.Occupied(&protoContent)
-			}
-			p := protort.New(r, &a.producerSlab, f)
-			*p = Producer{}
-			v.Producer = p
-			a.decodeProtoProducer(r, p, f, depth+1)
-		case 28:
-			p := protort.Append(r, &a.dataSlab, f, &protoContent, &v.Data)
-			*p = Data{}
-			a.decodeProtoData(r, p, f, depth+1)
-		case 30:
-			if v.Network != nil {
-				r.Occupied(&protoContent)
-			}
-			p := protort.New(r, &a.networkSlab, f)
-			*p = Network{}
-			v.Network = p
-			a.decodeProtoNetwork(r, p, f, depth+1)
-		case 31:
-			if v.Channel != nil {
-				r.Occupied(&protoContent)
-			}
-			p := protort.New(r, &a.channelSlab, f)
-			*p = Channel{}
-			v.Channel = p
-			a.decodeProtoChannel(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoContent, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoContent)
-			a.decodeProtoContent(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoContentLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.ID))},
+		2:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Content{}.Episode))},
+		3:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.Title))},
+		4:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.Series))},
+		5:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.Season))},
+		6:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.URL))},
+		7:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Content{}.Cat))},
+		9:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.Keywords))},
+		10: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.ContentRating))},
+		11: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.UserRating))},
+		13: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Content{}.LiveStream))},
+		14: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Content{}.SourceRelationship))},
+		15: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(Content{}.Producer)), Struct: &protoProducerLayout},
+		16: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Content{}.Len))},
+		17: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Content{}.QAGMediaRating))},
+		18: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(Content{}.Embeddable))},
+		19: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.Language))},
+		20: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Content{}.Context))},
+		21: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.Artist))},
+		22: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.Genre))},
+		23: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.Album))},
+		24: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.ISRC))},
+		25: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Content{}.ProdQ))},
+		27: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Content{}.CatTax))},
+		28: {Op: protort.OpStructs, Offset: uint16(unsafe.Offsetof(Content{}.Data)), Struct: &protoDataLayout},
+		29: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Content{}.LangB))},
+		30: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(Content{}.Network)), Struct: &protoNetworkLayout},
+		31: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(Content{}.Channel)), Struct: &protoChannelLayout},
+		32: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Content{}.KwArray))},
+		33: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Content{}.GTax))},
+		35: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Content{}.Genres))},
+		60: {Op: protort.OpIntPtr | protort.OpOverflowOnly, Offset: uint16(unsafe.Offsetof(Content{}.RealTime))},
+		61: {Op: protort.OpIntPtr | protort.OpOverflowOnly, Offset: uint16(unsafe.Offsetof(Content{}.FirstBroadcast))},
+	},
+	Message:       &protoContent,
+	Size:          int(unsafe.Sizeof(Content{})),
+	Reset:         func(p unsafe.Pointer) { *(*Content)(p) = Content{} },
+	Ext:           uint16(unsafe.Offsetof(Content{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Content{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Content{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.contentSlab),
+	Grow:          protort.Grow[Content],
 }
 
-var protoGeoLayout = protort.Layout[Geo]{Message: &protoGeo, Slots: protort.Slots{
-	1:  {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Geo{}.Lat))},
-	2:  {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Geo{}.Lon))},
-	3:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Geo{}.Country))},
-	4:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Geo{}.Region))},
-	5:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Geo{}.RegionFIPS104))},
-	6:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Geo{}.Metro))},
-	7:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Geo{}.City))},
-	8:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Geo{}.ZIP))},
-	9:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Geo{}.Type))},
-	10: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Geo{}.UTCOffset))},
-	11: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Geo{}.Accuracy))},
-	12: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Geo{}.LastFix))},
-	13: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Geo{}.IPService))},
-}}
-
-func (a *bidRequestArena) decodeProtoGeo(r *protort.Reader, v *Geo, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoGeoLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoGeo, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoGeo)
-			a.decodeProtoGeo(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoGeoLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1:  {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Geo{}.Lat))},
+		2:  {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Geo{}.Lon))},
+		3:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Geo{}.Country))},
+		4:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Geo{}.Region))},
+		5:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Geo{}.RegionFIPS104))},
+		6:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Geo{}.Metro))},
+		7:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Geo{}.City))},
+		8:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Geo{}.ZIP))},
+		9:  {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Geo{}.Type))},
+		10: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Geo{}.UTCOffset))},
+		11: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Geo{}.Accuracy))},
+		12: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Geo{}.LastFix))},
+		13: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Geo{}.IPService))},
+	},
+	Message:       &protoGeo,
+	Size:          int(unsafe.Sizeof(Geo{})),
+	Reset:         func(p unsafe.Pointer) { *(*Geo)(p) = Geo{} },
+	Ext:           uint16(unsafe.Offsetof(Geo{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Geo{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Geo{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.geoSlab),
+	Grow:          protort.Grow[Geo],
 }
 
-var protoUserAgentLayout = protort.Layout[UserAgent]{Message: &protoUserAgent, Slots: protort.Slots{
-	1: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(UserAgent{}.Browsers))},
-	2: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(UserAgent{}.Platform))},
-	3: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(UserAgent{}.Mobile))},
-	4: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(UserAgent{}.Architecture))},
-	5: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(UserAgent{}.Bitness))},
-	6: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(UserAgent{}.Model))},
-	7: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(UserAgent{}.Source))},
-}}
-
-func (a *bidRequestArena) decodeProtoUserAgent(r *protort.Reader, v *UserAgent, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoUserAgentLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 1:
-			p := protort.Append(r, &a.brandVersionSlab, f, &protoUserAgent, &v.Browsers)
-			*p = BrandVersion{Brand: jsonrt.MissingFrom(0xb61c)}
-			a.decodeProtoBrandVersion(r, p, f, depth+1)
-		case 2:
-			if v.Platform != nil {
-				r.Occupied(&protoUserAgent)
-			}
-			p := protort.New(r, &a.brandVersionSlab, f)
-			*p = BrandVersion{Brand: jsonrt.MissingFrom(0xb61c)}
-			v.Platform = p
-			a.decodeProtoBrandVersion(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoUserAgent, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoUserAgent)
-			a.decodeProtoUserAgent(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoUserAgentLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpStructs, Offset: uint16(unsafe.Offsetof(UserAgent{}.Browsers)), Struct: &protoBrandVersionLayout},
+		2: {Op: protort.OpStructPtr, Offset: uint16(unsafe.Offsetof(UserAgent{}.Platform)), Struct: &protoBrandVersionLayout},
+		3: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(UserAgent{}.Mobile))},
+		4: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(UserAgent{}.Architecture))},
+		5: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(UserAgent{}.Bitness))},
+		6: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(UserAgent{}.Model))},
+		7: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(UserAgent{}.Source))},
+	},
+	Message:       &protoUserAgent,
+	Size:          int(unsafe.Sizeof(UserAgent{})),
+	Reset:         func(p unsafe.Pointer) { *(*UserAgent)(p) = UserAgent{} },
+	Ext:           uint16(unsafe.Offsetof(UserAgent{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(UserAgent{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(UserAgent{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.userAgentSlab),
+	Grow:          protort.Grow[UserAgent],
 }
 
-var protoDataLayout = protort.Layout[Data]{Message: &protoData, Slots: protort.Slots{
-	1:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Data{}.ID))},
-	2:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Data{}.Name))},
-	3:  {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Data{}.Segment))},
-	60: {Op: protort.OpStrings | protort.OpOverflowOnly, Offset: uint16(unsafe.Offsetof(Data{}.CIDs))},
-}}
-
-func (a *bidRequestArena) decodeProtoData(r *protort.Reader, v *Data, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoDataLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 3:
-			p := protort.Append(r, &a.segmentSlab, f, &protoData, &v.Segment)
-			*p = Segment{}
-			a.decodeProtoSegment(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoData, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoData)
-			a.decodeProtoData(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoDataLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Data{}.ID))},
+		2:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Data{}.Name))},
+		3:  {Op: protort.OpStructs, Offset: uint16(unsafe.Offsetof(Data{}.Segment)), Struct: &protoSegmentLayout},
+		60: {Op: protort.OpStrings | protort.OpOverflowOnly, Offset: uint16(unsafe.Offsetof(Data{}.CIDs))},
+	},
+	Message:       &protoData,
+	Size:          int(unsafe.Sizeof(Data{})),
+	Reset:         func(p unsafe.Pointer) { *(*Data)(p) = Data{} },
+	Ext:           uint16(unsafe.Offsetof(Data{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Data{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Data{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.dataSlab),
+	Grow:          protort.Grow[Data],
 }
 
-var protoEIDLayout = protort.Layout[EID]{Message: &protoEID, Slots: protort.Slots{
-	1: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(EID{}.Source))},
-	2: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(EID{}.UIDs))},
-	3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(EID{}.Inserter))},
-	4: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(EID{}.Matcher))},
-	5: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(EID{}.MM))},
-}}
-
-func (a *bidRequestArena) decodeProtoEID(r *protort.Reader, v *EID, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoEIDLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 2:
-			p := protort.Append(r, &a.uidSlab, f, &protoEID, &v.UIDs)
-			*p = UID{}
-			a.decodeProtoUID(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoEID, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoEID)
-			a.decodeProtoEID(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoEIDLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(EID{}.Source))},
+		2: {Op: protort.OpStructs, Offset: uint16(unsafe.Offsetof(EID{}.UIDs)), Struct: &protoUIDLayout},
+		3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(EID{}.Inserter))},
+		4: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(EID{}.Matcher))},
+		5: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(EID{}.MM))},
+	},
+	Message:       &protoEID,
+	Size:          int(unsafe.Sizeof(EID{})),
+	Reset:         func(p unsafe.Pointer) { *(*EID)(p) = EID{} },
+	Ext:           uint16(unsafe.Offsetof(EID{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(EID{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(EID{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.eidSlab),
+	Grow:          protort.Grow[EID],
 }
 
-var protoSupplyChainLayout = protort.Layout[SupplyChain]{Message: &protoSupplyChain, Slots: protort.Slots{
-	1: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(SupplyChain{}.Complete))},
-	2: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(SupplyChain{}.Nodes))},
-	3: {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(SupplyChain{}.Ver))},
-}}
-
-func (a *bidRequestArena) decodeProtoSupplyChain(r *protort.Reader, v *SupplyChain, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoSupplyChainLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 2:
-			p := protort.Append(r, &a.supplyChainNodeSlab, f, &protoSupplyChain, &v.Nodes)
-			*p = SupplyChainNode{ASI: jsonrt.MissingFrom(0x7f90), SID: jsonrt.MissingFrom(0x5fb1)}
-			a.decodeProtoSupplyChainNode(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoSupplyChain, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoSupplyChain)
-			a.decodeProtoSupplyChain(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoSupplyChainLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(SupplyChain{}.Complete))},
+		2: {Op: protort.OpStructs, Offset: uint16(unsafe.Offsetof(SupplyChain{}.Nodes)), Struct: &protoSupplyChainNodeLayout},
+		3: {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(SupplyChain{}.Ver))},
+	},
+	Message:       &protoSupplyChain,
+	Size:          int(unsafe.Sizeof(SupplyChain{})),
+	Reset:         func(p unsafe.Pointer) { *(*SupplyChain)(p) = SupplyChain{Ver: jsonrt.MissingFrom(0xde93)} },
+	Ext:           uint16(unsafe.Offsetof(SupplyChain{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(SupplyChain{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(SupplyChain{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.supplyChainSlab),
+	Grow:          protort.Grow[SupplyChain],
 }
 
-var protoBidLayout = protort.Layout[Bid]{Message: &protoBid, Slots: protort.Slots{
-	1:  {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(Bid{}.ID))},
-	2:  {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(Bid{}.ImpID))},
-	3:  {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Bid{}.Price))},
-	4:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.AdID))},
-	5:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.NURL))},
-	6:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.AdM))},
-	7:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Bid{}.ADomain))},
-	8:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.IURL))},
-	9:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.CID))},
-	10: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.CrID))},
-	11: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Bid{}.Attr))},
-	13: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.DealID))},
-	14: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.Bundle))},
-	15: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Bid{}.Cat))},
-	16: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.W))},
-	17: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.H))},
-	18: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.API))},
-	19: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.Protocol))},
-	20: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.QAGMediaRating))},
-	21: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.Exp))},
-	22: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.BURL))},
-	23: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.LURL))},
-	24: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.Tactic))},
-	25: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.Language))},
-	26: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.WRatio))},
-	27: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.HRatio))},
-	28: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.SlotInPod))},
-	29: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.LangB))},
-	30: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.CatTax))},
-	31: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Bid{}.APIs))},
-	32: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.Dur))},
-	33: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.MType))},
-}}
-
-func (a *bidRequestArena) decodeProtoBid(r *protort.Reader, v *Bid, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoBidLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoBid, others, v.AdM != nil, depth)
-		v.Ext, v.Unknown, v.AdMNative, v.UnknownProto = rest.Ext, rest.Unknown, rest.Markup, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoBid)
-			a.decodeProtoBid(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoBidLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1:  {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(Bid{}.ID))},
+		2:  {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(Bid{}.ImpID))},
+		3:  {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Bid{}.Price))},
+		4:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.AdID))},
+		5:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.NURL))},
+		6:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.AdM)), Oneof: true},
+		7:  {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Bid{}.ADomain))},
+		8:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.IURL))},
+		9:  {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.CID))},
+		10: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.CrID))},
+		11: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Bid{}.Attr))},
+		13: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.DealID))},
+		14: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.Bundle))},
+		15: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Bid{}.Cat))},
+		16: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.W))},
+		17: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.H))},
+		18: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.API))},
+		19: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.Protocol))},
+		20: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.QAGMediaRating))},
+		21: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.Exp))},
+		22: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.BURL))},
+		23: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.LURL))},
+		24: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.Tactic))},
+		25: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.Language))},
+		26: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.WRatio))},
+		27: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.HRatio))},
+		28: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.SlotInPod))},
+		29: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Bid{}.LangB))},
+		30: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.CatTax))},
+		31: {Op: protort.OpInts, Offset: uint16(unsafe.Offsetof(Bid{}.APIs))},
+		32: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.Dur))},
+		33: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Bid{}.MType))},
+	},
+	Message: &protoBid,
+	Size:    int(unsafe.Sizeof(Bid{})),
+	Reset: func(p unsafe.Pointer) {
+		*(*Bid)(p) = Bid{ID: jsonrt.MissingFrom(0xd0a7), ImpID: jsonrt.MissingFrom(0xccc6)}
+	},
+	Oneof:         []uint8{6},
+	Ext:           uint16(unsafe.Offsetof(Bid{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Bid{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Bid{}.UnknownProto)),
+	Markup:        uint16(unsafe.Offsetof(Bid{}.AdMNative)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.bidSlab),
+	Grow:          protort.Grow[Bid],
 }
 
-var protoFormatLayout = protort.Layout[Format]{Message: &protoFormat, Slots: protort.Slots{
-	1: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Format{}.W))},
-	2: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Format{}.H))},
-	3: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Format{}.WRatio))},
-	4: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Format{}.HRatio))},
-	5: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Format{}.WMin))},
-}}
-
-func (a *bidRequestArena) decodeProtoFormat(r *protort.Reader, v *Format, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoFormatLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoFormat, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoFormat)
-			a.decodeProtoFormat(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoFormatLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Format{}.W))},
+		2: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Format{}.H))},
+		3: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Format{}.WRatio))},
+		4: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Format{}.HRatio))},
+		5: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Format{}.WMin))},
+	},
+	Message:       &protoFormat,
+	Size:          int(unsafe.Sizeof(Format{})),
+	Reset:         func(p unsafe.Pointer) { *(*Format)(p) = Format{} },
+	Ext:           uint16(unsafe.Offsetof(Format{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Format{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Format{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.formatSlab),
+	Grow:          protort.Grow[Format],
 }
 
-var protoDurFloorsLayout = protort.Layout[DurFloors]{Message: &protoDurFloors, Slots: protort.Slots{
-	1: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(DurFloors{}.MinDur))},
-	2: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(DurFloors{}.MaxDur))},
-	3: {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(DurFloors{}.BidFloor))},
-}}
-
-func (a *bidRequestArena) decodeProtoDurFloors(r *protort.Reader, v *DurFloors, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoDurFloorsLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoDurFloors, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoDurFloors)
-			a.decodeProtoDurFloors(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoDurFloorsLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(DurFloors{}.MinDur))},
+		2: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(DurFloors{}.MaxDur))},
+		3: {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(DurFloors{}.BidFloor))},
+	},
+	Message:       &protoDurFloors,
+	Size:          int(unsafe.Sizeof(DurFloors{})),
+	Reset:         func(p unsafe.Pointer) { *(*DurFloors)(p) = DurFloors{} },
+	Ext:           uint16(unsafe.Offsetof(DurFloors{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(DurFloors{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(DurFloors{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.durFloorsSlab),
+	Grow:          protort.Grow[DurFloors],
 }
 
-var protoDealLayout = protort.Layout[Deal]{Message: &protoDeal, Slots: protort.Slots{
-	1: {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(Deal{}.ID))},
-	2: {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Deal{}.BidFloor))},
-	3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Deal{}.BidFloorCur))},
-	4: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Deal{}.WSeat))},
-	5: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Deal{}.WADomain))},
-	6: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Deal{}.AT))},
-	7: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Deal{}.Guar))},
-	8: {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Deal{}.MinCPMPerSec))},
-	9: {Op: protort.OpMessage, Offset: uint16(unsafe.Offsetof(Deal{}.DurFloors))},
-}}
-
-func (a *bidRequestArena) decodeProtoDeal(r *protort.Reader, v *Deal, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoDealLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		case 9:
-			p := protort.Append(r, &a.durFloorsSlab, f, &protoDeal, &v.DurFloors)
-			*p = DurFloors{}
-			a.decodeProtoDurFloors(r, p, f, depth+1)
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoDeal, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoDeal)
-			a.decodeProtoDeal(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoDealLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(Deal{}.ID))},
+		2: {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Deal{}.BidFloor))},
+		3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Deal{}.BidFloorCur))},
+		4: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Deal{}.WSeat))},
+		5: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Deal{}.WADomain))},
+		6: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Deal{}.AT))},
+		7: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Deal{}.Guar))},
+		8: {Op: protort.OpFloatPtr, Offset: uint16(unsafe.Offsetof(Deal{}.MinCPMPerSec))},
+		9: {Op: protort.OpStructs, Offset: uint16(unsafe.Offsetof(Deal{}.DurFloors)), Struct: &protoDurFloorsLayout},
+	},
+	Message:       &protoDeal,
+	Size:          int(unsafe.Sizeof(Deal{})),
+	Reset:         func(p unsafe.Pointer) { *(*Deal)(p) = Deal{ID: jsonrt.MissingFrom(0x9632)} },
+	Ext:           uint16(unsafe.Offsetof(Deal{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Deal{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Deal{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.dealSlab),
+	Grow:          protort.Grow[Deal],
 }
 
-var protoRefSettingsLayout = protort.Layout[RefSettings]{Message: &protoRefSettings, Slots: protort.Slots{
-	1: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(RefSettings{}.RefType))},
-	2: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(RefSettings{}.MinInt))},
-}}
-
-func (a *bidRequestArena) decodeProtoRefSettings(r *protort.Reader, v *RefSettings, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoRefSettingsLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoRefSettings, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoRefSettings)
-			a.decodeProtoRefSettings(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoRefSettingsLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(RefSettings{}.RefType))},
+		2: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(RefSettings{}.MinInt))},
+	},
+	Message:       &protoRefSettings,
+	Size:          int(unsafe.Sizeof(RefSettings{})),
+	Reset:         func(p unsafe.Pointer) { *(*RefSettings)(p) = RefSettings{} },
+	Ext:           uint16(unsafe.Offsetof(RefSettings{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(RefSettings{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(RefSettings{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.refSettingsSlab),
+	Grow:          protort.Grow[RefSettings],
 }
 
-var protoProducerLayout = protort.Layout[Producer]{Message: &protoProducer, Slots: protort.Slots{
-	1: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Producer{}.ID))},
-	2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Producer{}.Name))},
-	3: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Producer{}.Cat))},
-	4: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Producer{}.Domain))},
-	5: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Producer{}.CatTax))},
-}}
-
-func (a *bidRequestArena) decodeProtoProducer(r *protort.Reader, v *Producer, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoProducerLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoProducer, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoProducer)
-			a.decodeProtoProducer(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoProducerLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Producer{}.ID))},
+		2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Producer{}.Name))},
+		3: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(Producer{}.Cat))},
+		4: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Producer{}.Domain))},
+		5: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(Producer{}.CatTax))},
+	},
+	Message:       &protoProducer,
+	Size:          int(unsafe.Sizeof(Producer{})),
+	Reset:         func(p unsafe.Pointer) { *(*Producer)(p) = Producer{} },
+	Ext:           uint16(unsafe.Offsetof(Producer{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Producer{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Producer{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.producerSlab),
+	Grow:          protort.Grow[Producer],
 }
 
-var protoNetworkLayout = protort.Layout[Network]{Message: &protoNetwork, Slots: protort.Slots{
-	1: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Network{}.ID))},
-	2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Network{}.Name))},
-	3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Network{}.Domain))},
-}}
-
-func (a *bidRequestArena) decodeProtoNetwork(r *protort.Reader, v *Network, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoNetworkLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoNetwork, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoNetwork)
-			a.decodeProtoNetwork(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoNetworkLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Network{}.ID))},
+		2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Network{}.Name))},
+		3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Network{}.Domain))},
+	},
+	Message:       &protoNetwork,
+	Size:          int(unsafe.Sizeof(Network{})),
+	Reset:         func(p unsafe.Pointer) { *(*Network)(p) = Network{} },
+	Ext:           uint16(unsafe.Offsetof(Network{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Network{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Network{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.networkSlab),
+	Grow:          protort.Grow[Network],
 }
 
-var protoChannelLayout = protort.Layout[Channel]{Message: &protoChannel, Slots: protort.Slots{
-	1: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Channel{}.ID))},
-	2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Channel{}.Name))},
-	3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Channel{}.Domain))},
-}}
-
-func (a *bidRequestArena) decodeProtoChannel(r *protort.Reader, v *Channel, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoChannelLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoChannel, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoChannel)
-			a.decodeProtoChannel(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoChannelLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Channel{}.ID))},
+		2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Channel{}.Name))},
+		3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Channel{}.Domain))},
+	},
+	Message:       &protoChannel,
+	Size:          int(unsafe.Sizeof(Channel{})),
+	Reset:         func(p unsafe.Pointer) { *(*Channel)(p) = Channel{} },
+	Ext:           uint16(unsafe.Offsetof(Channel{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Channel{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Channel{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.channelSlab),
+	Grow:          protort.Grow[Channel],
 }
 
-var protoBrandVersionLayout = protort.Layout[BrandVersion]{Message: &protoBrandVersion, Slots: protort.Slots{
-	1: {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(BrandVersion{}.Brand))},
-	2: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BrandVersion{}.Version))},
-}}
-
-func (a *bidRequestArena) decodeProtoBrandVersion(r *protort.Reader, v *BrandVersion, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoBrandVersionLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoBrandVersion, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoBrandVersion)
-			a.decodeProtoBrandVersion(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoBrandVersionLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(BrandVersion{}.Brand))},
+		2: {Op: protort.OpStrings, Offset: uint16(unsafe.Offsetof(BrandVersion{}.Version))},
+	},
+	Message:       &protoBrandVersion,
+	Size:          int(unsafe.Sizeof(BrandVersion{})),
+	Reset:         func(p unsafe.Pointer) { *(*BrandVersion)(p) = BrandVersion{Brand: jsonrt.MissingFrom(0xb61c)} },
+	Ext:           uint16(unsafe.Offsetof(BrandVersion{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(BrandVersion{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(BrandVersion{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.brandVersionSlab),
+	Grow:          protort.Grow[BrandVersion],
 }
 
-var protoSegmentLayout = protort.Layout[Segment]{Message: &protoSegment, Slots: protort.Slots{
-	1: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Segment{}.ID))},
-	2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Segment{}.Name))},
-	3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Segment{}.Value))},
-}}
-
-func (a *bidRequestArena) decodeProtoSegment(r *protort.Reader, v *Segment, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoSegmentLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoSegment, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoSegment)
-			a.decodeProtoSegment(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoSegmentLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Segment{}.ID))},
+		2: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Segment{}.Name))},
+		3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(Segment{}.Value))},
+	},
+	Message:       &protoSegment,
+	Size:          int(unsafe.Sizeof(Segment{})),
+	Reset:         func(p unsafe.Pointer) { *(*Segment)(p) = Segment{} },
+	Ext:           uint16(unsafe.Offsetof(Segment{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(Segment{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(Segment{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.segmentSlab),
+	Grow:          protort.Grow[Segment],
 }
 
-var protoUIDLayout = protort.Layout[UID]{Message: &protoUID, Slots: protort.Slots{
-	1: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(UID{}.ID))},
-	2: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(UID{}.AType))},
-}}
-
-func (a *bidRequestArena) decodeProtoUID(r *protort.Reader, v *UID, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoUIDLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoUID, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoUID)
-			a.decodeProtoUID(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoUIDLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(UID{}.ID))},
+		2: {Op: protort.OpIntPtr, Offset: uint16(unsafe.Offsetof(UID{}.AType))},
+	},
+	Message:       &protoUID,
+	Size:          int(unsafe.Sizeof(UID{})),
+	Reset:         func(p unsafe.Pointer) { *(*UID)(p) = UID{} },
+	Ext:           uint16(unsafe.Offsetof(UID{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(UID{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(UID{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.uidSlab),
+	Grow:          protort.Grow[UID],
 }
 
-var protoSupplyChainNodeLayout = protort.Layout[SupplyChainNode]{Message: &protoSupplyChainNode, Slots: protort.Slots{
-	1: {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(SupplyChainNode{}.ASI))},
-	2: {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(SupplyChainNode{}.SID))},
-	3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(SupplyChainNode{}.RID))},
-	4: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(SupplyChainNode{}.Name))},
-	5: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(SupplyChainNode{}.Domain))},
-	6: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(SupplyChainNode{}.HP))},
-}}
-
-func (a *bidRequestArena) decodeProtoSupplyChainNode(r *protort.Reader, v *SupplyChainNode, in protort.Item, depth int) {
-	r.Enter(in, depth)
-	var others protort.Item
-	for i := in.Start; i < in.End; {
-		f := protoSupplyChainNodeLayout.Next(r, v, i, in.End)
-		switch i = f.End; f.Number() {
-		case 0:
-		default:
-			others = others.Through(f)
-		}
-	}
-	if others.Present() {
-		var rest protort.Rest
-		typed := r.Rest(&rest, &protoSupplyChainNode, others, false, depth)
-		v.Ext, v.Unknown, v.UnknownProto = rest.Ext, rest.Unknown, rest.UnknownFields
-		if typed.Present() {
-			outer := r.Widen(&protoSupplyChainNode)
-			a.decodeProtoSupplyChainNode(r, v, typed, depth)
-			r.Widen(outer)
-		}
-	}
+var protoSupplyChainNodeLayout = protort.Layout{
+	Slots: [64]protort.Slot{
+		1: {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(SupplyChainNode{}.ASI))},
+		2: {Op: protort.OpString, Offset: uint16(unsafe.Offsetof(SupplyChainNode{}.SID))},
+		3: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(SupplyChainNode{}.RID))},
+		4: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(SupplyChainNode{}.Name))},
+		5: {Op: protort.OpStringPtr, Offset: uint16(unsafe.Offsetof(SupplyChainNode{}.Domain))},
+		6: {Op: protort.OpFlagPtr, Offset: uint16(unsafe.Offsetof(SupplyChainNode{}.HP))},
+	},
+	Message: &protoSupplyChainNode,
+	Size:    int(unsafe.Sizeof(SupplyChainNode{})),
+	Reset: func(p unsafe.Pointer) {
+		*(*SupplyChainNode)(p) = SupplyChainNode{ASI: jsonrt.MissingFrom(0x7f90), SID: jsonrt.MissingFrom(0x5fb1)}
+	},
+	Ext:           uint16(unsafe.Offsetof(SupplyChainNode{}.Ext)),
+	Unknown:       uint16(unsafe.Offsetof(SupplyChainNode{}.Unknown)),
+	UnknownFields: uint16(unsafe.Offsetof(SupplyChainNode{}.UnknownProto)),
+	Slab:          unsafe.Offsetof(bidRequestArena{}.supplyChainNodeSlab),
+	Grow:          protort.Grow[SupplyChainNode],
 }
 
 func appendProtoBidRequest(dst []byte, v *BidRequest, w protort.Writer) (_ []byte, err error) {
@@ -3739,14 +2940,14 @@ func appendProtoNative(dst []byte, v *Native, w protort.Writer) (_ []byte, err e
 			dst = protort.AppendInts(dst, 4, v.BAttr)
 		}
 	}
-	if misfits || v.Ext != nil || v.Unknown != nil || v.RequestNative != nil || v.UnknownProto != nil {
+	if misfits || v.Ext != nil || v.Unknown != nil || v.UnknownProto != nil || v.RequestNative != nil {
 		start := len(dst)
 		if misfits {
 			if dst, err = appendMisfitsOfNative(dst, v, w); err != nil {
 				return dst, err
 			}
 		}
-		return w.AppendRest(dst, start, &protoNative, &protort.Rest{Ext: v.Ext, Unknown: v.Unknown, Markup: v.RequestNative, UnknownFields: v.UnknownProto})
+		return w.AppendRest(dst, start, &protoNative, &protort.Rest{Ext: v.Ext, Unknown: v.Unknown, UnknownFields: v.UnknownProto, Markup: v.RequestNative})
 	}
 	return dst, nil
 }
@@ -4735,14 +3936,14 @@ func appendProtoBid(dst []byte, v *Bid, w protort.Writer) (_ []byte, err error) 
 			dst = protort.AppendInt(dst, 33, int(*v.MType))
 		}
 	}
-	if misfits || v.Ext != nil || v.Unknown != nil || v.AdMNative != nil || v.UnknownProto != nil {
+	if misfits || v.Ext != nil || v.Unknown != nil || v.UnknownProto != nil || v.AdMNative != nil {
 		start := len(dst)
 		if misfits {
 			if dst, err = appendMisfitsOfBid(dst, v, w); err != nil {
 				return dst, err
 			}
 		}
-		return w.AppendRest(dst, start, &protoBid, &protort.Rest{Ext: v.Ext, Unknown: v.Unknown, Markup: v.AdMNative, UnknownFields: v.UnknownProto})
+		return w.AppendRest(dst, start, &protoBid, &protort.Rest{Ext: v.Ext, Unknown: v.Unknown, UnknownFields: v.UnknownProto, Markup: v.AdMNative})
 	}
 	return dst, nil
 }
