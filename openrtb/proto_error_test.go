@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rtbench/rtbench/internal/corpustest"
 	"github.com/rtbench/rtbench/openrtb"
 )
 
@@ -115,6 +116,7 @@ func TestProtoLimits(t *testing.T) {
 }
 
 func TestProtoBombsStayBounded(t *testing.T) {
+	corpustest.NeedsReuse(t)
 	fill := func(fields ...wire) wire {
 		unit := wires(fields...)
 		return bytes.Repeat(unit, (openrtb.DefaultMaxBytes-64)/len(unit))

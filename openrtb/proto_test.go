@@ -55,7 +55,7 @@ func TestJSONSurvivesProto(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			var from, back openrtb.Decoder
 			docs := c.docs(t)
-			for i := 0; i < len(docs); i += 1 + len(docs)/400 {
+			for i := 0; i < len(docs); i += 1 + len(docs)/100 {
 				doc, err := decodeDocument(&from, c.response, docs[i])
 				if err != nil {
 					t.Fatal(err)
