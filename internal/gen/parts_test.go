@@ -112,10 +112,10 @@ func TestMistakenChoicesAreRefused(t *testing.T) {
 	m := newModule(t)
 	m.write("types.go", typesWithTheirOwnNames)
 	_, err := m.generate("A,B", "--skip", "Copy,C.Clone", "--rename", "Clone=1x,A.AppendJSON=Equal,Parse=Decode",
-		"--tag", "A.Nmae=csv", "--tag", "A.Name=measure", "--tag", "Name")
+		"--tag", "A.Title=csv", "--tag", "A.Name=measure", "--tag", "Name")
 	for _, want := range []string{
 		`--skip Copy: no part "Copy"`, "C is not among the types", "--rename Clone=1x: want a Go name", "two parts of A are named Equal",
-		"has a Decode already", "--tag A.Nmae: the types reach no such field", `"measure" needs an integer`, "--tag Name: want",
+		"has a Decode already", "--tag A.Title: the types reach no such field", `"measure" needs an integer`, "--tag Name: want",
 		"B needs that name for a generated method: use --skip or --rename",
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
