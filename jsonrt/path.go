@@ -74,7 +74,7 @@ func (f *pathFinder) pathTo(offset int, notes []note, repaired bool) string {
 // does not where the element is missing, or where the array stands for a scalar.
 func (f *pathFinder) hasElement(s container, notes []note) bool {
 	_, scalar := findNote(notes, RepairArrayForScalar, s.openAt)
-	return !scalar && s.valueAt < len(f.text) && !strings.Contains(",]}", f.text[s.valueAt:s.valueAt+1])
+	return !scalar && s.valueAt < len(f.text) && strings.IndexByte(",]}", f.text[s.valueAt]) < 0
 }
 
 func findNote(notes []note, kind RepairKind, offset int) (name string, found bool) {
