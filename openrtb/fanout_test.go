@@ -98,7 +98,7 @@ func filterEIDsPlainly(user *openrtb.User, keep func(string) bool) {
 	}
 	user.Ext = nilIfEmptied(user.Ext, rawjson.Rewrite(user.Ext, func(_ int, key, value []byte) []byte {
 		switch {
-		case !rawjson.EqualFold(key, "eids") || string(value) == "null":
+		case !rawjson.EqualFold(key, "eids") || string(value) == "null" || string(value) == `""` || rawjson.Empty(value):
 			return value
 		case rawjson.KindOf(value) != rawjson.Array:
 			return filter(0, nil, value)
@@ -177,7 +177,7 @@ var awkwardForFanOut = []string{
 	`{"source":{"ext":{"schain":"1.0,1!a.example,1,1"}}}`, `{"source":{"schain":{"nodes":[]},"ext":7}}`,
 	`{"regs":{"ext":{"gdpr":"yes","gpc":1}}}`, `{"regs":{"gdpr":1,"ext":"x"}}`, `{"user":{"consent":"C","ext":[1]}}`,
 	`{"user":{"ext":{"eids":[{"source":"a\u002eb","uids":[{"atype":"x"}]},{"source":"ab"},7]}}}`,
-	`{"user":{"ext":{"eids":{"source":"a"},"EIDs":[{"source":"ab"}],"eids":null}}}`,
+	`{"user":{"ext":{"eids":{"source":"a"},"EIDs":[{"source":"ab"}],"eids":null,"Eids":{}}}}`,
 	`{"user":{"eids":[` + strings.Repeat(`{"source":"a"},`, 64) + `{"source":"ab"},{"source":"abcd"}]}}`,
 	`{"imp":[{"video":{"ext":{"rewarded":1}},"own":{"ifa":"d"}},{"rwdd":1,"ext":{"prebid":7}},{"rwdd":1,"video":{}}],"own":{"ip":"192.0.2.77"}}`,
 }
