@@ -63,7 +63,7 @@ type requestHead struct {
 var requestParsers mem.Pool[fasthttp.RequestHeader]
 
 func newClient(s *Server, conn net.Conn) *client {
-	c := &client{server: s, wire: wire{conn: conn, probe: newProbe(conn), budget: s.budget, held: clientSize}}
+	c := &client{server: s, wire: wire{conn: speedUp(conn), probe: newProbe(conn), budget: s.budget, held: clientSize}}
 	c.in = bufio.NewReaderSize(c, readBufferSize)
 	c.peer, _, _ = net.SplitHostPort(conn.RemoteAddr().String())
 	c.send = func(_ context.Context, hop *rtbhttp.Hop) error { return s.upstream.send(hop, c.probe) }
@@ -251,14 +251,13 @@ func (c *client) answer(status int, answer *rtbhttp.Message, request requestHead
 		c.addField("Connection", "keep-alive")
 	}
 	_ = c.conn.SetWriteDeadline(now.Add(writeTimeout)) // a failure shows in the write
-	_, err := c.write(body)
-	return err
+	return c.write(body)
 }
 
 // linger reads on for a moment after the last answer. Closing a socket that has
 // unread bytes resets it, and the client may then lose that answer.
 func (c *client) linger() {
-	if tcp, ok := c.conn.(*net.TCPConn); ok && tcp.CloseWrite() == nil {
+	if tcp, ok := c.conn.(interface{ CloseWrite() error }); ok && tcp.CloseWrite() == nil {
 		c.readBy = time.Now().Add(lingerTime)
 		_, _ = c.in.Discard(math.MaxInt32)
 	}

@@ -218,3 +218,19 @@ func TestFrontsCheckBids(t *testing.T) {
 		}
 	})
 }
+
+// Bodies of this size leave in many partial writes.
+func TestFrontsCarryLargeBodiesWhole(t *testing.T) {
+	var numbers []byte
+	for n := 0; len(numbers) < 600_000; n++ {
+		numbers = fmt.Appendf(numbers, "%d,", n)
+	}
+	large := with(`"ext":{"numbers":[` + string(numbers) + `0]},`)
+	forEachFront(t, func(t *testing.T, start startFunc) {
+		core := startCore(t, func(m message) string { return answering(m.body) })
+		got := start(t, func(c *Config) { c.Upstream, c.Shadow = core.url, true }).ask(posting(large))
+		if got.body != large {
+			t.Errorf("got %d with %d bytes, want the %d that were sent", got.status, len(got.body), len(large))
+		}
+	})
+}

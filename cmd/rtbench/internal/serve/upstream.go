@@ -92,7 +92,7 @@ func (u *upstream) send(hop *rtbhttp.Hop, client *probe) (err error) {
 	l.addLength(len(hop.Body))
 	_ = l.conn.SetWriteDeadline(hop.Deadline) // a failure shows in the write
 	_ = l.conn.SetReadDeadline(l.nextCheck(now))
-	_, writeErr := l.write(hop.Body)
+	writeErr := l.write(hop.Body)
 
 	// An upstream may answer and hang up before it has read the whole request.
 	if _, err := l.in.Peek(1); err != nil {
@@ -220,7 +220,7 @@ func (u *upstream) connect() (*link, error) {
 		u.budget.Return(size)
 		return nil, err
 	}
-	l := &link{wire: wire{conn: conn, probe: newProbe(conn), budget: u.budget, held: size}}
+	l := &link{wire: wire{conn: speedUp(conn), probe: newProbe(conn), budget: u.budget, held: size}}
 	l.in = bufio.NewReaderSize(l, readBufferSize)
 	if u.tls != nil {
 		secure := tls.Client(conn, u.tls)

@@ -39,9 +39,7 @@ type wire struct {
 	budget *rtbhttp.Budget
 	held   int // the bytes taken from the budget
 
-	head  []byte // the start line and header being written
-	parts [2][]byte
-	out   net.Buffers
+	head []byte // the start line and header being written
 }
 
 // widened reports whether a large header has made the read buffer grow. Such a
@@ -163,17 +161,20 @@ func (w *wire) addLength(n int) {
 }
 
 // write ends the header, and sends it with the body in one system call.
-func (w *wire) write(body []byte) (int64, error) {
+func (w *wire) write(body []byte) (err error) {
 	const maxKeptHead = 2 << 10
 	w.head = append(w.head, "\r\n"...)
-	w.parts = [2][]byte{w.head, body}
-	w.out = w.parts[:]
-	n, err := w.out.WriteTo(w.conn)
-	w.parts, w.head = [2][]byte{}, w.head[:0]
+	if fast, ok := w.conn.(interface{ writeBoth(head, body []byte) error }); ok {
+		err = fast.writeBoth(w.head, body)
+	} else {
+		both := net.Buffers{w.head, body}
+		_, err = both.WriteTo(w.conn)
+	}
+	w.head = w.head[:0]
 	if cap(w.head) > maxKeptHead {
 		w.head = nil
 	}
-	return n, err
+	return err
 }
 
 func (w *wire) close() {

@@ -1,0 +1,8 @@
+//go:build !linux || !(amd64 || arm64) || purego || race
+
+package serve
+
+import "net"
+
+// speedUp has no faster form of a connection to offer in this build.
+func speedUp(conn net.Conn) net.Conn { return conn }
