@@ -200,7 +200,9 @@ func agrees[T any](t *testing.T) {
 			docs = append(docs, text, jsontest.Respell(t, text))
 		}
 		checkUnmarshal(t, maker[T](), docs...)
-		checkStream(t, maker[T](), bytes.Join(docs, []byte("\n")))
+		if stream := bytes.Join(docs, []byte("\n")); len(stream) < 8<<10 { // it is read a byte at a time
+			checkStream(t, maker[T](), stream)
+		}
 	})
 }
 

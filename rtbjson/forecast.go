@@ -40,9 +40,9 @@ type tally map[*stock]int
 
 // A block is a struct of arrays, so the collector knows where its pointers are.
 type block struct {
-	typ    reflect.Type // nil if a block would not pay
-	arrays []blockArray
-	slots  uint64 // those of the arrays' stocks
+	list   typeWord     // of a pointer to a slice of the struct
+	arrays []blockArray // none if a block would not pay
+	slots  uint64       // those of the arrays' stocks
 }
 
 type blockArray struct {
@@ -68,7 +68,7 @@ func (f *forecast) prepare(d *decoder) {
 		}
 		return
 	}
-	memory := newValue(b.typ)
+	memory := d.allocate(b.list, 1)
 	for _, a := range b.arrays {
 		d.chunks[a.stock.slot%chunkSlots] = chunk{a.stock, add(memory, a.offset), 0, a.len}
 	}
@@ -78,7 +78,7 @@ func (f *forecast) prepare(d *decoder) {
 // wanted reports whether prepare has anything to do.
 func (f *forecast) wanted() bool {
 	b := f.block.Load()
-	return b == nil || b.typ != nil
+	return b == nil || len(b.arrays) > 0
 }
 
 func (f *forecast) record(sample tally) {
@@ -114,9 +114,10 @@ func blockFor(samples []tally) *block {
 	if 2*spared < 3*len(samples) { // on average it would spare less than half an allocation
 		return new(block)
 	}
-	b.typ = reflect.StructOf(fields)
+	typ := reflect.StructOf(fields)
+	b.list = listWordOf(typ)
 	for i := range b.arrays {
-		b.arrays[i].offset = b.typ.Field(i).Offset
+		b.arrays[i].offset = typ.Field(i).Offset
 	}
 	return b
 }

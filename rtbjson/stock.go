@@ -48,7 +48,7 @@ func (m *decodePlanner) stockOf(t reflect.Type) *stock {
 	case m.stocks[t] == nil:
 		slot := uint8(sharedSlots + len(m.stocks)%(chunkSlots-sharedSlots))
 		first := max(1, 192/max(int(t.Size()), 48)) // spares a short array of small structs a copy
-		m.stocks[t] = &stock{slot, t.Size(), first, t, typeWordOf(reflect.PointerTo(reflect.SliceOf(t)))}
+		m.stocks[t] = &stock{slot, t.Size(), first, t, listWordOf(t)}
 	}
 	return m.stocks[t]
 }
@@ -114,12 +114,21 @@ func (d *decoder) refill(c *chunk, s *stock, n, i int) {
 	case n == 1:
 		data = newValue(s.typ)
 	default:
-		reflect.ValueOf(box(s.list, addressOf(&d.fresh))).Elem().Grow(n)
-		data, d.fresh = d.fresh.data, sliceHeader{}
+		data = d.allocate(s.list, n)
 	}
 	d.charge(n*size, i)
 	*c = chunk{s, data, 0, n}
 	d.usedChunks |= 1 << (s.slot % chunkSlots)
+}
+
+func listWordOf(t reflect.Type) typeWord { return typeWordOf(reflect.PointerTo(reflect.SliceOf(t))) }
+
+// allocate returns n zero values of the type for which listWordOf gave list. Growing a
+// slice is reflect's one way to do that with no second allocation and no lookup of a type.
+func (d *decoder) allocate(list typeWord, n int) (data address) {
+	reflect.ValueOf(box(list, addressOf(&d.fresh))).Elem().Grow(n)
+	data, d.fresh = d.fresh.data, sliceHeader{}
+	return data
 }
 
 // grow doubles the capacity of a full slice.

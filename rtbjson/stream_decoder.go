@@ -2,6 +2,7 @@ package rtbjson
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -55,6 +56,10 @@ func (dec *Decoder) Decode(v any) error {
 	}
 	var text RawMessage
 	if err := dec.handOver().Decode(&text); err != nil {
+		if _, syntax := errors.AsType[*SyntaxError](err); syntax && dec.config.PathErrors {
+			text, _ = io.ReadAll(dec.theirs.Buffered()) // which starts with the faulty value
+			return cmp.Or(jsonrt.Check(text), dec.inStream(err))
+		}
 		return dec.inStream(err)
 	}
 	return dec.codec.unmarshal(text, v, &dec.config, nil)
@@ -131,9 +136,7 @@ func (dec *Decoder) inStream(err error) error {
 		return err
 	}
 	moved := *syntax
-	if moved.Offset += dec.handedAt; dec.config.PathErrors {
-		return &jsonrt.Error{Offset: int(moved.Offset), Want: "a value", Found: moved.Error(), Err: jsonrt.ErrSyntax}
-	}
+	moved.Offset += dec.handedAt
 	return &moved
 }
 

@@ -22,7 +22,7 @@ var DropIn = &Suite{
 	quickTime: 12 * time.Second,
 	notes: fixedNotes(
 		"Every peer runs on prebid/openrtb's types. A peer decodes only if its result outlives its input, and encodes only if its output is encoding/json's, byte for byte.",
-		"generated and Decoder are there to show the further steps of a migration. Their results are valid until their next call, and Decoder has rtbench's types.",
+		"generated, Decoder and AppendJSON show the further steps of a migration. They reuse their memory and do not escape HTML, and the last two have rtbench's types.",
 		columnsNote),
 	heats: dropInHeats,
 	judge: func(r *Race, s stint) report.Table {
@@ -33,14 +33,15 @@ var DropIn = &Suite{
 		}
 		peer.compare(&table, contender.DropIn)
 		peer.compare(&table, contender.DropInReused)
-		for _, step := range []string{contender.DropIn, contender.Generated, modelDecoder} {
+		for _, step := range []string{contender.DropIn, contender.Generated, modelDecoder, modelEncoder} {
 			named(contender.Std).compare(&table, step)
 		}
 		return table
 	},
 }
 
-const modelDecoder = "Decoder"
+// The contenders of the last step of a migration.
+const modelDecoder, modelEncoder = "Decoder", "AppendJSON"
 
 // sameOutputPeer rests on dropInEncodeRace, which admits no other peer.
 var sameOutputPeer = basis{"same-output peer", fastestPeer.admits}
@@ -86,8 +87,10 @@ func dropInDecodeRace(cfg *Config, c *corpus.Corpus) *Race {
 func dropInEncodeRace(cfg *Config, c *corpus.Corpus) *Race {
 	race := newRace(c)
 	for _, con := range cfg.Contenders {
-		con = withoutOurModel(con)
-		if con.Unavailable == "" {
+		if con.Name != modelEncoder {
+			con = withoutOurModel(con)
+		}
+		if con.Unavailable == "" && con.Name != modelEncoder && con.Name != contender.Generated {
 			con.Encoders = slices.DeleteFunc(con.EncodersOf(c.Shape), func(e contender.Encoder) bool { return !race.writesAsStd(e) })
 		}
 		race.enterEncoders(con)
