@@ -3,11 +3,13 @@
 # prints Markdown tables:
 #
 #   - the peak resident memory of validate on a small and on a large log;
+#   - the CPU time of validate on each form of log, beside bare JSON Lines;
 #   - the time of select beside jq on the same job, whose outputs must agree.
 #
 # usage: scripts/measure-logs.sh SAMPLE.jsonl
 #
 # SMALL_MB (200), LARGE_MB (2000), SELECT_MB (200) and ROUNDS (3) set the sizes.
+# RTBENCH names a binary to measure, in place of one built from this checkout.
 # It needs Go, jq, GNU time, and LARGE_MB of room in TMPDIR.
 set -euo pipefail
 export LC_ALL=C
@@ -24,7 +26,11 @@ gnu_time=$(type -P gtime || type -P time) || die "GNU time is not installed (Deb
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-go -C "$(dirname "$0")/.." build -o "$work/rtbench" ./cmd/rtbench
+if [[ -n ${RTBENCH:-} ]]; then
+	cp "$RTBENCH" "$work/rtbench"
+else
+	go -C "$(dirname "$0")/.." build -o "$work/rtbench" ./cmd/rtbench
+fi
 
 size_of() { echo $(($(wc -c <"$1"))); }
 
@@ -36,8 +42,9 @@ while (($(size_of "$work/block") < 1000000)); do
 done
 block_bytes=$(size_of "$work/block")
 
-make_log() { # megabytes
-	for ((made = 0; made < $1 * 1000000; made += block_bytes)); do cat "$work/block"; done >"$work/log"
+# make_log makes as many records in any form as fill that many megabytes when bare.
+make_log() { # megabytes [block [log]]
+	for ((made = 0; made < $1 * 1000000; made += block_bytes)); do cat "$work/${2:-block}"; done >"$work/${3:-log}"
 	log_mb=$((made / 1000000))
 }
 
@@ -61,6 +68,32 @@ for mb in "$small_mb" "$large_mb"; do
 	awk "BEGIN { printf \"| %d | %.1f | %.2f | %.0f |\n\", $log_mb, $peak_kb * 1024 / 1e6, $seconds, $log_mb / $seconds }"
 done
 
+median() { sort -n "$1" | sed -n "$(((rounds + 1) / 2))p"; }
+
+forms=('bare JSON Lines' 'an envelope' 'a string in an envelope' 'text before it' 'CSV' 'base64')
+wrappers=('.' '"{\"ts\":1,\"request\":\(.)}"' '{ts: 1, body: .} | tojson' '"10:00:00 INFO \(.)"' '[1, .] | @csv' '@base64')
+for i in "${!forms[@]}"; do
+	jq -Rr "${wrappers[i]}" "$work/block" >"$work/wrapped"
+	make_log "$select_mb" wrapped "form-$i"
+done
+for ((round = 0; round < rounds; round++)); do
+	for i in "${!forms[@]}"; do
+		measure "$work/summary-$i" "$work/rtbench" validate --summary "$work/form-$i"
+		cmp -s "$work/summary-0" "$work/summary-$i" || die "the findings differ for ${forms[i]}"
+		echo "$cpu_seconds" >>"$work/form-times-$i"
+	done
+done
+rm "$work"/form-?
+echo
+echo "\`validate\` on $log_mb MB of documents in each form, median of $rounds rounds. The findings agree."
+echo
+echo '| Form | CPU seconds | Against bare |'
+echo '|---|--:|--:|'
+for i in "${!forms[@]}"; do
+	awk -v cpu="$(median "$work/form-times-$i")" -v bare="$(median "$work/form-times-0")" \
+		"BEGIN { printf \"| ${forms[i]} | %.2f | %.2fx |\\n\", cpu, cpu / bare }"
+done
+
 paths='id,domain=site.domain,country=device.geo.country,floor=imp[0].bidfloor'
 filter='{id, domain: .site.domain, country: .device.geo.country, floor: .imp[0].bidfloor}'
 make_log "$select_mb"
@@ -77,7 +110,6 @@ respelled() { jq -c 'map_values(if type == "number" then . + 0 else . end)' "$1"
 [[ -s $work/ours ]] || die "select printed nothing"
 cmp <(respelled "$work/ours") <(respelled "$work/theirs") >&2 || die "the outputs of select and jq differ"
 
-median() { sort -n "$1" | sed -n "$(((rounds + 1) / 2))p"; }
 read -r ours our_cpu < <(median "$work/our-times")
 read -r theirs their_cpu < <(median "$work/their-times")
 echo

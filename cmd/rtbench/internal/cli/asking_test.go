@@ -14,7 +14,7 @@ func requestWith(id string, floor float64, rest string) string {
 }
 
 func responseWith(id string, price float64) string {
-	return fmt.Sprintf(`{"id":%q,"seatbid":[{"bid":[{"id":"b","impid":"1","price":%g,"adm":"x"}]}]}`+"\n", id, price)
+	return fmt.Sprintf(`{"id":%q,"seatbid":[{"bid":[{"id":"b","impid":"1","price":%g,"adm":"<p>x"}]}]}`+"\n", id, price)
 }
 
 func TestWhereOnEveryCommand(t *testing.T) {

@@ -215,33 +215,44 @@ func (h *fmtHandler) encode(d *document.Document, out *pipeline.Output) (err err
 	return err
 }
 
-// indent writes valid JSON over several lines. That can make a record a hundred
-// times longer, so unlike json.Indent it spills as it goes.
+// indent writes valid, compact JSON over several lines. That can make a record a
+// hundred times longer, so unlike json.Indent it spills as it goes. It copies
+// whole lines, which a rawjson.Cursor, at a step for each token, can't match in speed.
 func indent(out *pipeline.Output, text []byte) {
-	depth := 0
-	breakLine := func() {
+	start, depth := 0, 0
+	copyTo := func(end int) {
+		out.Data, start = append(out.Data, text[start:end]...), end
+	}
+	breakLine := func(at int) {
+		copyTo(at)
 		out.Data = append(out.Data, '\n')
 		out.Spill()
 		for range depth {
 			out.Data = append(out.Data, ' ', ' ')
 		}
 	}
-	for c := rawjson.NewCursor(text); c.Pos < len(text); {
-		token := c.Token()
-		out.Data = append(out.Data, token...)
-		switch separator, opened := c.Separator(), token[0] == '{' || token[0] == '['; {
-		case separator == ':':
-			out.Data = append(out.Data, ':', ' ')
-		case separator == ',':
-			out.Data = append(out.Data, ',')
-			breakLine()
-		case opened && c.More():
-			depth++
-			breakLine()
-		case !opened && depth > 0:
+	opened := false // the last token opened an object or array
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		closes := c == '}' || c == ']'
+		if closes {
 			depth--
-			breakLine()
+		}
+		if opened != closes {
+			breakLine(i)
+		}
+		if opened = c == '{' || c == '['; opened {
+			depth++
+		}
+		switch c {
+		case '"':
+			i = rawjson.StringEnd(text, i) - 1
+		case ',':
+			breakLine(i + 1)
+		case ':':
+			copyTo(i + 1)
+			out.Data = append(out.Data, ' ')
 		}
 	}
-	breakLine()
+	breakLine(len(text))
 }

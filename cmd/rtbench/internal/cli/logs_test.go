@@ -22,7 +22,7 @@ import (
 
 const (
 	goodRequest  = `{"id":"r","imp":[{"id":"1","banner":{"w":300,"h":250},"bidfloor":1}],"site":{"id":"s"},"device":{},"user":{}}`
-	goodResponse = `{"id":"r","seatbid":[{"bid":[{"id":"b","impid":"1","price":2,"adm":"x"}]}]}`
+	goodResponse = `{"id":"r","seatbid":[{"bid":[{"id":"b","impid":"1","price":2,"adm":"<p>x"}]}]}`
 )
 
 // logCommands all read their input in the same way.

@@ -25,10 +25,10 @@ type object struct {
 }
 
 type field struct {
-	index  int // in the struct
-	path   int // in schema.paths
-	isExt  bool
-	object *object // of the value, or of its elements
+	index           int // in the struct
+	path            int // in schema.paths
+	isExt, isString bool
+	object          *object // of the value, or of its elements
 }
 
 func newSchema[T openrtb.BidRequest | openrtb.BidResponse]() *schema {
@@ -55,7 +55,7 @@ func (s *schema) describe(t reflect.Type, prefix string) *object {
 		if name == "" || name == "-" {
 			continue
 		}
-		f := field{index: i, path: len(s.paths), isExt: sf.Type == reflect.TypeFor[json.RawMessage]()}
+		f := field{index: i, path: len(s.paths), isExt: sf.Type == reflect.TypeFor[json.RawMessage](), isString: sf.Type.Kind() == reflect.String}
 		s.paths = append(s.paths, prefix+name)
 		if kind := sf.Type.Kind(); kind != reflect.String && sf.Type.Elem().Kind() == reflect.Struct {
 			if kind == reflect.Slice {
@@ -70,9 +70,10 @@ func (s *schema) describe(t reflect.Type, prefix string) *object {
 
 // walk notes the fields that v holds, and the keys in its ext and beyond the spec.
 func (t *tally) walk(o *object, v reflect.Value) {
-	for _, f := range o.fields {
+	for i := range o.fields {
+		f := &o.fields[i]
 		value := v.Field(f.index)
-		if value.IsZero() {
+		if f.isString && value.Len() == 0 || !f.isString && value.IsNil() { // much faster than IsZero
 			continue
 		}
 		if t.lastSeenIn[f.path] != t.serial {
@@ -95,6 +96,9 @@ func (t *tally) walk(o *object, v reflect.Value) {
 }
 
 func (t *tally) noteKeys(in list, path string, object []byte) {
+	if len(object) == 0 {
+		return
+	}
 	for it := rawjson.Members(object); it.Next(); {
 		t.key = appendName(t.key[:0], rawjson.Unescape(it.Key()))
 		t.path = jsonpath.AppendKey(append(t.path[:0], path...), t.key)
