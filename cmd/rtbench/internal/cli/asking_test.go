@@ -42,6 +42,11 @@ func TestPathsReachThePartnerAndTheEnvelope(t *testing.T) {
 	runOn(t, input, "select", "exchange,request.id").expect(t, exitOK, `{"exchange":"x","request.id":"r"}`, "")
 }
 
+func TestEnvelopeOfManyDocuments(t *testing.T) {
+	input := `{"requests":[` + strings.Repeat(goodRequest+",", 499) + goodRequest + `],"exchange":"x"}`
+	runOn(t, input, "stats", "--where", `envelope.exchange == "x"`).expect(t, exitOK, "Requests: 500 ", "at requests[]")
+}
+
 func TestPathThatNeverMatches(t *testing.T) {
 	input := requestWith("r", 1, `,"site":{"domain":"a"},"ext":{"vendor":1}`)
 	for args, want := range map[string]string{
@@ -160,8 +165,8 @@ func TestStatsByPathAndCompared(t *testing.T) {
 	if err := json.Unmarshal([]byte(got.stdout), &report); err != nil {
 		t.Fatal(err, got)
 	}
-	summary := fmt.Sprint(report.Requests.Countries.Top, report.Requests.Sizes.Top, *report.Responses.OfResponses, *report.Responses.OfRequests, report.By.Groups[0].Requests)
-	if want := "[{USA 3 75} {DEU 1 25}] [{300x250 4 100}] 50 25 3"; summary != want {
+	summary := fmt.Sprint(report.Requests.Countries.Top, report.Requests.Sizes.Top, *report.Responses.OfResponses, *report.Responses.OfRequests, report.By.Groups[0].Requests, report.By.Groups[1].Bids)
+	if want := "[{USA 3 75} {DEU 1 25}] [{300x250 4 100}] 50 25 3 1"; summary != want {
 		t.Errorf("got %s, want %s", summary, want)
 	}
 

@@ -109,8 +109,8 @@ func (j *job) totalSize(paths []string) int64 {
 		}
 		switch {
 		case info != nil && info.IsDir():
-			for file := range logfile.Files(path) {
-				if info, err := os.Stat(file); err == nil {
+			for file, listErr := range logfile.Files(path) {
+				if info, err := os.Stat(file); listErr == nil && err == nil {
 					total += info.Size()
 				}
 			}

@@ -27,8 +27,8 @@ func BenchmarkLogCommands(b *testing.B) {
 	}
 }
 
-// The time should grow as the size does: ten times the impressions and ten times
-// the responses take ten times as long, not a hundred.
+// The time should grow as the size does: requests of ten times the size, with ten
+// times the responses, take ten times as long, not a hundred.
 func BenchmarkManyResponsesToLargeRequests(b *testing.B) {
 	for name, n := range map[string]int{"1x": 300, "10x": 3000} {
 		large := func(id string) string {

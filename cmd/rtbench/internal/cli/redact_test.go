@@ -36,8 +36,8 @@ func TestRedactionOfALogThatStartsAnywhere(t *testing.T) {
 			}
 		}
 	}
-	cut := pretty(private)
-	runOn(t, cut[strings.Index(cut, `"user"`):], "fmt", "--redact").expect(t, exitBadInput, "", "<stdin>:1: ")
+	_, cut, _ := strings.Cut(pretty(private), `"user"`)
+	runOn(t, cut, "fmt", "--redact").expect(t, exitBadInput, "", "<stdin>:1: ")
 }
 
 func TestRedactionReachesRequestsInOtherThings(t *testing.T) {

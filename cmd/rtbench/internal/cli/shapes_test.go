@@ -278,3 +278,21 @@ func TestFmtConvertsEitherWay(t *testing.T) {
 	runOn(t, `{"id":"r","imp":[{"ext":{"own":1}}]}`, "fmt", "--format=protobuf", "--omit-overflow").expect(t, exitOK, "r", "<stdin>:1: left out imp[0].ext.own\n")
 	runOn(t, protobufOf(goodRequest), "fmt", "-c").expect(t, exitOK, goodRequest, "protobuf")
 }
+
+// FuzzLogCommands holds that no input makes a command crash, or print other than JSON.
+func FuzzLogCommands(f *testing.F) {
+	for _, wrap := range shapes {
+		f.Add(wrap(goodRequest) + wrap(goodResponse))
+	}
+	f.Fuzz(func(t *testing.T, input string) {
+		for _, args := range []string{
+			"validate --format=jsonl --by=imp.id --where=tmax==nil", "fmt -c --redact", "select --unwrap --each=bid envelope,site,bid", "stats --format=json --by=x",
+		} {
+			for line := range strings.Lines(runOn(t, input, strings.Fields(args)...).stdout) {
+				if !json.Valid([]byte(line)) {
+					t.Fatalf("%s printed %s", args, line)
+				}
+			}
+		}
+	})
+}

@@ -79,8 +79,14 @@ func (f *statsFlags) run(cmd *cobra.Command, paths []string) error {
 
 func summarise(j *job, paths []string, by *selector.Column, top int) (stats.Report, error) {
 	totals, badBefore := stats.NewTotals(), j.badRecords.Load()
+	pairs := &checks{job: j}
+	j.reading.DecodeUnsampled = by != nil
 	err := j.read(paths, func() handler {
-		return &statsHandler{job: j, grouper: newGrouper(by), batch: stats.NewBatch(), totals: totals}
+		h := &statsHandler{job: j, grouper: newGrouper(by), batch: stats.NewBatch(), totals: totals}
+		if by != nil {
+			h.pairs = pairs.newChecker()
+		}
+		return h
 	})
 	report := totals.Report(top)
 	report.BadRecords = j.badRecords.Load() - badBefore
@@ -102,11 +108,16 @@ func (f *statsFlags) print(j *job, report interface{ Text() []byte }) error {
 type statsHandler struct {
 	*job
 	grouper *grouper
+	pairs   *checker // with --by, which may ask for a field of a response's request
 	batch   *stats.Batch
 	totals  *stats.Totals
 }
 
 func (h *statsHandler) handle(d *document.Document, out *pipeline.Output) {
+	h.skip(d, out)
+	if h.pairs != nil && d.Response != nil && d.Answers == nil {
+		d.Answers, _ = h.pairs.requestOf(d, out)
+	}
 	switch {
 	case d.Err != nil:
 		h.reject(out, d, d.Err)
@@ -117,7 +128,16 @@ func (h *statsHandler) handle(d *document.Document, out *pipeline.Output) {
 	}
 }
 
+func (h *statsHandler) skip(d *document.Document, out *pipeline.Output) {
+	if h.pairs != nil {
+		h.pairs.skip(d, out)
+	}
+}
+
 func (h *statsHandler) commit() {
+	if h.pairs != nil {
+		h.pairs.commit()
+	}
 	h.grouper.commit(&h.paths)
 	h.totals.Drain(h.batch)
 }

@@ -3,6 +3,7 @@
 package document
 
 import (
+	"bytes"
 	"errors"
 	"reflect"
 	"strings"
@@ -198,4 +199,30 @@ func fieldsOf[T any]() map[string]bool {
 		}
 	}
 	return names
+}
+
+// trimEnvelopes cuts a large envelope of many documents down to its small members.
+// Each document may look into it, which would otherwise take quadratic time.
+func trimEnvelopes(found []unwrap.Document) {
+	const many, large = 8, 16 << 10
+	if len(found) <= many {
+		return
+	}
+	var whole, trimmed []byte
+	for i := range found {
+		envelope := found[i].Envelope
+		if len(envelope) <= large {
+			continue
+		}
+		if whole == nil || &envelope[0] != &whole[0] {
+			whole, trimmed = envelope, []byte{'{'}
+			for it := rawjson.Members(whole); it.Next(); {
+				if len(trimmed)+it.End-it.Start < large {
+					trimmed = append(append(trimmed, whole[it.Start:it.End]...), ',')
+				}
+			}
+			trimmed = append(bytes.TrimSuffix(trimmed, []byte(",")), '}')
+		}
+		found[i].Envelope = trimmed
+	}
 }

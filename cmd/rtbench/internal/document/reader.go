@@ -197,6 +197,7 @@ func (r *Reader) deliver(found []unwrap.Document, err error) {
 	if len(found) > 1 || found[0].Place != (unwrap.Place{}) {
 		r.handler.Found(&r.record, found)
 	}
+	trimEnvelopes(found)
 	r.partners, r.request, r.otherOf = r.partners[:0], decodedRequest{index: -1}, nil
 	for i := range found {
 		r.partners = append(r.partners, found[i].Request)

@@ -55,7 +55,7 @@ func (r *Report) figures(traffic stats.Report) (figures []htmlpage.Figure) {
 	if a := traffic.Responses; a != nil {
 		count("Responses", a.Count)
 		count("Bids", a.Bids)
-		figures = append(figures, htmlpage.Figure{Label: "Responses with a bid", Value: fmt.Sprintf("%.1f%%", *a.OfResponses)})
+		figures = append(figures, htmlpage.Figure{Label: "Bid rate", Value: fmt.Sprintf("%.1f%%", *a.OfResponses)})
 	}
 	invalid := r.Findings.Invalid
 	return append(figures, htmlpage.Figure{Label: "Invalid records", Value: share(invalid, r.Findings.Records()), Bad: invalid > 0})

@@ -99,7 +99,7 @@ func (f *Files) readLog(name string, src io.Reader, feed Feed) {
 			feed.Add(Record{Record: frame.Record{Line: records.Line()}, Log: log, Err: err})
 			return
 		}
-		anchored := rec.AtMargin && !(first && layout.damaged) || rec.InArray && !layout.damaged
+		anchored := rec.AtMargin && (!first || !layout.damaged) || rec.InArray && !layout.damaged
 		feed.Add(Record{Record: rec, Log: log, Adrift: layout.form == JSON && !anchored})
 	}
 }

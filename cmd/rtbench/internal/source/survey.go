@@ -54,7 +54,7 @@ func (f *Files) survey(src io.Reader) (head []byte, rest io.Reader, l layout) {
 		last := err != nil || full && len(head) > f.Limits.MaxBytes
 		// Looking again after every read of a long head would take quadratic time.
 		if last || full || n > 0 && len(head) <= usualHead || n > 0 && n < 512 && head[len(head)-1] == '\n' {
-			if l, settled := f.layoutOf(head, last, err == io.EOF); settled || last { //nolint:errorlint // an error that wraps EOF is a failure
+			if l, settled := f.layoutOf(head, last, errors.Is(err, io.EOF)); settled || last {
 				return head, src, l
 			}
 		}

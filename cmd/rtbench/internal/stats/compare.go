@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 )
 
 // A Comparison ranks what differs between two logs. It goes by shares, so the
@@ -53,6 +54,9 @@ func Compare(before, after Report, n int) Comparison {
 		now.shares[f] += 0 // a name that is gone has a share of none
 	}
 	for f, share := range now.shares {
+		if parent := f.parent(); parent != f && old.shares[parent] == old.shares[f] && now.shares[parent] == share {
+			continue // it came or went with the object that holds it
+		}
 		if change := rounded(share - old.shares[f]); change != 0 {
 			c.Shares = append(c.Shares, Change{f.list, f.name, rounded(old.shares[f]), rounded(share), change})
 		}
@@ -85,6 +89,14 @@ func rounded(x float64) float64 { return math.Round(x*100) / 100 }
 const requestFields, responseFields = "request field", "response field"
 
 type figure struct{ list, name string }
+
+// parent returns the field that holds a field, and any other figure as it is.
+func (f figure) parent() figure {
+	if dot := strings.LastIndexByte(f.name, '.'); dot >= 0 && (f.list == requestFields || f.list == responseFields) {
+		f.name = strings.TrimSuffix(f.name[:dot], "[]")
+	}
+	return f
+}
 
 type figures struct{ shares, amounts map[figure]float64 }
 

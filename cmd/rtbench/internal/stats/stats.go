@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/rtbench/rtbench/internal/jsonpath"
 	"github.com/rtbench/rtbench/openrtb"
@@ -149,8 +151,8 @@ func (b *Batch) AddRequest(req *openrtb.BidRequest, repaired []openrtb.Repair, g
 	t.count(parties, cmp.Or(p.GetID(), p.GetDomain(), p.GetName(), None))
 
 	device := req.GetDevice()
-	t.countUpper(countries, cmp.Or(device.GetGeo().GetCountry(), req.GetUser().GetGeo().GetCountry()))
-	t.count(systems, cmp.Or(device.GetOS(), None))
+	t.countFolded(countries, cmp.Or(device.GetGeo().GetCountry(), req.GetUser().GetGeo().GetCountry()), unicode.ToUpper)
+	t.countFolded(systems, device.GetOS(), unicode.ToLower)
 	if device == nil {
 		t.count(devices, None)
 	} else {
@@ -222,7 +224,19 @@ func (t *tally) addPrice(currency string, price *float64) {
 	}
 }
 
-func (t *tally) countUpper(in list, code string) { t.count(in, cmp.Or(strings.ToUpper(code), None)) }
+// countFolded counts a name in one letter case, and without spaces around it.
+func (t *tally) countFolded(in list, name string, fold func(rune) rune) {
+	if name = strings.TrimSpace(name); name == "" {
+		t.count(in, None)
+		return
+	}
+	t.key = t.key[:0]
+	for _, r := range name {
+		t.key = utf8.AppendRune(t.key, fold(r))
+	}
+	t.names = appendName(t.names, t.key)
+	t.note(in, 0)
+}
 
 func (t *tally) countSize(w, h int) {
 	if w > 0 && h > 0 {

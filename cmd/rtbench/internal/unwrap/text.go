@@ -84,16 +84,30 @@ func (f *Finder) json(text []byte, start int, c context) (end int) {
 	// Only what is sure can be told from the parts of a damaged document.
 	kept := slices.DeleteFunc(f.found[first:], func(d Document) bool { return d.Certainty != Sure })
 	f.found = f.found[:first+len(kept)]
-	if expected := !c.inEnvelope || c.role == named || c.chosen; f.damaged == nil && (expected || c.role == carrier && signsOf(text[start:]).id) {
-		f.damaged = text[start:]
-		if end >= 0 {
-			f.damaged = text // the object may be whole, but what holds it is not
+	switch expected := !c.inEnvelope || c.role == named || c.chosen; {
+	case f.damaged.counts:
+	case len(kept) > 0:
+		// If the last document reaches the end, its decoder will find the fault.
+		if last := kept[len(kept)-1]; end < 0 && !bytes.HasSuffix(text, last.Text) && expected {
+			f.damaged = damage{text[start:], true}
+		}
+	case end >= 0 && expected:
+		f.damaged = damage{text: text} // the object is whole, but what holds it is not
+	case end < 0 && (expected || c.role == carrier):
+		if hasID := signsOf(text[start:]).id; expected || hasID {
+			f.damaged = damage{text[start:], expected && hasID}
 		}
 	}
 	if end = rawjson.ValueEnd(text, start); end < 0 {
 		return len(text)
 	}
 	return end
+}
+
+// damage is JSON that is cut short or malformed, where a document could be.
+type damage struct {
+	text   []byte
+	counts bool // it is a bad record even beside a sure document
 }
 
 // isFragment reports whether a value with this text around it is part of a larger one.

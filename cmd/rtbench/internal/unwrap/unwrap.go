@@ -105,7 +105,7 @@ type Finder struct {
 	Options
 
 	found    []Document
-	damaged  []byte // the first JSON of a line that is cut short or malformed
+	damaged  damage
 	scratch  []byte // holds the text whose escapes were undone
 	path     []byte
 	paths    map[string]string // so that a path seen before costs no allocation
@@ -123,8 +123,8 @@ func (f *Finder) InJSON(record []byte) ([]Document, error) {
 	return f.settle()
 }
 
-// InText returns the documents in a line of text. If there are none, but there
-// is JSON that is cut short, that is the one document, for a decoder to refuse.
+// InText returns the documents in a line of text. One that is cut short is among
+// them, for a decoder to refuse.
 func (f *Finder) InText(line []byte) ([]Document, error) {
 	f.reset()
 	f.text(line, context{inLine: true, role: carrier})
@@ -133,7 +133,7 @@ func (f *Finder) InText(line []byte) ([]Document, error) {
 
 func (f *Finder) reset() {
 	f.found, f.scratch, f.path = f.found[:0], f.scratch[:0], f.path[:0]
-	f.damaged, f.groups, f.unpacked = nil, 0, 0
+	f.damaged, f.groups, f.unpacked = damage{}, 0, 0
 }
 
 func (f *Finder) refusable(text []byte) Document {
@@ -143,8 +143,8 @@ func (f *Finder) refusable(text []byte) Document {
 
 // settle turns the candidates into the record's one reading.
 func (f *Finder) settle() ([]Document, error) {
-	if len(f.found) == 0 && f.damaged != nil {
-		return append(f.found, f.refusable(f.damaged)), nil
+	if f.damaged.text != nil && !f.anySure(0) {
+		return append(f.found[:0], f.refusable(f.damaged.text)), nil
 	}
 	if len(f.At) == 0 {
 		f.dropUnlikely()
@@ -157,6 +157,9 @@ func (f *Finder) settle() ([]Document, error) {
 			return nil, err
 		}
 		f.pair()
+	}
+	if f.damaged.counts {
+		f.found = append(f.found, f.refusable(f.damaged.text))
 	}
 	return f.found, nil
 }

@@ -51,7 +51,7 @@ func TestConditions(t *testing.T) {
 func TestMistakesAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		`id = "r"`:          "character 4",
-		`lenght(imp) > 1`:   "no function lenght",
+		`howMany(imp) > 1`:  "no function howMany",
 		`site`:              "want a condition, found an object",
 		`imp.bidfloor > 2`:  "use any()",
 		`cur == "USD"`:      "use any()",
