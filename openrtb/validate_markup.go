@@ -49,7 +49,9 @@ func (c *checker) markup(at *place, b *Bid, imp *Imp) mediaSet {
 		return allMedia
 	case kind == markup.Native:
 		c.nativeAdText(at.member(key), text, imp)
-	case secure:
+		return media
+	}
+	if secure {
 		c.secureMarkup(at, key, text)
 	}
 	if media == 0 {

@@ -55,9 +55,9 @@ func (c *checker) video(at *place, v *Video) {
 	c.recommend(at, "protocols", len(v.Protocols) > 0)
 	mediaCreativeSubtypeList.checkEach(c, at, "protocols", v.Protocols)
 	c.recommend(at, "w", v.W != nil)
-	c.count(at, "w", v.W)
+	c.fact(at, "w", v.W)
 	c.recommend(at, "h", v.H != nil)
-	c.count(at, "h", v.H)
+	c.fact(at, "h", v.H)
 	podSequenceList.check(c, at, "podseq", v.PodSeq)
 	if v.Placement != nil {
 		c.report(ruleDeprecated, at, "placement", "is deprecated; plcmt replaces it")
@@ -66,12 +66,12 @@ func (c *checker) video(at *place, v *Video) {
 	videoPlcmtSubtypeList.check(c, at, "plcmt", v.Plcmt)
 	linearityModeList.check(c, at, "linearity", v.Linearity)
 	c.flag(at, "skip", v.Skip)
-	c.count(at, "skipmin", v.SkipMin)
-	c.count(at, "skipafter", v.SkipAfter)
+	c.fact(at, "skipmin", v.SkipMin)
+	c.fact(at, "skipafter", v.SkipAfter)
 	c.slot(at, v.Sequence, v.SlotInPod)
 	c.durationFloors(at, v.MinCPMPerSec, v.DurFloors)
 	creativeAttributeList.checkEach(c, at, "battr", v.BAttr)
-	c.span(at, "minbitrate", v.MinBitRate, "maxbitrate", v.MaxBitRate)
+	c.bitRates(at, v.MinBitRate, v.MaxBitRate)
 	c.flag(at, "boxingallowed", v.BoxingAllowed)
 	playbackMethodList.checkEach(c, at, "playbackmethod", v.PlaybackMethod)
 	playbackCessationModeList.check(c, at, "playbackend", v.PlaybackEnd)
@@ -99,7 +99,7 @@ func (c *checker) audio(at *place, a *Audio) {
 	c.slot(at, a.Sequence, a.SlotInPod)
 	c.durationFloors(at, a.MinCPMPerSec, a.DurFloors)
 	creativeAttributeList.checkEach(c, at, "battr", a.BAttr)
-	c.span(at, "minbitrate", a.MinBitrate, "maxbitrate", a.MaxBitrate)
+	c.bitRates(at, a.MinBitrate, a.MaxBitrate)
 	deliveryMethodList.checkEach(c, at, "delivery", a.Delivery)
 	c.companions(at, a.CompanionAd)
 	apiFrameworkList.checkEach(c, at, "api", a.API)
@@ -129,6 +129,13 @@ func (c *checker) durations(at *place, shortest, longest *int, exact []int, exte
 	if extension != nil && *extension < unlimitedExtension {
 		c.reportInt(ruleNegative, at, "maxextended", *extension, "is below -1")
 	}
+}
+
+// bitRates takes the two rates for facts: a bid has no attribute that must meet them.
+func (c *checker) bitRates(at *place, lowest, highest *int) {
+	c.fact(at, "minbitrate", lowest)
+	c.fact(at, "maxbitrate", highest)
+	c.ordered(at, "minbitrate", lowest, "maxbitrate", highest)
 }
 
 func (c *checker) startDelay(at *place, delay *StartDelay) {

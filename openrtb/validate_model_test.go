@@ -90,11 +90,12 @@ func TestValidationReachesEveryNumber(t *testing.T) {
 	free := []string{"GPPSID", "Episode", "Yob", "Sequence", "UTCOffset"}
 	signed := []string{"Value", "Lat", "Lon"}
 	// These only describe the setting, or are enumerations, so no value is an error.
-	facts := []string{"Accuracy", "LastFix", "PPI", "PxRatio", "Len", "Exp", "DT", "Count", "MinInt"}
+	facts := []string{"Accuracy", "LastFix", "PPI", "PxRatio", "Len", "Exp", "DT", "Count", "MinInt",
+		"SkipMin", "SkipAfter", "MinBitRate", "MaxBitRate", "MinBitrate", "MaxBitrate"}
 	choices := []string{"LiveStream", "RealTime", "FirstBroadcast", "SourceRelationship", "ClickBrowser", "Vcm", "FD"}
 	eachAttributeSite(t, func(s attributeSite) {
 		negative := "negative"
-		if slices.Contains(facts, s.field.Name) || s.object == "Device" {
+		if slices.Contains(facts, s.field.Name) || s.object == "Device" || s.object == "Video" && (s.field.Name == "W" || s.field.Name == "H") {
 			negative = "out-of-range"
 		}
 		expect := func(value any, rule string) {

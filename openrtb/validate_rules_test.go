@@ -67,6 +67,7 @@ var requestRuleCases = []ruleCase{
 	{inSlot(`"bidfloor":0,"exp":0`), ""},
 	{inVideo(`"minduration":5,"maxduration":0,"minbitrate":1,"maxbitrate":0,"durfloors":[{"mindur":31,"maxdur":0}]`),
 		"out-of-range imp[0].video.maxduration, out-of-range imp[0].video.durfloors[0].maxdur, out-of-range imp[0].video.maxbitrate"},
+	{inAudio(`"minbitrate":64,"maxbitrate":-1`), "out-of-range imp[0].audio.maxbitrate"},
 	{inDevice(`"geo":{"accuracy":-1,"lastfix":-1}`), "out-of-range device.geo.accuracy, out-of-range device.geo.lastfix"},
 	{inRequest(`"app":{"content":{"livestream":2,"len":-1}}`), "unlisted-value app.content.livestream, out-of-range app.content.len"},
 	{inSlot(`"bidfloor":-0.01,"secure":2`), "negative imp[0].bidfloor, flag imp[0].secure"},

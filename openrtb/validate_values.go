@@ -148,8 +148,13 @@ func (c *checker) between(rule ruleKey, at *place, key string, v, low, high floa
 func (c *checker) span(at *place, lowKey string, low *int, highKey string, high *int) {
 	c.count(at, lowKey, low)
 	c.count(at, highKey, high)
+	c.ordered(at, lowKey, low, highKey, high)
+}
+
+// ordered checks that a range isn't empty. A negative end has its own finding.
+func (c *checker) ordered(at *place, lowKey string, low *int, highKey string, high *int) {
 	switch {
-	case low == nil || high == nil || *low <= *high:
+	case low == nil || high == nil || *low <= *high || *high < 0:
 	case isUnsetMaximum(low, high):
 		c.report(ruleOutOfRange, at, highKey, "is 0, which is read as no maximum; leave it out")
 	case c.wants(ruleMinAboveMax):
