@@ -127,15 +127,9 @@ func nativeListed[T ~int](c *checker, at *place, key string, v *T, last T) {
 	}
 }
 
-// assetKinds has a bit for each of the objects that an asset may hold.
+// assetKinds has a bit for each of the objects that an asset may hold, in the
+// order of the arguments of kindsOf.
 type assetKinds uint8
-
-const (
-	titleAsset assetKinds = 1 << iota
-	imageAsset
-	videoAsset
-	dataAsset
-)
 
 func kindsOf(title, img, video, data bool) (kinds assetKinds) {
 	for i, present := range [...]bool{title, img, video, data} {

@@ -157,7 +157,7 @@ func (c *checker) imageSide(at *place, key string, wanted *int, leastKey string,
 	c.nativeAtLeast(at, leastKey, least, 0)
 	switch wanted, atLeast := valueOrZero(wanted), valueOrZero(least); {
 	case wanted == 0 && least == nil && c.wants(ruleNativeImageSize):
-		c.report(ruleNativeImageSize, at, key, "or "+leastKey+" should give the image's size")
+		c.report(ruleNativeImageSize, at, key, "is absent or 0, and there is no "+leastKey)
 	case wanted > 0 && atLeast > wanted && c.wants(ruleNativeValue):
 		c.reportInt(ruleNativeValue, at, leastKey, atLeast, "is above "+key)
 	}

@@ -91,7 +91,7 @@ func useOfValue(before string, isQuoted bool) use {
 		start--
 	}
 	switch name := before[start:]; {
-	case !isQuoted && start > 0 && !strings.Contains(space, before[start-1:start]):
+	case !isQuoted && start > 0 && !strings.ContainsAny(before[start-1:start], space):
 		return isIgnored // a parameter of another URL
 	case form.HasPrefixFold(name, "xmlns"), form.HasSuffixFold(name, "SchemaLocation"):
 		return isIgnored
