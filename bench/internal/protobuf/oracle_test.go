@@ -3,6 +3,7 @@ package protobuf
 import (
 	"bytes"
 	"errors"
+	"flag"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -163,6 +164,11 @@ var overflowTag = protowire.AppendTag(nil, 17382, protowire.BytesType)
 
 // agreeWithProtobufGo compares the two on any input, and reports whether rtbench took it.
 func agreeWithProtobufGo(t *testing.T, c *Content, data []byte) bool {
+	defer func() {
+		if t.Failed() && len(data) < 4000 {
+			t.Logf("the input was %x", data)
+		}
+	}()
 	var d openrtb.Decoder
 	theirs := c.newMessage()
 	theirErr := proto.Unmarshal(data, theirs)
@@ -221,26 +227,61 @@ func agreeWithProtobufGo(t *testing.T, c *Content, data []byte) bool {
 	return true
 }
 
-func FuzzAgainstProtobufGo(f *testing.F) {
-	for response, docs := range map[bool][][]byte{false: sample.Requests(1, 4), true: sample.Responses(1, 4)} {
-		c, err := NewContent(docs, response, true)
+type seed struct {
+	response bool
+	message  []byte
+}
+
+// seeds returns realistic documents, and single fields of random ones, which are small enough to mutate well.
+func seeds(tb testing.TB) (all []seed) {
+	for kind, docs := range [][][]byte{sample.Requests(1, 4), sample.Responses(1, 4)} {
+		c, err := NewContent(docs, kind == 1, true)
 		if err != nil {
-			f.Fatal(err)
+			tb.Fatal(err)
 		}
 		for _, message := range c.Messages {
-			f.Add(response, message)
+			all = append(all, seed{c.Responses, message})
 		}
 	}
-	// Single fields of random messages are small enough to mutate well.
 	for n := range 24 {
 		c, m, _ := randomMessage(n, map[protoreflect.FullName]bool{})
-		for rest, _ := proto.Marshal(m); len(rest) != 0; {
+		for rest, _ := (proto.MarshalOptions{Deterministic: true}).Marshal(m); len(rest) != 0; {
 			_, _, size := protowire.ConsumeField(rest)
 			if size > 16 && size < 3000 {
-				f.Add(c.Responses, slices.Clone(rest[:size]))
+				all = append(all, seed{c.Responses, slices.Clone(rest[:size])})
 			}
 			rest = rest[size:]
 		}
+	}
+	return all
+}
+
+var mutations = flag.Int("mutations", 2000, "how many damaged messages to compare with protobuf-go")
+
+func TestDamagedMessages(t *testing.T) {
+	all, random := seeds(t), rand.New(rand.NewPCG(2, 0))
+	taken := 0
+	for range *mutations {
+		s := all[random.IntN(len(all))]
+		data := slices.Clone(s.message)
+		if other := all[random.IntN(len(all))]; other.response == s.response && random.IntN(2) == 0 {
+			data = append(data, other.message...)
+		}
+		for range 1 + random.IntN(3) {
+			data[random.IntN(len(data))] ^= 1 << random.IntN(8)
+		}
+		if agreeWithProtobufGo(t, &Content{Responses: s.response}, data) {
+			taken++
+		}
+	}
+	if taken == 0 || taken == *mutations {
+		t.Errorf("rtbench took %d of %d", taken, *mutations)
+	}
+}
+
+func FuzzAgainstProtobufGo(f *testing.F) {
+	for _, s := range seeds(f) {
+		f.Add(s.response, s.message)
 	}
 	f.Fuzz(func(t *testing.T, response bool, data []byte) {
 		agreeWithProtobufGo(t, &Content{Responses: response}, data)
