@@ -101,24 +101,24 @@ func (e *protoEncoder) value(f *protoField) {
 		e.line("if dst, err = %s(dst, %s, w); err != nil {\nreturn dst, %s\n}", e.function(f.message), p, fmt.Sprintf(inField, cause))
 		e.line("dst = protort.Close(dst, start)")
 	}
-	switch op := f.op(); {
-	case op == "OpStructs":
+	switch f.op() {
+	case "OpStructs":
 		e.line("for i := range %s {", x)
 		message("&"+x+"[i]", "jsonrt.InElement(err, i)")
 		e.line("}")
-	case op == "OpStructPtr":
+	case "OpStructPtr":
 		message(x, "err")
-	case op == "OpString":
+	case "OpString":
 		e.line("dst = protort.AppendString(dst, %d, %s)", f.number, x)
-	case op == "OpStringPtr":
+	case "OpStringPtr":
 		e.line("dst = protort.AppendString(dst, %d, *%s)", f.number, x)
-	case op == "OpStrings":
+	case "OpStrings":
 		e.line("dst = protort.AppendStrings(dst, %d, %s)", f.number, x)
-	case op == "OpInts":
+	case "OpInts":
 		e.line("dst = protort.AppendInts(dst, %d, %s)", f.number, x)
-	case op == "OpFloatPtr":
+	case "OpFloatPtr":
 		e.line("if dst, err = protort.AppendDouble(dst, %d, *%s); err != nil {\nreturn dst, %s\n}", f.number, x, fmt.Sprintf(inField, "err"))
-	case op == "OpIntPtr", op == "OpFlagPtr":
+	case "OpIntPtr", "OpFlagPtr":
 		e.line("dst = protort.AppendInt(dst, %d, %s)", f.number, e.convert("*"+x, f.typ.elem.goType, types.Typ[types.Int]))
 	}
 }
