@@ -15,9 +15,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/valyala/fasthttp"
-
-	"github.com/rtbench/rtbench/internal/mem"
 	"github.com/rtbench/rtbench/rtbhttp"
 )
 
@@ -25,8 +22,7 @@ const (
 	// clientSize is what a connection costs the budget: its buffers and its goroutine's stack.
 	clientSize = 24 << 10
 
-	writeTimeout = 5 * time.Second // what a client gets to take its answer
-	lingerTime   = 500 * time.Millisecond
+	lingerTime = 500 * time.Millisecond
 )
 
 // What a client's connection is doing. Only its own goroutine changes this,
@@ -52,15 +48,6 @@ type client struct {
 	owesContinue      bool      // the client waits for "100 Continue" before it sends the body
 	rawTarget, target string    // of the last request, which the next one mostly repeats
 }
-
-// A requestHead is what a request's header says about its connection.
-type requestHead struct {
-	length         int
-	keepAlive, old bool // old is HTTP/1.0
-	wantsNoBody    bool
-}
-
-var requestParsers mem.Pool[fasthttp.RequestHeader]
 
 func newClient(s *Server, conn net.Conn) *client {
 	c := &client{server: s, wire: wire{conn: speedUp(conn), probe: newProbe(conn), budget: s.budget, held: clientSize}}
@@ -100,7 +87,7 @@ func (c *client) run() {
 		now := time.Now()
 		c.enter(phaseIdle, now)
 		c.readBy = now.Add(wait)
-		if _, err := c.in.Peek(1); err != nil || !c.phase.CompareAndSwap(phaseIdle, phaseTransfer) {
+		if c.awaitMessage() != nil || !c.phase.CompareAndSwap(phaseIdle, phaseTransfer) {
 			return
 		}
 		now = time.Now()
@@ -113,18 +100,21 @@ func (c *client) run() {
 // serveRequest reports whether the connection can take another request.
 func (c *client) serveRequest() bool {
 	s := c.server
-	if err := c.awaitHeader(); err != nil {
+	header, err := c.awaitHeader()
+	if err != nil {
 		c.refuseHeader(err)
 		return false
 	}
 	setup := s.setup.Load()
 	call := setup.tier.NewCall()
 	defer call.Release()
-	head, err := c.readHeader(call)
+	head, err := c.readHeader(header, call)
 	if err != nil {
 		c.refuseHeader(err)
 		return false
 	}
+	call.Peer = c.peer
+	c.owesContinue = !head.old && strings.EqualFold(call.Header.Get("Expect"), "100-continue")
 	wholeBody := call.ReadBody(c.body(head.length), head.length)
 	c.owesContinue = false
 
@@ -135,6 +125,7 @@ func (c *client) serveRequest() bool {
 
 	// While draining, clients retire their connections one by one, after an
 	// answer. Closing an idle one from here would race with its next request.
+	mayFollow := head.keepAlive || !wholeBody || c.in.Buffered() > 0 // whether the client may send more
 	head.keepAlive = head.keepAlive && wholeBody && !c.widened() && !s.draining.Load()
 	if call.Result.Outcome == rtbhttp.OutcomeShed && c.in.Buffered() > 0 {
 		head.keepAlive = false // which also sheds the requests that are queued behind this one
@@ -143,7 +134,7 @@ func (c *client) serveRequest() bool {
 	if err := c.answer(call.Result.Status, &call.Answer, head); err != nil {
 		return false
 	}
-	if !head.keepAlive && (!wholeBody || c.in.Buffered() > 0) {
+	if !head.keepAlive && mayFollow {
 		c.linger()
 	}
 	return head.keepAlive
@@ -156,7 +147,7 @@ func (c *client) serve(tier *rtbhttp.Tier, call *rtbhttp.Call) {
 	defer func() {
 		if recover() != nil { // the panic's value may quote the request, so only the stack is logged
 			s.failures.report("panic", "a request caused a panic", "stack", string(debug.Stack()))
-			call.Answer = rtbhttp.Message{}
+			call.Answer = ownAnswer(rtbhttp.OutcomeInternalError)
 			call.Result = rtbhttp.Result{}
 			call.Refuse(rtbhttp.OutcomeInternalError, nil)
 		}
@@ -169,39 +160,21 @@ func (c *client) serve(tier *rtbhttp.Tier, call *rtbhttp.Call) {
 	tier.Serve(context.Background(), call, c.send)
 }
 
-// readHeader parses the header in the buffer into call.
-func (c *client) readHeader(call *rtbhttp.Call) (head requestHead, err error) {
-	parser := requestParsers.Take(0)
-	if !c.widened() {
-		defer requestParsers.Put(parser)
-	}
-	parser.DisableNormalizing() // the call's header does that
-	if err := parser.Read(c.in); err != nil {
-		return head, err
-	}
-	if raw := parser.RequestURI(); string(raw) != c.rawTarget {
-		u, err := url.ParseRequestURI(string(raw))
-		if err != nil {
-			return head, err
-		}
-		c.rawTarget, c.target = string(raw), u.RequestURI()
-	}
-	call.Target, call.Peer, call.Method = c.target, c.peer, http.MethodPost
-	if !parser.IsPost() {
-		call.Method = string(parser.Method())
-	}
+// setTarget gives call the path and the query of a request line's target.
+func (c *client) setTarget(call *rtbhttp.Call, raw []byte) error {
 	const maxKeptTarget = 512
-	if len(c.rawTarget) > maxKeptTarget {
-		c.rawTarget, c.target = "", ""
+	if string(raw) == c.rawTarget {
+		call.Target = c.target
+		return nil
 	}
-
-	head = requestHead{length: parser.ContentLength(), keepAlive: !parser.ConnectionClose(), old: !parser.IsHTTP11(), wantsNoBody: parser.IsHead()}
-	if head.length < chunked { // it has neither a length nor chunks
-		head.length = 0
+	u, err := url.ParseRequestURI(string(raw))
+	if err != nil {
+		return err
 	}
-	err = copyFields(&call.Header, parser.AllInOrder())
-	c.owesContinue = !head.old && strings.EqualFold(call.Header.Get("Expect"), "100-continue")
-	return head, err
+	if call.Target = u.RequestURI(); len(raw) <= maxKeptTarget {
+		c.rawTarget, c.target = string(raw), call.Target
+	}
+	return nil
 }
 
 // refuseHeader answers what is not even an HTTP request, if anyone still listens.
@@ -221,12 +194,16 @@ func (c *client) refuseHeader(err error) {
 // refuse answers in the server's own name. The caller closes the connection.
 func (c *client) refuse(outcome rtbhttp.Outcome, status int) {
 	c.server.metrics.requests[outcome].Inc()
-	var answer rtbhttp.Message
-	answer.Header.Add([]byte("X-Openrtb-Version"), []byte("2.6"))
-	answer.Header.Add([]byte("X-Rtbench-Outcome"), []byte(outcome))
+	answer := ownAnswer(outcome)
 	if c.answer(status, &answer, requestHead{}) == nil {
 		c.linger()
 	}
+}
+
+func ownAnswer(outcome rtbhttp.Outcome) (answer rtbhttp.Message) {
+	answer.Header.Add([]byte("X-Openrtb-Version"), []byte("2.6"))
+	answer.Header.Add([]byte("X-Rtbench-Outcome"), []byte(outcome))
+	return answer
 }
 
 func (c *client) answer(status int, answer *rtbhttp.Message, request requestHead) error {
@@ -250,7 +227,7 @@ func (c *client) answer(status int, answer *rtbhttp.Message, request requestHead
 	} else if request.old {
 		c.addField("Connection", "keep-alive")
 	}
-	_ = c.conn.SetWriteDeadline(now.Add(writeTimeout)) // a failure shows in the write
+	_ = c.conn.SetWriteDeadline(now.Add(c.server.writeTimeout)) // a failure shows in the write
 	return c.write(body)
 }
 

@@ -113,6 +113,30 @@ func TestFrontsFrameRequestsAlike(t *testing.T) {
 	})
 }
 
+func TestFrontsTakeUnusualHeaders(t *testing.T) {
+	length := fmt.Sprint("Content-Length: ", len(request))
+	forEachFront(t, func(t *testing.T, start startFunc) {
+		core := startCore(t, always(noBid))
+		s := start(t, func(c *Config) { c.Upstream, c.Shadow = core.url, true }).dial()
+		for _, text := range []string{
+			strings.ReplaceAll(posting(request), "\r\n", "\n"),
+			strings.Replace(posting(request), "\r\n\r\n", "\n\r\n", 1),
+			strings.Replace(posting(request, length), "Length: ", "Length:\r\n ", 1),
+			posting(request, length),
+			posting(request, "Content-Type: application/json", "Content-Type: application/json; charset=utf-8"),
+			posting(request, "Trailer: Content-Type"),
+			fmt.Sprintf("POST / HTTP/1.1\nHost: tier\nTransfer-Encoding: chunked\n\n%x\r\n%s\r\n0\r\n\r\n", len(request), request),
+		} {
+			if got := s.send(strings.Replace(text, "/", "/a?b", 1)).answer(); got.status != http.StatusNoContent || got.closes {
+				t.Fatalf("%q: got %+v", text, got)
+			}
+			if seen := core.last(t); seen.body != request || !strings.HasSuffix(seen.target, "/a?b") {
+				t.Errorf("%q: forwarded %+v", text, seen)
+			}
+		}
+	})
+}
+
 // What two servers might frame differently must end the connection, or the rest
 // of its bytes could pass for a request that no balancer has seen.
 func TestFrontsEndAConnectionAfterBrokenFraming(t *testing.T) {
@@ -131,6 +155,10 @@ func TestFrontsEndAConnectionAfterBrokenFraming(t *testing.T) {
 			"POST / HTTP/1.1\r\nHost: tier\r\nTransfer-Encoding: identity\r\n\r\n",
 			"POST / HTTP/1.1\r\nHost: tier\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n",
 			"nonsense\r\n\r\n",
+			"POST / HTTP/1.1\nHost: tier\nContent-Length: 1\nContent-Length: 2\n\n",
+			"POST / HTTP/1.1\nHost: tier\nTransfer-Encoding : chunked\n\n",
+			"POST / HTTP/1.1\nHost: a\nHost: b\n\n",
+			"POST / HTTP/1.0\r\nTransfer-Encoding: chunked\r\n\r\n",
 		} {
 			s := f.dial().send(text + posting(request))
 			got := s.answer()

@@ -60,6 +60,8 @@ type Server struct {
 	metrics  *metrics
 	failures failureLog
 
+	writeTimeout time.Duration // what a client gets to take its answer
+
 	setup    atomic.Pointer[setup]
 	clients  clientSet
 	inFlight atomic.Int64
@@ -92,6 +94,8 @@ func New(config Config, logger *slog.Logger) (*Server, error) {
 		failures: failureLog{log: logger},
 		clients:  clientSet{clients: make(map[*client]struct{})},
 		failed:   make(chan error, 1),
+
+		writeTimeout: 5 * time.Second,
 	}
 	s.metrics = newMetrics(s)
 	if err := s.use(config.File); err != nil {
@@ -252,7 +256,7 @@ func (s *Server) Drain(ctx context.Context, notice time.Duration) error {
 
 	_ = s.traffic.Close()
 	s.accepting.Wait()
-	ctx, cancel := context.WithTimeout(ctx, s.config.ReadTimeout+s.config.Options.MaxTMax+writeTimeout)
+	ctx, cancel := context.WithTimeout(ctx, s.config.ReadTimeout+s.config.Options.MaxTMax+s.writeTimeout)
 	defer cancel()
 	if !s.closeClients(ctx) {
 		return fmt.Errorf("stopped with %d requests in flight", s.inFlight.Load())

@@ -65,6 +65,7 @@ func startWith(t *testing.T, config Config, adjust func(*Server)) *instance {
 	in := &instance{t: t, client: &http.Client{Transport: new(http.Transport)}}
 	var err error
 	if in.Server, err = New(config, slog.New(slog.NewTextHandler(in, nil))); err == nil {
+		in.writeTimeout = time.Minute // so that a busy machine can't end a stall that a test has set up
 		adjust(in.Server)
 		err = in.Start()
 	}
@@ -261,6 +262,43 @@ func TestDrainFinishesRequestsInFlight(t *testing.T) {
 	if got, err := <-held, <-drained; got.status != http.StatusNoContent || err != nil {
 		t.Errorf("got %+v, and Drain %v", got, err)
 	}
+}
+
+// A client that pipelines has sent more than the last request that is answered.
+// Closing on those bytes would reset the connection.
+func TestDrainDoesNotResetAClientThatSentMore(t *testing.T) {
+	url, release := heldUpstream(t)
+	in := start(t, func(c *Config) { c.Upstream = url })
+	s := in.front().dial().send(posting(request))
+	in.wantMetrics(`requests_in_flight 1`)
+	s.send(posting(request))
+	in.draining.Store(true)
+	release()
+	if got := s.answer(); got.status != http.StatusNoContent || !got.closes {
+		t.Errorf("got %+v", got)
+	}
+	if rest, err := io.ReadAll(s.in); len(rest) > 0 || err != nil {
+		t.Errorf("after the last answer: %q, %v", rest, err)
+	}
+}
+
+func TestBlankLineAfterABodyLeavesTheConnectionIdle(t *testing.T) {
+	in := start(t, func(c *Config) { c.ReadTimeout = time.Hour })
+	s := in.front().dial().send(posting(request) + "\r\n")
+	s.answer().want(t, 200, "")
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+	defer cancel()
+	if err := in.Drain(ctx, 0); err != nil { // it closes only idle connections
+		t.Error(err)
+	}
+}
+
+func TestPanicIsAnInternalError(t *testing.T) {
+	config := testConfig()
+	config.Upstream = startCore(t, always(noBid)).url
+	in := startWith(t, config, func(s *Server) { s.upstream = nil })
+	in.front().ask(posting(request)).want(t, 500, "internal_error")
+	in.await("the memory to return", func() bool { return in.budget.Used() == 0 })
 }
 
 func TestAdminPagesStayOnTheAdminAddress(t *testing.T) {

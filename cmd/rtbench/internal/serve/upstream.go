@@ -12,9 +12,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/valyala/fasthttp"
-
-	"github.com/rtbench/rtbench/internal/mem"
 	"github.com/rtbench/rtbench/rtbhttp"
 )
 
@@ -64,8 +61,6 @@ type link struct {
 	deadline time.Time
 	client   *probe
 }
-
-var responseParsers mem.Pool[fasthttp.ResponseHeader]
 
 // send is a tier's SendFunc, for the client behind a probe.
 func (u *upstream) send(hop *rtbhttp.Hop, client *probe) (err error) {
@@ -133,40 +128,21 @@ func (l *link) Read(p []byte) (int, error) {
 
 // readAnswer passes the final answer to hop, and skips the interim ones.
 func (l *link) readAnswer(hop *rtbhttp.Hop) (keepAlive bool, err error) {
-	status, length := http.StatusContinue, 0
-	for isInterim(status) {
-		if status, length, keepAlive, err = l.readHeader(&hop.AnswerHeader); err != nil {
+	head := answerHead{status: http.StatusContinue}
+	for isInterim(head.status) {
+		if head, err = l.readHeader(&hop.AnswerHeader); err != nil {
 			return false, err
 		}
 	}
-	if status == http.StatusNoContent {
-		keepAlive = keepAlive && length != chunked && length <= 0 // or a body might follow all the same
-		length = 0
+	if head.status == http.StatusNoContent {
+		head.keepAlive = head.keepAlive && head.length != chunked && head.length <= 0 // or a body might follow all the same
+		head.length = 0
 	}
-	return keepAlive, hop.ReadAnswer(status, l.body(length), length)
+	return head.keepAlive, hop.ReadAnswer(head.status, l.body(head.length), head.length)
 }
 
 func isInterim(status int) bool {
 	return status/100 == 1 && status != http.StatusSwitchingProtocols
-}
-
-func (l *link) readHeader(dst *rtbhttp.Header) (status, length int, keepAlive bool, err error) {
-	if err := l.awaitHeader(); err != nil {
-		return 0, 0, false, err
-	}
-	parser := responseParsers.Take(0)
-	if !l.widened() {
-		defer responseParsers.Put(parser)
-	}
-	parser.DisableNormalizing() // dst does that
-	parser.SetNoDefaultContentType(true)
-	if err := parser.Read(l.in); err != nil {
-		return 0, 0, false, err
-	}
-	if status = parser.StatusCode(); !isInterim(status) {
-		err = copyFields(dst, parser.All())
-	}
-	return status, parser.ContentLength(), !parser.ConnectionClose(), err
 }
 
 // dial waits for a new connection until the deadline. One that comes later goes

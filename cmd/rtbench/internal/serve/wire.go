@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"iter"
 	"net"
 	"net/http/httputil"
 	"strconv"
@@ -17,16 +16,9 @@ const (
 	// readBufferSize takes an ordinary request, header and body, in one read.
 	readBufferSize = 8 << 10
 	maxHeaderBytes = 64 << 10
-	headerEnd      = "\r\n\r\n"
-
-	// chunked is the length that fasthttp gives for a body in chunks.
-	chunked = -1
 )
 
-var (
-	errHeaderTooLarge = errors.New("the header is too large")
-	errOddField       = errors.New("a header field has a space in its name, or names a transfer coding other than chunked")
-)
+var errHeaderTooLarge = errors.New("the header is too large")
 
 // A wire moves HTTP/1.1 messages over one connection, to a client or to the
 // upstream. fasthttp parses their headers and net/http their chunks. The loops
@@ -46,42 +38,66 @@ type wire struct {
 // connection is closed after its message, which frees the memory.
 func (w *wire) widened() bool { return w.in.Size() > readBufferSize }
 
+// awaitMessage waits for the first byte of a message, and drops the blank lines
+// that may come before it. Some clients send one after each body.
+func (w *wire) awaitMessage() error {
+	for {
+		first, err := w.in.Peek(1)
+		if err != nil || first[0] != '\r' && first[0] != '\n' {
+			return err
+		}
+		_, _ = w.in.Discard(1)
+	}
+}
+
 // awaitHeader reads until a whole header is in the buffer, so that parsing it
-// won't wait for the network while it holds a parser's memory.
-func (w *wire) awaitHeader() error {
+// won't wait for the network while it holds a parser's memory. It returns that
+// part of the buffer.
+func (w *wire) awaitHeader() ([]byte, error) {
+	if err := w.awaitMessage(); err != nil {
+		return nil, err
+	}
 	for searched := 0; ; {
 		text, _ := w.in.Peek(w.in.Buffered())
-		if blank := len(text) - len(bytes.TrimLeft(text, "\r\n")); blank > 0 { // allowed before a message
-			_, _ = w.in.Discard(blank)
-			continue
+		if n := throughBlankLine(text[searched:]); n > 0 {
+			return text[:searched+n], w.affordFields(text[:searched+n])
 		}
-		if bytes.Contains(text[searched:], []byte(headerEnd)) {
-			return w.affordFields(text)
-		}
-		searched = max(0, len(text)-len(headerEnd))
+		searched = max(0, len(text)-len("\n\r"))
 		if len(text) == w.in.Size() {
 			if w.widened() {
-				return errHeaderTooLarge
+				return nil, errHeaderTooLarge
 			}
 			if err := w.take(maxHeaderBytes); err != nil {
-				return err
+				return nil, err
 			}
 			w.in = bufio.NewReaderSize(w.in, maxHeaderBytes)
 		}
 		if _, err := w.in.Peek(len(text) + 1); err != nil {
-			return err
+			return nil, err
 		}
 	}
 }
 
+// throughBlankLine returns the length of text up to the end of the first blank
+// line that follows another line, or 0 if there is none.
+func throughBlankLine(text []byte) int {
+	n := 0
+	for line := range bytes.Lines(text) {
+		if n > 0 && (string(line) == "\r\n" || string(line) == "\n") {
+			return n + len(line)
+		}
+		n += len(line)
+	}
+	return 0
+}
+
 // affordFields takes what parsing a large header costs. With tiny fields, that is
 // many times the header's length.
-func (w *wire) affordFields(text []byte) error {
+func (w *wire) affordFields(header []byte) error {
 	const fieldSize = 128
 	if !w.widened() {
 		return nil
 	}
-	header, _, _ := bytes.Cut(text, []byte(headerEnd))
 	return w.take(2*len(header) + fieldSize*bytes.Count(header, []byte("\n")))
 }
 
@@ -92,22 +108,6 @@ func (w *wire) take(n int) error {
 	}
 	w.held += n
 	return nil
-}
-
-// copyFields refuses the odd fields that fasthttp lets through, as the next
-// server might read them differently.
-func copyFields(dst *rtbhttp.Header, fields iter.Seq2[[]byte, []byte]) (err error) {
-	for name, value := range fields {
-		if bytes.IndexByte(name, ' ') >= 0 || equalFold(name, "Transfer-Encoding") && !equalFold(value, "chunked") {
-			err = errOddField
-		}
-		dst.Add(name, value)
-	}
-	return err
-}
-
-func equalFold(text []byte, token string) bool {
-	return len(text) == len(token) && bytes.EqualFold(text, []byte(token))
 }
 
 // body returns a reader for a body of the length that its header gave. Unless
