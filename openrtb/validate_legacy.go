@@ -15,7 +15,7 @@ import (
 func (c *checker) legacyRegs(at *place, ext []byte) (gpp string, sections []int, known bool) {
 	at = at.member("ext")
 	if mayMention(ext, "gdp") && c.legacyFlag(at, ext, "gdpr", "has moved to regs.gdpr") {
-		c.readable(at, "gdpr", flagFault(movedGDPR, 0, ext, "gdpr"))
+		c.readable(at, "gdpr", c.flagFault(movedGDPR, 0, ext, "gdpr"))
 	}
 	if mayMention(ext, "riv") && c.legacy(at, ext, "us_privacy", "has moved to regs.us_privacy") != nil {
 		if privacy, err := movedUSPrivacy.readPlace(&c.memory().legacy, 0, ext); c.readable(at, "us_privacy", err) {
@@ -77,22 +77,22 @@ func (c *checker) legacyRewarded(at *place, imp *Imp) {
 	if len(imp.Ext) > 0 && mayMention(imp.Ext, "rde") {
 		inExt := at.member("ext")
 		if inPrebid := inExt.member("prebid"); c.legacyFlag(inPrebid, rawjson.LookupFold(imp.Ext, "prebid"), key, moved) {
-			c.readable(inPrebid, key, flagFault(movedRwdd, 0, imp.Ext, "rewarded"))
+			c.readable(inPrebid, key, c.flagFault(movedRwdd, 0, imp.Ext, "rewarded"))
 		}
 		if c.legacyFlag(inExt, imp.Ext, key, moved) {
-			c.readable(inExt, key, flagFault(movedRwdd, 1, imp.Ext, "rewarded"))
+			c.readable(inExt, key, c.flagFault(movedRwdd, 1, imp.Ext, "rewarded"))
 		}
 	}
 	if v := imp.Video; v != nil && len(v.Ext) > 0 && mayMention(v.Ext, "rde") {
 		if inExt := at.member("video").member("ext"); c.legacyFlag(inExt, v.Ext, "rewarded", moved) {
-			c.readable(inExt, "rewarded", flagFault(movedRwdd, 2, v.Ext, "rewarded"))
+			c.readable(inExt, "rewarded", c.flagFault(movedRwdd, 2, v.Ext, "rewarded"))
 		}
 	}
 }
 
 // flagFault says why the flag at one of f.places is neither 0 nor 1, if it is there.
-func flagFault(f *movedField[*int], index int, ext []byte, name string) error {
-	flag, err := f.readPlace(ownMemory, index, ext)
+func (c *checker) flagFault(f *movedField[*int], index int, ext []byte, name string) error {
+	flag, err := f.readPlace(&c.memory().legacy, index, ext)
 	if err != nil {
 		return err
 	}

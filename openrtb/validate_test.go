@@ -212,6 +212,17 @@ func TestValidatorIsShared(t *testing.T) {
 	group.Wait()
 }
 
+func TestLegacyValuesAreCheckedWithoutAllocating(t *testing.T) {
+	corpustest.NeedsReuse(t)
+	req := requestToValidate(t, inRequest(`"regs":{"ext":{"gdpr":"1","us_privacy":"1YNN","gpp":"DBABLA~BVQq","gpp_sid":[7]}},
+		"user":{"ext":{"consent":"`+goodConsent+`","eids":[{"source":"a.example","uids":[{"id":"u"}]}]}},
+		"source":{"ext":{"schain":{"complete":1,"ver":"1.0","nodes":[`+goodNode+`]}}}`))
+	v := validatorWith(t, SeverityOff, "legacy-location")
+	if allocs := testing.AllocsPerRun(5, func() { v.Validate(req) }); allocs != 0 {
+		t.Errorf("%v allocations for the findings %v", allocs, v.Validate(req))
+	}
+}
+
 func TestMayMention(t *testing.T) {
 	for length := range 40 {
 		blank := strings.Repeat("-", length)
