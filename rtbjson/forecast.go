@@ -16,8 +16,8 @@ import (
 // needs more allocates it as before.
 
 const (
-	smallestSizeBits = 6
-	sizeClasses      = 10 // longer inputs than these fill chunks of their own
+	smallestSizeBits = 6 // shorter inputs hold too little for a block
+	sizeClasses      = 9 // longer inputs than these fill chunks of their own
 	sampleEvery      = 16
 	sampleCount      = 48
 	maxBlockBytes    = 16 << 10
@@ -53,7 +53,7 @@ type blockArray struct {
 
 // forecastFor returns the forecast for an input of n bytes, or nil.
 func (root *decodeRoot) forecastFor(n int) *forecast {
-	if class := bits.Len(uint(n) >> smallestSizeBits); class < sizeClasses {
+	if class := uint(bits.Len(uint(n)>>smallestSizeBits) - 1); class < sizeClasses {
 		return &root.forecasts[class]
 	}
 	return nil

@@ -46,15 +46,6 @@ func wordAt(p address) uintptr { return *(*uintptr)(p) }
 // blockSize is a length that holds most strings, and is within the padding of an input.
 const blockSize = 64
 
-// copyBlock copies blockSize bytes in a few moves and no call.
-func copyBlock(to, from address) {
-	dst, src := (*[blockSize / 16][16]byte)(to), (*[blockSize / 16][16]byte)(from)
-	dst[0] = src[0]
-	dst[1] = src[1]
-	dst[2] = src[2]
-	dst[3] = src[3]
-}
-
 // pack returns the caller's copy of s, which is part of the input and fits. It is written
 // out flat, so that it inlines.
 func (c *textChunk) pack(s string) string {

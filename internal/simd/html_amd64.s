@@ -80,3 +80,77 @@ next:
 
 portable:
 	JMP ·markHTMLPortable(SB)
+
+#define MARK    R8  // the next in the list
+#define SPAN    R9  // the address from which marks count
+#define ESCAPES R10
+#define ESCAPE  R11
+#define PLACE   R12 // the address of the marked character
+#define AFTER   R13 // the address after it
+
+// func escapeMarked(dst, text []byte, marks []uint16, start, read int) (nowRead, written int)
+TEXT ·escapeMarked(SB), NOSPLIT, $0-104
+	CMPB ·vectorized(SB), $0
+	JEQ  portable
+	MOVQ dst_base+0(FP), OUT
+	MOVQ text_base+24(FP), SRC
+	MOVQ marks_base+48(FP), MARK
+	MOVQ marks_len+56(FP), LEFT
+	MOVQ start+72(FP), SPAN
+	ADDQ SRC, SPAN
+	ADDQ read+80(FP), SRC
+	LEAQ ·htmlEscapes(SB), ESCAPES
+
+mark:
+	MOVWLZX (MARK), PLACE
+	ADDQ    SPAN, PLACE
+	MOVBLZX (PLACE), AX
+	MOVQ    (ESCAPES)(AX*8), ESCAPE
+	LEAQ    1(PLACE), AFTER
+	TESTQ   ESCAPE, ESCAPE
+	JZ      separator
+
+	// Whole blocks are copied, and OUT then steps back by what went past the mark.
+copy:
+	VMOVDQU (SRC), Y0
+	VMOVDQU 32(SRC), Y1
+	VMOVDQU Y0, (OUT)
+	VMOVDQU Y1, 32(OUT)
+	ADDQ    $64, SRC
+	ADDQ    $64, OUT
+	CMPQ    SRC, PLACE
+	JB      copy
+	SUBQ    SRC, PLACE
+	MOVQ    ESCAPE, (OUT)(PLACE*1)
+	LEAQ    6(OUT)(PLACE*1), OUT
+	MOVQ    AFTER, SRC
+
+next:
+	ADDQ $2, MARK
+	DECQ LEFT
+	JNZ  mark
+	SUBQ text_base+24(FP), SRC
+	SUBQ dst_base+0(FP), OUT
+	MOVQ SRC, nowRead+88(FP)
+	MOVQ OUT, written+96(FP)
+	VZEROUPPER
+	RET
+
+	// U+2028 and U+2029 go on with 80 A8 and 80 A9.
+separator:
+	LEAQ    3(PLACE), AFTER
+	MOVQ    text_base+24(FP), AX
+	ADDQ    text_len+32(FP), AX
+	CMPQ    AFTER, AX
+	JA      next
+	MOVWLZX 1(PLACE), AX
+	XORL    $0xa880, AX
+	TESTL   $0xfeff, AX
+	JNZ     next
+	SHLQ    $32, AX
+	MOVQ    $0x38323032755c, ESCAPE // \u2028
+	ADDQ    AX, ESCAPE
+	JMP     copy
+
+portable:
+	JMP ·escapeMarkedPortable(SB)
