@@ -247,6 +247,9 @@ func (d *decoder) intoInterface(plan *decodePlan, p address, i int) int {
 			return d.intoHeld(held, i)
 		}
 		if !empty {
+			if startsNumber(d.Input.At(i)) {
+				d.anyNumber(i) // encoding/json reports a number out of range first
+			}
 			return d.unusualValue(plan, p, i)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"regexp"
+	"strings"
 	"testing"
 	"testing/iotest"
 	"time"
@@ -187,6 +189,40 @@ func FuzzAgainstEncodingJSON(f *testing.F) {
 		checkUnmarshal(t, newTarget, first, second)
 		checkStream(t, newTarget, second)
 		checkRepairing(t, newTarget, second)
+	})
+}
+
+// Changing whole tokens reaches wrong types and duplicates far sooner than the fuzzer's bytes do.
+func TestMutatedSeedsAgreeWithEncodingJSON(t *testing.T) {
+	if !originalEngine {
+		t.Skip("the engines of encoding/json differ on such input")
+	}
+	token := regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[\w.+-]+|(?s:.)`)
+	values := strings.Fields(`null true 0 -1 300 1.5 1e999 "" "1" "null" "a,b" "\u0061" [] {} [null] [1,2] ["a"] {"a":1} {"id":"a"} [[]] [{}]`)
+	mutated := func(t *rapid.T, seed string) []byte {
+		tokens := token.FindAllString(seed, -1)
+		for range rapid.IntRange(0, 4).Draw(t, "changes") {
+			at := int(rapid.Uint32().Draw(t, "at") * 2654435761 % uint32(len(tokens)))
+			switch rapid.IntRange(0, 9).Draw(t, "how") {
+			case 0:
+				tokens[at] = rapid.SampledFrom(tokens).Draw(t, "token")
+			case 1:
+				tokens[at] = " " + strings.ToUpper(tokens[at])
+			default:
+				if tokens[min(at+1, len(tokens)-1)] != ":" && !strings.ContainsAny(tokens[at][:1], "{}[],:") {
+					tokens[at] = rapid.SampledFrom(values).Draw(t, "value")
+				}
+			}
+		}
+		return []byte(strings.Join(tokens, ""))
+	}
+	jsontest.Check(t, func(t *rapid.T) {
+		seed := rapid.SampledFrom(seeds).Draw(t, "seed")
+		first, second := mutated(t, seed), mutated(t, seed)
+		for _, newTarget := range targets {
+			checkUnmarshal(t, newTarget, first, second)
+			checkRepairing(t, newTarget, first)
+		}
 	})
 }
 

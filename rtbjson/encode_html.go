@@ -3,7 +3,6 @@ package rtbjson
 import (
 	"slices"
 
-	"github.com/rtbench/rtbench/internal/mem"
 	"github.com/rtbench/rtbench/internal/simd"
 )
 
@@ -29,17 +28,16 @@ func (e *encoder) escapeForHTML(text []byte) []byte {
 		if count == 0 {
 			continue
 		}
-		if size := written + end - read + count*simd.HTMLEscapeSize + simd.Padding; size > len(e.escaped) {
-			e.escaped = append(e.escaped[:written], make([]byte, mem.Doubled(size)-written)...)
+		if size := written + end - read + count*simd.HTMLEscapeSize + simd.Padding; size > cap(e.escaped) {
+			e.escaped = slices.Grow(e.escaped[:written], size-written)
 		}
 		var n int
-		read, n = simd.EscapeMarked(e.escaped[written:], text, e.marks[:count], start, read)
+		read, n = simd.EscapeMarked(e.escaped[written:cap(e.escaped)], text, e.marks[:count], start, read)
 		written += n
 	}
 	if written == 0 {
 		return text
 	}
-	out := append(e.escaped[:written], text[read:]...)
-	e.escaped = out[:cap(out)]
-	return out
+	e.escaped = append(e.escaped[:written], text[read:]...)
+	return e.escaped
 }

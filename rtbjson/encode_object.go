@@ -202,11 +202,12 @@ func isEmpty(t reflect.Type, p address) bool {
 // isZero is the test of the tag option "omitzero". It never calls a method on nil.
 func isZero(v reflect.Value) bool {
 	holder := v
-	if v.Kind() != reflect.Interface && v.Kind() != reflect.Pointer {
+	switch {
+	case v.Kind() != reflect.Interface && v.Kind() != reflect.Pointer:
 		holder = v.Addr()
-	} else if v.IsNil() {
+	case v.IsNil():
 		return true
-	} else if v.Kind() == reflect.Interface && !v.Type().Implements(zeroerType) {
+	case v.Kind() == reflect.Interface && !v.Type().Implements(zeroerType):
 		return false
 	}
 	own, ok := reflect.TypeAssert[zeroer](holder)
