@@ -189,7 +189,7 @@ func (h *fmtHandler) edit(d *document.Document) error {
 	}
 	switch {
 	case withheld != nil:
-		return fmt.Errorf("printed without %w", withheld)
+		return fmt.Errorf("%w; the rest is printed", withheld)
 	case unconverted == nil:
 		return nil
 	case h.reading.OnlySure: // the reason may quote a value

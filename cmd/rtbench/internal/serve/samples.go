@@ -102,6 +102,9 @@ func (l *sampleLog) write(s sample) {
 		return
 	}
 	openrtb.Redact(req, s.policy)
+	if req.Imp == nil {
+		req.Imp = []openrtb.Imp{} // or the log commands could take the request for a no-bid
+	}
 	line, err := req.AppendJSON(nil)
 	if err != nil {
 		return
