@@ -41,6 +41,7 @@ auto.create.topics.enable=false
 offsets.topic.replication.factor=1
 offsets.topic.num.partitions=1
 group.initial.rebalance.delay.ms=0
+initial.broker.registration.timeout.ms=$((await_seconds * 1000))
 log.cleaner.dedupe.buffer.size=8388608
 END
 java=(java -Xmx768m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp "$work/jars/*")

@@ -80,6 +80,9 @@ func checkOutputFile(path string, inputs []string) error {
 			return fmt.Errorf("%s: the input is also the output", path)
 		}
 	}
+	if err == nil && existing.Size() > 0 && !export.IsParquet(path) { // as with "--output logs/*"
+		return fmt.Errorf("%s: only a Parquet file is replaced; remove this one, or choose another name", path)
+	}
 	_, err = os.Stat(filepath.Dir(path))
 	return err
 }

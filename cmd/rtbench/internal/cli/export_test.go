@@ -53,11 +53,19 @@ func TestExportFiltersAndRedacts(t *testing.T) {
 func TestExportHarmsNoFile(t *testing.T) {
 	log := logFile(t, goodRequest)
 	runOn(t, "", "export", log, "-o", log).expect(t, exitTrouble, "", "the input is also the output")
-	runOn(t, "", "export", log+".absent", "-o", log).expect(t, exitTrouble, "", "absent")
+	runOn(t, "", "export", logFile(t, goodRequest), "-o", log).expect(t, exitTrouble, "", "only a Parquet file is replaced")
 	runOn(t, "", "export", log, "-o", filepath.Dir(log)).expect(t, exitTrouble, "", "regular file")
 	if data, _ := os.ReadFile(log); string(data) != goodRequest {
 		t.Errorf("the log now holds %.20q", data)
 	}
+}
+
+func TestExportReplacesAnEarlierExport(t *testing.T) {
+	t.Chdir(t.TempDir())
+	runOn(t, goodRequest, "export", "-o", "out.parquet").expect(t, exitOK, "", "1 request")
+	runOn(t, "\n"+goodRequest, "export", "-o", "out.parquet").expect(t, exitOK, "", "1 request")
+	runOn(t, "", "export", "absent.jsonl", "-o", "out.parquet").expect(t, exitTrouble, "", "absent")
+	wantRows(t, "out.parquet", exportedRow{ID: "r", Line: 2})
 }
 
 func TestExportInAGroupReplacesNothing(t *testing.T) {

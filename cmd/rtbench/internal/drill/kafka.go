@@ -36,10 +36,22 @@ func withClient(address string, task func(context.Context, *kgo.Client) error, o
 	return task(ctx, client)
 }
 
+// createTopics returns once the broker serves the topics, which on a slow machine
+// is well after the controller has made them.
 func createTopics(address string, names []string) error {
 	return withClient(address, func(ctx context.Context, client *kgo.Client) error {
-		created, err := kadm.NewClient(client).CreateTopics(ctx, partitions, 1, nil, names...)
-		return errors.Join(err, created.Error())
+		admin := kadm.NewClient(client)
+		created, err := admin.CreateTopics(ctx, partitions, 1, nil, names...)
+		if err = errors.Join(err, created.Error()); err != nil {
+			return err
+		}
+		for {
+			ends, err := admin.ListEndOffsets(ctx, names...)
+			if err = errors.Join(err, ends.Error()); err == nil || ctx.Err() != nil {
+				return err
+			}
+			time.Sleep(100 * time.Millisecond)
+		}
 	})
 }
 

@@ -3,6 +3,7 @@ package export
 import (
 	"crypto/rand"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -22,6 +23,18 @@ const (
 	// footerBytes is about what one column of one row group adds to the footer and indexes.
 	footerBytes = 200
 )
+
+// IsParquet reports whether a file can be read, and begins as a Parquet file does.
+func IsParquet(path string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	var magic [4]byte
+	_, err = io.ReadFull(f, magic[:])
+	return err == nil && string(magic[:]) == "PAR1"
+}
 
 // A file is a Parquet file in the making. Until it is finished it has a hidden
 // name, which neither a pattern such as *.parquet nor Spark picks up.

@@ -66,6 +66,7 @@ type partition struct {
 	start      int64           // nothing before it is left to read
 	handled    kgo.EpochOffset // just past the last message that this process handled
 	committed  int64
+	unpinned   bool // Since chose the start, and the group does not know it yet
 }
 
 func (p *partition) position() int64 { return max(p.start, p.handled.Offset) }
@@ -175,6 +176,7 @@ func (c *Consumer) consume(fetches kgo.Fetches, handle func([]*Message) error) e
 	c.working.Lock()
 	defer c.working.Unlock()
 	fetches.EachError(func(_ string, _ int32, err error) { c.noteFetchError(err) })
+	_ = c.pinStarts() // the next poll or commit tries again
 	if messages, size := c.pick(fetches); len(messages) > 0 && c.alive.Err() == nil {
 		if err := handle(messages); err != nil {
 			c.fail(err) // the offsets have moved already, so nothing more may be committed

@@ -52,9 +52,9 @@ func (c *Consumer) onOffsetsFetched(_ context.Context, offsets map[string]map[in
 	for id, offset := range offsets[c.topic.Name] {
 		p := c.partition(id)
 		if at := offset.EpochOffset().Offset; at >= 0 {
-			p.start, p.committed = at, at
+			p.start, p.committed, p.unpinned = at, at, false
 		} else {
-			p.start = p.first
+			p.start, p.unpinned = p.first, !c.options.Since.IsZero()
 			offsets[c.topic.Name][id] = kgo.NewOffset().At(p.first)
 		}
 	}
@@ -76,7 +76,7 @@ func (c *Consumer) onLost(context.Context, *kgo.Client, map[string][]int32) {
 	defer c.mu.Unlock()
 	c.assigned = false
 	for _, p := range c.parts {
-		p.ours = false
+		p.ours, p.unpinned = false, false
 	}
 }
 
@@ -112,7 +112,28 @@ func (c *Consumer) commit() error {
 		c.fail(err)
 		return err
 	}
-	due := c.uncommitted()
+	if err := c.pinStarts(); err != nil {
+		return err
+	}
+	return c.commitPast(c.uncommitted())
+}
+
+// pinStarts commits the starts that Since chose. Otherwise a partition's next
+// owner would choose a later one, and the messages between the two would be lost.
+func (c *Consumer) pinStarts() error {
+	var due []*Message
+	c.mu.Lock()
+	for id, p := range c.parts {
+		if p.unpinned {
+			due = append(due, &Message{Topic: c.topic.Name, Partition: id, LeaderEpoch: -1, Offset: p.first - 1})
+		}
+	}
+	c.mu.Unlock()
+	return c.commitPast(due)
+}
+
+// commitPast commits the offset that follows each message.
+func (c *Consumer) commitPast(due []*Message) error {
 	if len(due) == 0 {
 		return nil
 	}
@@ -127,7 +148,8 @@ func (c *Consumer) commit() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, m := range due {
-		c.partition(m.Partition).committed = m.Offset + 1
+		p := c.partition(m.Partition)
+		p.committed, p.unpinned = m.Offset+1, false
 	}
 	return nil
 }

@@ -132,6 +132,28 @@ func TestSincePassesOverOlderMessages(t *testing.T) {
 	}
 }
 
+func TestALaterSinceLosesNothingOfAGroup(t *testing.T) {
+	t.Parallel()
+	cluster := kafkatest.New(t)
+	old := numbered(7)
+	for i, m := range old {
+		if m.Timestamp = time.Now().Add(-2 * time.Hour); i < 2 {
+			m.Timestamp = m.Timestamp.Add(-2 * time.Hour)
+		}
+	}
+	cluster.Write(old...)
+	options := inGroup(t)
+	options.Since, options.CommitEvery = time.Now().Add(-3*time.Hour), time.Hour
+	first := consumer(t, cluster, options)
+	check(t, first.Run(t.Context(), func([]*Message) error { return nil }))
+	first.Close() // as if it died before its output was safe
+
+	options.Since = time.Now().Add(-time.Hour)
+	if n := drain(t, consumer(t, cluster, options)); n != 5 {
+		t.Errorf("got %d messages", n)
+	}
+}
+
 func TestAGroupGoesOnWhereItStopped(t *testing.T) {
 	t.Parallel()
 	cluster := kafkatest.New(t)

@@ -63,7 +63,7 @@ type run struct {
 // charged for the requests that had to wait too.
 func Run(ctx context.Context, config Config, next Source) *Report {
 	r := &run{Config: &config, client: config.Target.newClient(&config), tally: newTally(), orders: make(chan order)}
-	text := next(ctx) // opening the input is no part of the run
+	text := r.first(ctx, next) // opening the input is no part of the run
 	start := time.Now()
 
 	planned := int64(math.MaxInt64)
@@ -102,6 +102,19 @@ func Run(ctx context.Context, config Config, next Source) *Report {
 		report.Behind = r.blame(elapsed)
 	}
 	return report
+}
+
+// openingTime is how long a run with a Duration waits for its first request.
+const openingTime = time.Minute
+
+// first keeps a silent pipe or topic from holding up a run that is bounded in time.
+func (c *Config) first(ctx context.Context, next Source) []byte {
+	if c.Duration == 0 {
+		return next(ctx)
+	}
+	ctx, cancel := context.WithTimeout(ctx, openingTime)
+	defer cancel()
+	return next(ctx)
 }
 
 // longest keeps the arithmetic of absurd rates from overflowing.

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/valyala/fasthttp"
@@ -192,6 +193,25 @@ func TestABidderThatNeverAnswersEndsNoLater(t *testing.T) {
 	r := Run(t.Context(), config, always(banner))
 	if r.Sent+r.Unsent != 10_000 || r.Unsent == 0 || r.Failed != r.Sent || r.Sent > 0 && r.Latency.P50 < 50 || r.Judge(nil) {
 		t.Errorf("%s", r.Text())
+	}
+}
+
+func TestASilentInputEndsATimedRun(t *testing.T) {
+	config := against(t, func(http.ResponseWriter, *http.Request) {})
+	config.Duration = time.Second
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		r := Run(t.Context(), config, Repeat(Receive(make(chan []byte))))
+		if waited := time.Since(start); r.Sent != 0 || waited != openingTime {
+			t.Errorf("sent %d requests in %v", r.Sent, waited)
+		}
+	})
+}
+
+func TestOneRequestIsSingular(t *testing.T) {
+	r := Report{Sent: 1, SentLate: 1, Behind: CauseMachine}
+	if text := string(r.Text()); !strings.Contains(text, "Sent 1 request to") || !strings.Contains(text, ": 1 request left") {
+		t.Error(text)
 	}
 }
 

@@ -34,7 +34,8 @@ func (p Percentiles) list() []percentile {
 }
 
 func (r *Report) headline() string {
-	line := fmt.Sprintf("Sent %d requests to %s in %.2f s: %.1f a second, of %s wanted.", r.Sent, r.Target, r.Seconds, r.Rate, unit("").format(r.WantedRate))
+	line := fmt.Sprintf("Sent %s to %s in %.2f s: %.1f a second, of %s wanted.",
+		termtext.Plural(r.Sent, "request"), r.Target, r.Seconds, r.Rate, unit("").format(r.WantedRate))
 	if r.Interrupted {
 		line += " The run was interrupted."
 	}
@@ -51,8 +52,8 @@ func (r *Report) shortfall() string {
 		CauseInput:       "The input was not read fast enough.",
 		CauseMachine:     "This machine was too busy.",
 	}[r.Behind]
-	return fmt.Sprintf("Could not keep the rate: %d requests left over %v late, and %d were never sent. %s The latencies include that delay.",
-		r.SentLate, sendSlack, r.Unsent, cause)
+	return fmt.Sprintf("Could not keep the rate: %s left over %v late, and %d never left. %s The latencies include that delay.",
+		termtext.Plural(r.SentLate, "request"), sendSlack, r.Unsent, cause)
 }
 
 func (f Finding) example() string {
