@@ -72,6 +72,8 @@ func (c *converter) regs(regs *Regs) error {
 	}
 	err := errors.Join(movedGDPR.convert(c, &regs.GDPR, &regs.Ext), movedUSPrivacy.convert(c, &regs.USPrivacy, &regs.Ext))
 	if c.direction == lower {
+		movedGPP.fill(c, &regs.GPP, regs.Ext)
+		movedGPPSID.fill(c, &regs.GPPSID, regs.Ext)
 		return err
 	}
 	return errors.Join(err, movedGPP.convert(c, &regs.GPP, &regs.Ext), movedGPPSID.convert(c, &regs.GPPSID, &regs.Ext))
@@ -123,6 +125,16 @@ func (f *movedField[T]) convert(c *converter, field *T, exts ...*json.RawMessage
 		*ext = c.without(*ext, &f.places[i])
 	}
 	return nil
+}
+
+// fill gives a field that is there but empty the real value that it would hide.
+func (f *movedField[T]) fill(c *converter, field *T, ext []byte) {
+	if f.presence(*field) == absent {
+		return
+	}
+	if v, err := f.read(c.reader, *field, ext); err == nil {
+		*field = v
+	}
 }
 
 func (f *movedField[T]) same(c *converter, a, b T) bool {

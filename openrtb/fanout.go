@@ -16,7 +16,8 @@ type Variant struct {
 	// TMax replaces tmax, unless it is 0.
 	TMax int
 	// BuyerUID is the bidder's own ID for the user, or "" if it has none. The
-	// original's user.buyeruid was meant for you, so no bidder gets it.
+	// original's user.buyeruid was meant for you, so no bidder gets it. IDs in
+	// user.ext, such as Prebid's buyeruids, go to every bidder whose Policy allows.
 	BuyerUID string
 	// KeepEID, if set, reports whether the bidder may have the EIDs from a source,
 	// in user.eids and user.ext.eids alike. The string lives as long as the call.

@@ -131,7 +131,13 @@ func (f *fanOut) ext(dst []byte) ([]byte, error) {
 // appendExt redacts and appends the ext of a request or impression.
 func (f *fanOut) appendExt(dst []byte, ext json.RawMessage, about subject) ([]byte, error) {
 	const key = `,"ext":`
-	if len(ext) == 0 || f.redactor.chose(chooseDropExt) {
+	if len(ext) > 0 && f.redactor.chose(chooseDropExt) {
+		if about == aboutPlacement {
+			return dst, nil
+		}
+		ext = f.redactor.signalsOf(ext, isRequestSignal)
+	}
+	if len(ext) == 0 {
 		return dst, nil
 	}
 	// Encoding checks the text, which spares redaction its own check if there is nothing to take out.

@@ -134,7 +134,8 @@ func randomPolicy(r *rand.Rand) openrtb.RedactPolicy {
 func randomVariants(r *rand.Rand, req *openrtb.BidRequest) []openrtb.Variant {
 	const personal = `{"ifa":"d", "own":1}`
 	exts := []json.RawMessage{nil, nil, nil, {}, []byte(`{"bidder":{"ppid":7}}`), []byte(personal),
-		[]byte(`{"is_rewarded_inventory":1,"schain":` + movedChain + `}`)}
+		[]byte(`{"privacy_treatments":{"ip":1,"ifa":"d"},"own":1}`),
+		[]byte(`{"is_rewarded_inventory":1,"privacy_treatments":{"ip":1},"schain":` + movedChain + `}`)}
 	node := &openrtb.SupplyChainNode{ASI: "x.example", SID: "1", Ext: []byte(personal)}
 	deals := &openrtb.PMP{Deals: []openrtb.Deal{{ID: "d", Ext: []byte(personal)}}}
 	variants := make([]openrtb.Variant, 12)

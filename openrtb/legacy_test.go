@@ -265,3 +265,12 @@ func TestAccessorsOwnTheirResults(t *testing.T) {
 		t.Errorf("a later call changed %q, %q or %q", consent, eids[0].GetSource(), chain.Nodes[0].ASI)
 	}
 }
+
+func TestEmptyGPPHidesNothingFrom25Receivers(t *testing.T) {
+	const ext = `"ext":{"gpp":"DBA","gpp_sid":[2]}`
+	req := parseForEdit(t, `{"regs":{"gpp":"","gpp_sid":[],`+ext+`}}`)
+	if err := openrtb.ConvertTo25(req); err != nil {
+		t.Fatal(err)
+	}
+	checkEdited(t, req, `{"regs":{"gpp":"DBA","gpp_sid":[2],`+ext+`}}`)
+}

@@ -125,7 +125,15 @@ func redactExt(r *redactor, field *json.RawMessage, about subject) {
 // redactSignalExt takes an ext in which senders put privacy signals.
 func redactSignalExt(r *redactor, field *json.RawMessage, about subject) {
 	if r.chose(chooseDropExt) {
-		*field = r.signalsOf(*field)
+		*field = r.signalsOf(*field, isSignal)
+	}
+	redactJSON(r, field, about)
+}
+
+// redactRequestExt takes the ext of a request, which has a privacy signal of its own.
+func redactRequestExt(r *redactor, field *json.RawMessage, about subject) {
+	if r.chose(chooseDropExt) {
+		*field = r.signalsOf(*field, isRequestSignal)
 	}
 	redactJSON(r, field, about)
 }

@@ -30,7 +30,7 @@ func (r *redactor) walkBidRequest(v *BidRequest, about subject) {
 		r.walkRegs(v.Regs, about)
 	}
 	if v.Ext != nil {
-		redactExt(r, &v.Ext, about)
+		redactRequestExt(r, &v.Ext, about)
 	}
 	if v.UnknownProto != nil {
 		redactWire(r, &v.UnknownProto, about)

@@ -1,8 +1,11 @@
 package openrtb
 
 import (
+	"bytes"
+	"strings"
 	"unicode/utf8"
 
+	"github.com/rtbench/rtbench/internal/mem"
 	"github.com/rtbench/rtbench/internal/rawjson"
 	"github.com/rtbench/rtbench/jsonrt"
 )
@@ -68,7 +71,7 @@ func (r *redactor) treatmentOf(key []byte, about subject) (treatment, subject) {
 	case "debug": // an exchange's copies of all that it sent and received, in any form
 		return treatIf(about&aboutResponse != 0, withholdMember), about
 
-	case "eids", "eid", "tpid", "digitrust":
+	case "eids", "eid", "tpid", "digitrust", "pubcid", "sharedid", "tdid", "id5id", "idlenv", "rampid", "uid2", "euid":
 		return r.treatID(r.chose(chooseEIDs)), about | aboutEIDs
 	case "uids":
 		return r.treatID(r.chose(chooseEIDs) || !inEIDs && r.chose(chooseUserIDs)), about | aboutEIDs
@@ -85,7 +88,7 @@ func (r *redactor) treatmentOf(key []byte, about subject) (treatment, subject) {
 	case "id", "ids", "uid", "uuid", "sessionid":
 		return r.treatID(!inEIDs && (user && r.chose(chooseUserIDs) || device && r.chose(chooseDeviceIDs))), about
 	case "ifa", "ifv", "idfa", "idfv", "aaid", "gaid", "oaid", "rida", "tifa", "advertisingid", "androidid", "appsetid",
-		"deviceid", "udid", "imei", "mac", "did", "dpid", "didsha1", "didmd5", "dpidsha1", "dpidmd5", "macsha1", "macmd5":
+		"deviceifa", "deviceid", "udid", "imei", "mac", "did", "dpid", "didsha1", "didmd5", "dpidsha1", "dpidmd5", "macsha1", "macmd5":
 		return r.treatID(r.chose(chooseDeviceIDs)), about
 	case "adid": // elsewhere it is an ad's ID
 		return r.treatID((user || device) && r.chose(chooseDeviceIDs)), about
@@ -96,7 +99,7 @@ func (r *redactor) treatmentOf(key []byte, about subject) (treatment, subject) {
 		return treatIf(user && r.chose(chooseUserData), removeMember), about
 
 	case "ip", "ipv4", "ipv6", "ipaddress", "clientip", "userip", "deviceip", "remoteip", "remoteaddr",
-		"xff", "xforwardedfor", "xrealip":
+		"xff", "xforwardedfor", "xrealip", "xclientip", "trueclientip", "cfconnectingip":
 		return treatIf(r.chose(chooseIPs), truncateMember), about
 	case "lat", "lon", "lng", "latitude", "longitude":
 		return treatIf(r.chose(chooseGeo), roundMember), about
@@ -111,12 +114,38 @@ func (r *redactor) treatmentOf(key []byte, about subject) (treatment, subject) {
 		return treatIf(r.chose(chooseQueries), shortenMember), about
 	case "search", "adm", "admnative":
 		return treatIf(r.chose(chooseQueries), removeMember), about
+	default:
+		if bytes.IndexByte(key, '.') >= 0 {
+			return r.treatmentOfPath(key, about)
+		}
 	}
 	return keepMember, about
 }
 
+// treatmentOfPath decides on a key of a flattened document, such as "user.id".
+// Outside a user or device only its last name counts, since it may be a domain.
+func (r *redactor) treatmentOfPath(path []byte, about subject) (treat treatment, _ subject) {
+	for more := true; more; {
+		var name []byte
+		name, path, more = bytes.Cut(path, []byte("."))
+		if treat, about = r.treatmentOf(name, about); treat != keepMember && about&(aboutUser|aboutDevice) != 0 {
+			break
+		}
+	}
+	return treat, about
+}
+
+// isPairName and isPairValue know the keys of an object that stands for one member,
+// as {"name":"Cookie","value":"x"} does in a list of headers or of targeting keys.
+func isPairName(key []byte) bool  { return isWord(key, "name") || isWord(key, "key") }
+func isPairValue(key []byte) bool { return isWord(key, "value") || isWord(key, "values") }
+
+func isWord(key []byte, word string) bool {
+	return len(key) == len(word) && strings.EqualFold(mem.AsString(key), word)
+}
+
 // signalsOf returns an object of the privacy signals in ext, or nil if it has none.
-func (r *redactor) signalsOf(ext []byte) []byte {
+func (r *redactor) signalsOf(ext []byte, isSignal func(key, value []byte) bool) []byte {
 	if rawjson.KindOf(ext) != rawjson.Object || jsonrt.Check(ext) != nil {
 		return nil
 	}
@@ -145,6 +174,13 @@ func isSignal(key, value []byte) bool {
 		return !isContainer(value)
 	}
 	return false
+}
+
+// isRequestSignal is isSignal for the ext of a request, where Google tells what it
+// withheld, and whether the buyer may collect data.
+func isRequestSignal(key, value []byte) bool {
+	var buf [longestName]byte
+	return string(plainName(&buf, key)) == "privacytreatments" && rawjson.KindOf(value) == rawjson.Object
 }
 
 // longestName is no less than the length of any name in this file.

@@ -51,7 +51,7 @@ func (r *redactor) isPlainlyClean(text []byte, about subject) bool {
 		end := rawjson.StringEnd(text, i)
 		switch inside := text[i+1 : end-1]; text[end] {
 		case ':':
-			if treat, inner := r.treatmentOf(inside, about); treat != keepMember || inner != about {
+			if treat, inner := r.treatmentOf(inside, about); treat != keepMember || inner != about || isPairValue(inside) {
 				return false
 			}
 		case ',', '}', ']':
@@ -78,6 +78,7 @@ type scrubber struct {
 // container scrubs the object or array at the cursor.
 func (s *scrubber) container(r *redactor, about subject) {
 	isObject := s.Token()[0] == '{'
+	var pairName []byte
 	for index := 0; s.More(); index++ {
 		start, withheld := s.Pos, r.withheld.count
 		treat, inner := keepMember, about
@@ -85,6 +86,13 @@ func (s *scrubber) container(r *redactor, about subject) {
 		if isObject {
 			key = s.Key()
 			treat, inner = r.treatmentOf(key, about)
+			switch {
+			case s.Peek() == '"' && isPairName(key):
+				pairName = s.text[s.Pos+1 : rawjson.StringEnd(s.text, s.Pos)-1]
+			case pairName != nil && isPairValue(key):
+				treat, inner = r.treatmentOf(pairName, about)
+				pairName = nil
+			}
 		}
 		if !s.value(r, treat, inner) {
 			s.remove(start)
@@ -120,6 +128,8 @@ func (s *scrubber) value(r *redactor, treat treatment, about subject) bool {
 		return false
 	case first == 't' || first == 'f' || first == 'n':
 		return true // "lat" is also short for "limit ad tracking"
+	case treat == truncateMember && len(value) == 1:
+		return true // a digit is no address, but a code, as in Google's privacy_treatments
 	case first == '"':
 		value = r.buffers[s.depth].unescape(value[1 : len(value)-1])
 	}

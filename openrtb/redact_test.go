@@ -125,13 +125,28 @@ func TestDropExtKeepsPrivacySignals(t *testing.T) {
 		emptyFields: `{"regs":{"us_privacy":"1YYN"},"user":{"consent":"C","eids":[]}}`,
 		`{"regs":{"ext":{"own":1,"gpc":"1",` + dsa + `}},"imp":[{"ext":{"gpc":1}}]}`:                                        `{"regs":{"ext":{"gpc":"1",` + dsa + `}},"imp":[{}]}`,
 		`{"device":{"ext":{"atts":2,"own":1}},"user":{"ext":{"ConsentedProvidersSettings":{"consented_providers":"1~7"}}}}`: `{"device":{"ext":{"atts":2}},"user":{"ext":{"ConsentedProvidersSettings":{"consented_providers":"1~7"}}}}`,
-		`{"regs":{"gdpr":1,"ext":{"gdpr":0}}}`:                                                                              `{"regs":{"gdpr":1}}`,
-		`{"regs":{"ext":{"gdpr":"yes"}}}`:                                                                                   `{"regs":{"ext":{"gdpr":"yes"}}}`, // it must not pass for "unknown"
-		`{"user":{"ext":{"consent":{"own":1}}}}`:                                                                            `{"user":{}}`,
+		`{"ext":{"own":1,"gpc":1,"privacy_treatments":{"ip":1}},"imp":[{"ext":{"privacy_treatments":{}}}]}`:                 `{"ext":{"privacy_treatments":{"ip":1}},"imp":[{}]}`,
+		`{"regs":{"gdpr":1,"ext":{"gdpr":0}}}`:   `{"regs":{"gdpr":1}}`,
+		`{"regs":{"ext":{"gdpr":"yes"}}}`:        `{"regs":{"ext":{"gdpr":"yes"}}}`, // it must not pass for "unknown"
+		`{"user":{"ext":{"consent":{"own":1}}}}`: `{"user":{}}`,
 	} {
 		req := parseForEdit(t, text)
 		openrtb.Redact(req, openrtb.RedactPolicy{DropExt: true})
 		checkEdited(t, req, want)
+	}
+}
+
+func TestRedactFindsNamesInOtherShapes(t *testing.T) {
+	for ext, want := range map[string]string{
+		`{"user.id":"x","req.device.ifa":"x","device.ip":"192.0.2.77","user.data.0.name":"x","site.id":"s","zip.example":1}`: `{"device.ip":"192.0.2.0","site.id":"s","zip.example":1}`,
+		`[{"name":"True-Client-IP","value":"192.0.2.77"},{"Key": "idfa", "Values": ["x"]},{"key":"sport","value":"golf"}]`:   `[{"name":"True-Client-IP","value":"192.0.2.0"},{"Key": "idfa"},{"key":"sport","value":"golf"}]`,
+		`{"crumbs":{"pubcid":"x"},"tdid":"x"}`:           `{"crumbs":{}}`,
+		`{"privacy_treatments":{"ip":1,"user_agent":1}}`: `{"privacy_treatments":{"ip":1,"user_agent":1}}`,
+	} {
+		req := parseForEdit(t, `{"ext":`+ext+`}`)
+		if err := openrtb.RedactRequest(req, openrtb.DefaultRedactPolicy()); err != nil || string(req.Ext) != want {
+			t.Errorf("%s: got %s, %v", ext, req.Ext, err)
+		}
 	}
 }
 

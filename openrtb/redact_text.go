@@ -66,7 +66,7 @@ func mayHoldPairs(text []byte) bool {
 			return true
 		}
 	}
-	return isEncodedJSON(text) || isEncodedGzip(text)
+	return isEncodedJSON(text) || isEncodedGzip(text) || mayBeEncodedProtobuf(text)
 }
 
 var startsPairOrEscape = [256]bool{':': true, '=': true, '%': true, '\\': true, '&': true}
@@ -77,7 +77,7 @@ func looksLikeJSON(text []byte) bool { return isContainer(text) && bytes.IndexBy
 // isEncodedJSON reports whether text starts as an object, or an array of them, does in base64.
 func isEncodedJSON(text []byte) bool {
 	switch mem.AsString(text[:min(len(text), 3)]) {
-	case "eyJ", "eyA", "ewo", "ew0", "W3s", "Wwo":
+	case "eyJ", "eyA", "ewo", "ew0", "W3s", "Wwo", "IHs", "Cns":
 		return true
 	}
 	return false
@@ -85,13 +85,33 @@ func isEncodedJSON(text []byte) bool {
 
 func isEncodedGzip(text []byte) bool { return bytes.HasPrefix(text, []byte("H4sI")) }
 
+// mayBeEncodedProtobuf reports whether text starts as a message's field 1 does in base64.
+func mayBeEncodedProtobuf(text []byte) bool {
+	return len(text) >= 8 && text[0] == 'C' && 'g' <= text[1] && text[1] <= 'v'
+}
+
+// isProtobufDocument reports whether data starts with an ID that is followed by an
+// impression or a seat.
+func isProtobufDocument(data []byte) bool {
+	const idTag, itemTag = 0x0a, 0x12
+	if len(data) < 2 || data[0] != idTag {
+		return false
+	}
+	end := 2 + int(data[1])
+	return end < len(data) && data[end] == itemTag && !bytes.ContainsFunc(data[2:end], func(c rune) bool { return c < ' ' || c > '~' })
+}
+
 // namesPersonalData reports whether text gives a value to a name that the policy
 // covers, as `"ifa":"x"` or `&ifa=x` do, under any escapes or in base64.
 func (r *redactor) namesPersonalData(text []byte, about subject, depth int) bool {
 	buffers := &r.buffers[depth]
 	text = buffers.withoutEscapes(text)
+	path := 0 // where the words start that dots join to this one
 	for i := 0; i < len(text); {
 		start := i
+		if isWordByte(text[i]) && (i < len("a.") || text[i-1] != '.' || !isWordByte(text[i-2])) {
+			path = i
+		}
 		for i < len(text) && isWordByte(text[i]) {
 			i++
 		}
@@ -106,9 +126,15 @@ func (r *redactor) namesPersonalData(text []byte, about subject, depth int) bool
 			if depth == maxTextDepth || r.namesPersonalData(decoded, about, depth+1) {
 				return true
 			}
+			// The last line that was taken may be no base64, but the start of a header.
+			if last := bytes.LastIndexByte(text[start:start+size], '\n'); last >= 0 {
+				size = last
+			}
 			i = max(i, start+size)
+		case mayBeEncodedProtobuf(word) && buffers.isEncodedProtobuf(text[start:]):
+			return true
 		case isAssigned(text[i:]):
-			treat, inner := r.treatmentOf(word, about)
+			treat, inner := r.treatmentOf(text[path:i], about)
 			if bytes.EqualFold(word, []byte("uid")) && text[i] == '=' { // in a URL it is the user's
 				treat, _ = r.treatmentOf(word, about|aboutUser)
 			}
@@ -129,18 +155,22 @@ func isWordByte(c byte) bool { return (c|0x20)-'a' <= 'z'-'a' || c-'0' <= 9 || c
 // isAssigned reports whether the text after a name gives it a value. A macro that
 // waits for one, as in "ip=${IP}", is none.
 func isAssigned(rest []byte) bool {
-	rest = bytes.TrimLeft(rest, `"' `)
+	rest = bytes.TrimLeft(rest, "\"'] \t\r\n")
 	if len(rest) < len(":x") {
 		return false
 	}
 	return rest[0] == ':' || rest[0] == '=' && strings.IndexByte("&$[{%", rest[1]) < 0
 }
 
-// withoutEscapes decodes the escapes of JSON, URLs and HTML as far as names need it.
+// withoutEscapes decodes the escapes of JSON, URLs, HTML and HAProxy as far as names need it.
 func (b *textBuffers) withoutEscapes(text []byte) []byte {
+	const haproxyQuote = "#22"
 	b.plain = b.plain[:0]
 	for len(text) > 0 {
 		c, size := decodeEscape(text)
+		if c == '#' && bytes.HasPrefix(text, []byte(haproxyQuote)) {
+			c, size = '"', len(haproxyQuote)
+		}
 		b.plain, text = append(b.plain, c), text[size:]
 	}
 	return b.plain
@@ -199,10 +229,17 @@ func hexByte(text []byte, i int) (c byte, end int) {
 	return decoded[0], end
 }
 
-// decodeBase64 decodes the start of text in either alphabet, and returns how much
-// it took. It respells that part of text in the standard alphabet.
+// isEncodedProtobuf reports whether text starts with a request or response in base64.
+func (b *textBuffers) isEncodedProtobuf(text []byte) bool {
+	var head [176]byte // enough for an ID of 127 bytes; a copy, since decodeBase64 respells it
+	decoded, _ := b.decodeBase64(head[:copy(head[:], text)])
+	return isProtobufDocument(decoded)
+}
+
+// decodeBase64 decodes the start of text in either alphabet, across line breaks, and
+// returns how much it took. It respells that part of text in the standard alphabet.
 func (b *textBuffers) decodeBase64(text []byte) (decoded []byte, size int) {
-	for ; size < len(text) && (isWordByte(text[size]) || text[size] == '+' || text[size] == '/'); size++ {
+	for ; size < len(text) && (isWordByte(text[size]) || strings.IndexByte("+/\r\n", text[size]) >= 0); size++ {
 		switch text[size] {
 		case '-':
 			text[size] = '+'

@@ -31,21 +31,28 @@ func TestTextThatNamesPersonalDataIsWithheld(t *testing.T) {
 		deep = `{"a":` + quoteJSON(deep) + `}`
 	}
 	for name, text := range map[string]string{
-		"cut short":      request[:len(request)-2],
-		"log line":       "POST /bid " + request,
-		"quoted twice":   quoteJSON(request),
-		"too deep":       deep,
-		"nginx":          strings.ReplaceAll(request, `"`, `\x22`),
-		"Python":         strings.ReplaceAll(request, `"`, `'`),
-		"HTML":           html.EscapeString(request),
-		"in a query":     "https://a.example/?r=" + url.QueryEscape(url.QueryEscape(request)),
-		"base64":         base64.StdEncoding.EncodeToString([]byte(request)),
-		"base64 in URL":  "https://a.example/?r=" + base64.RawURLEncoding.EncodeToString([]byte(request)) + "&v=1",
-		"base64 in path": "https://a.example/" + base64.StdEncoding.EncodeToString([]byte(`{"a":"???","ifa":"SECRET"}`)) + "/pixel-1.gif",
-		"gzip":           "H4sIAAAAAAAA",
-		"parameter":      "https://a.example/?v=1&amp;IFA=SECRET",
-		"uid":            "https://a.example/sync?uid=SECRET",
-		"header":         "Accept: */*\r\nX-Forwarded-For: 192.0.2.77",
+		"cut short":       request[:len(request)-2],
+		"log line":        "POST /bid " + request,
+		"quoted twice":    quoteJSON(request),
+		"too deep":        deep,
+		"nginx":           strings.ReplaceAll(request, `"`, `\x22`),
+		"Python":          strings.ReplaceAll(request, `"`, `'`),
+		"HTML":            html.EscapeString(request),
+		"in a query":      "https://a.example/?r=" + url.QueryEscape(url.QueryEscape(request)),
+		"base64":          base64.StdEncoding.EncodeToString([]byte(request)),
+		"base64 in URL":   "https://a.example/?r=" + base64.RawURLEncoding.EncodeToString([]byte(request)) + "&v=1",
+		"base64 in path":  "https://a.example/" + base64.StdEncoding.EncodeToString([]byte(`{"a":"???","ifa":"SECRET"}`)) + "/pixel-1.gif",
+		"base64 in lines": "eyJpZCI6InIiLCJ1c2VyIjp7\r\nImlkIjoiU0VDUkVUIn19",
+		"after base64":    "eyJhIjoxfQ\nifa: SECRET",
+		"protobuf":        base64.StdEncoding.EncodeToString([]byte("\x0a\x01r\x12\x03\x0a\x011\x32\x08\x0a\x06SECRET")),
+		"HAProxy":         strings.NewReplacer(`"`, "#22", "{", "#7B", "}", "#7D").Replace(request),
+		"line break":      "{\"ifa\"\n:\"SECRET\"",
+		"dotted name":     "v=1&request.user.id=SECRET",
+		"indexed name":    "device[ifa]=SECRET",
+		"gzip":            "H4sIAAAAAAAA",
+		"parameter":       "https://a.example/?v=1&amp;IFA=SECRET",
+		"uid":             "https://a.example/sync?uid=SECRET",
+		"header":          "Accept: */*\r\nX-Forwarded-For: 192.0.2.77",
 	} {
 		req := parseForEdit(t, `{"imp":[{},{"ext":{"a":1,"b.c":[0,`+quoteJSON(text)+`]}}]}`)
 		err := openrtb.RedactRequest(req, openrtb.DefaultRedactPolicy())
@@ -63,6 +70,7 @@ func TestTextThatNamesPersonalDataIsWithheld(t *testing.T) {
 func TestHarmlessTextStays(t *testing.T) {
 	for _, text := range []string{
 		"https://a.example/bid?id=7&ip=${IP}&ifa=[IFA]&zip=%%ZIP%%&lat=&v=1", "{not JSON}", `{"id":"r" }`, "100%", `\`, "a&",
+		"https://user.example/?id=7", "Christmas", "CkQKAggB",
 		`<div id="ad" style="width:1px">`, base64.StdEncoding.EncodeToString([]byte(`{"site":{"id":"s"}}`)),
 	} {
 		want := `{"ext":{"a":` + quoteJSON(text) + `}}`

@@ -53,7 +53,7 @@ type BidRequest struct {
 	// Regs tells which privacy laws apply.
 	Regs *Regs `json:"regs,omitempty" proto:"14" personal:"no"`
 	// Ext holds extensions as JSON text.
-	Ext json.RawMessage `json:"ext,omitempty" proto:"99,google=1018" personal:"ext"`
+	Ext json.RawMessage `json:"ext,omitempty" proto:"99,google=1018" personal:"requestExt"`
 	// Unknown holds the keys that the spec lacks as one JSON object, or is nil.
 	Unknown json.RawMessage `json:"-" rtb:"unknown"`
 	// UnknownProto holds the protobuf fields that the schema lacks, as they came, or is nil.

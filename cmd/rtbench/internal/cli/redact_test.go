@@ -20,6 +20,7 @@ func TestRedactionOfALogThatStartsAnywhere(t *testing.T) {
 	for _, wrap := range []func(string) string{
 		func(d string) string { return d + "\n" },
 		func(d string) string { return pretty(d) + "\n" },
+		func(d string) string { return regexp.MustCompile(`\n\s+`).ReplaceAllString(pretty(d), "\n") + "\n" },
 		shapes["envelope"], shapes["prefix"], shapes["string"], shapes["CSV"],
 	} {
 		for _, record := range []string{wrap(private), wrap(bareUser)} {

@@ -90,6 +90,7 @@ func (f *Files) readLog(name string, src io.Reader, feed Feed) {
 	default:
 		records = frame.NewReader(src, f.Limits)
 	}
+	damaged := layout.damaged
 	for first := true; ; first = false {
 		rec, err := records.Next()
 		if err == io.EOF { //nolint:errorlint // an error that wraps EOF is a failure
@@ -99,10 +100,15 @@ func (f *Files) readLog(name string, src io.Reader, feed Feed) {
 			feed.Add(Record{Record: frame.Record{Line: records.Line()}, Log: log, Err: err})
 			return
 		}
-		anchored := rec.AtMargin && (!first || !layout.damaged) || rec.InArray && !layout.damaged
+		damaged = damaged || rec.Flaw != nil
+		anchored := rec.AtMargin && (!damaged || !first && !isUnindented(rec.Text)) || rec.InArray && !layout.damaged
 		feed.Add(Record{Record: rec, Log: log, Adrift: layout.form == JSON && !anchored})
 	}
 }
+
+// isUnindented reports whether an object has its members at the margin, where the
+// objects inside it then start too.
+func isUnindented(object []byte) bool { return bytes.Contains(object, []byte("\n\"")) }
 
 // flushingReader sees to it that no record waits for later input.
 type flushingReader struct {
