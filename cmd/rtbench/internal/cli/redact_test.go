@@ -41,6 +41,23 @@ func TestRedactionOfALogThatStartsAnywhere(t *testing.T) {
 	runOn(t, cut, "fmt", "--redact").expect(t, exitBadInput, "", "<stdin>:1: ")
 }
 
+func TestRedactionOfProtobufThatStartsAnywhere(t *testing.T) {
+	const endsInUser = `{"id":"r","imp":[{"id":"1"}],"user":{"id":"SECRET"}}`
+	const jsonInside = `{"id":"r","imp":[{"id":"1"}],"user":{"ext":{"id":"SECRET"}},"at":1}`
+	for _, text := range []string{private, endsInUser, jsonInside} {
+		record := runOn(t, text, "fmt", "--format", "protobuf").stdout
+		for start := 1; start < len(record); start++ {
+			if got := runOn(t, record[start:]+record, "fmt", "-c", "--redact"); leaks(got) {
+				t.Errorf("from %.40q: got %v", record[start:], got)
+			}
+		}
+	}
+	noBid := runOn(t, `{"id":"r","nbr":2}`, "fmt", "--format", "protobuf").stdout
+	if got := runOn(t, noBid, "fmt", "-c", "--redact"); got.status != exitOK {
+		t.Errorf("a no-bid: got %v", got)
+	}
+}
+
 func TestRedactionReachesRequestsInOtherThings(t *testing.T) {
 	inResponse := func(member string) string { return strings.TrimSuffix(goodResponse, "}") + "," + member + "}" }
 	for input, status := range map[string]int{

@@ -252,11 +252,20 @@ func (r *Reader) deliverOne(all []unwrap.Document, i int) {
 		}
 		d.Answers = r.request.BidRequest
 	}
-	d.Sure = found.Certainty == unwrap.Sure || found.Certainty == unwrap.Likely && !r.record.Adrift
+	d.Sure = r.isSure(found)
 	if r.config.OnlySure && !d.Sure && d.Err == nil {
 		d.Request, d.Response, d.Err = nil, nil, ErrNotSure
 	}
 	r.offer()
+}
+
+// isSure reports whether the document that was just decoded is a whole one.
+func (r *Reader) isSure(found *unwrap.Document) bool {
+	if r.record.Log.Misaligned {
+		return false
+	}
+	hasReason := r.doc.IsProtobuf() && r.doc.Response != nil && r.doc.Response.NBR != nil
+	return found.Certainty == unwrap.Sure || found.Certainty == unwrap.Likely && (!r.record.Adrift || hasReason)
 }
 
 func (r *Reader) begin(found *unwrap.Document) *Document {

@@ -76,6 +76,9 @@ func (f *Files) readLog(name string, src io.Reader, feed Feed) {
 		feed.Add(Record{Log: log, Err: layout.err})
 		return
 	}
+	log.Misaligned = layout.form == Protobuf && !layout.prefix.isAligned(head)
+	// Protobuf whose start is missing can pass for text, and the JSON of its ext for records.
+	mayBeProtobuf := layout.form != Protobuf && bytes.ContainsFunc(head, isControl)
 	src = io.MultiReader(bytes.NewReader(head[layout.start:]), src)
 	line := 1 + bytes.Count(head[:layout.start], []byte("\n"))
 
@@ -102,7 +105,8 @@ func (f *Files) readLog(name string, src io.Reader, feed Feed) {
 		}
 		damaged = damaged || rec.Flaw != nil
 		anchored := rec.AtMargin && (!damaged || !first && !isUnindented(rec.Text)) || rec.InArray && !layout.damaged
-		feed.Add(Record{Record: rec, Log: log, Adrift: layout.form == JSON && !anchored})
+		adrift := layout.form == JSON && !anchored || layout.form == Protobuf && first || mayBeProtobuf
+		feed.Add(Record{Record: rec, Log: log, Adrift: adrift})
 	}
 }
 

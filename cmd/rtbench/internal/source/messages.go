@@ -72,6 +72,27 @@ func prefixOf(head []byte, atEOF bool) (prefix, bool) {
 	return varint, false
 }
 
+// isAligned reports whether the first lengths in a head cut it into messages. In a
+// log whose start is missing, an inner message can pass for a record, but what
+// follows it seldom does.
+func (p prefix) isAligned(head []byte) bool {
+	const checked = 3
+	for n := 0; n < checked && p != noPrefix && len(head) > 0; n++ {
+		length, size := p.cut(head)
+		if size <= 0 {
+			return n > 0
+		}
+		if head = head[size:]; length > uint64(len(head)) {
+			return len(head) == 0 || head[0] == '\n' // the tag of an ID
+		}
+		if _, certainty := unwrap.ProtobufKind(head[:length]); certainty == 0 {
+			return false
+		}
+		head = head[length:]
+	}
+	return true
+}
+
 // A messageReader cuts length-prefixed protobuf into messages. Their numbers,
 // from 1, stand in for lines.
 type messageReader struct {

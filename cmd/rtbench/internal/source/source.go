@@ -53,6 +53,9 @@ type Log struct {
 	Wrapped bool
 	// OnlyResponses says that the log seems to hold no requests to pair them with.
 	OnlyResponses bool
+	// Misaligned marks protobuf that may not start at a record, so that any of its
+	// records may be a part of one.
+	Misaligned bool
 }
 
 // Form says what the text of a record is.
