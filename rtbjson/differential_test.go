@@ -233,7 +233,9 @@ func agrees[T any](t *testing.T) {
 			v := jsontest.Value[T](t)
 			checkMarshal(t, v)
 			text, _ := json.Marshal(v)
-			docs = append(docs, text, jsontest.Respell(t, text))
+			if docs = append(docs, text); originalEngine { // the later one takes escapes inside a time
+				docs = append(docs, jsontest.Respell(t, text))
+			}
 		}
 		checkUnmarshal(t, maker[T](), docs...)
 		if stream := bytes.Join(docs, []byte("\n")); len(stream) < 8<<10 { // it is read a byte at a time
