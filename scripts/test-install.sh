@@ -11,7 +11,7 @@ check_command() {
 	"$1" --version
 	[[ $("$1" fmt --compact - <<<"$request" 2>/dev/null) == "${request/\"300\"/300}" ]] || fail "$1 does not repair a request"
 	"$1" validate - <<<"$request" >/dev/null 2>&1 || fail "$1 refuses a valid request"
-	! "$1" validate - <<<'{"id":"1"}' >/dev/null 2>&1 || fail "$1 accepts a request without impressions"
+	! "$1" validate - <<<'{"id":"1","imp":[]}' >/dev/null 2>&1 || fail "$1 accepts a request without impressions"
 }
 
 echo "from the archives"
