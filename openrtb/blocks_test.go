@@ -5,8 +5,9 @@ import "testing"
 func TestFloor(t *testing.T) {
 	imp := &requestToValidate(t, inSlot(`"bidfloor":2,"bidfloorcur":"EUR","audio":{"mincpmpersec":0.1},
 		"video":{"durfloors":[{"maxdur":15,"bidfloor":4},{"mindur":10,"maxdur":30,"bidfloor":6},{"mindur":60,"maxdur":0,"bidfloor":8}]},
-		"pmp":{"deals":[{"id":"plain"},{"id":"free","bidfloor":0},{"id":"timed","bidfloorcur":"GBP","durfloors":[{"maxdur":15,"bidfloor":9}]}]}`)).Imp[0]
-	plain, free, timed := &imp.PMP.Deals[0], &imp.PMP.Deals[1], &imp.PMP.Deals[2]
+		"pmp":{"deals":[{"id":"plain"},{"id":"free","bidfloor":0},{"id":"timed","bidfloorcur":"GBP","durfloors":[{"maxdur":15,"bidfloor":9}]},
+		{"id":"both","bidfloor":7,"durfloors":[{"maxdur":15,"bidfloor":9}]}]}`)).Imp[0]
+	plain, free, timed, both := &imp.PMP.Deals[0], &imp.PMP.Deals[1], &imp.PMP.Deals[2], &imp.PMP.Deals[3]
 	for _, c := range []struct {
 		deal    *Deal
 		media   MarkupType
@@ -26,6 +27,8 @@ func TestFloor(t *testing.T) {
 		{timed, MarkupVideo, 30, Floor{2, "EUR"}, true},
 		{timed, MarkupVideo, 0, Floor{0, "GBP"}, false},
 		{timed, MarkupBanner, 0, Floor{2, "EUR"}, true},
+		{both, MarkupVideo, 30, Floor{2, "EUR"}, true},
+		{both, MarkupBanner, 0, Floor{7, "USD"}, true},
 	} {
 		if got, known := imp.Floor(c.deal, c.media, c.seconds); got != c.want || known != c.known {
 			t.Errorf("deal %q, %v, %d s: got %v, %v; want %v, %v", c.deal.GetID(), c.media, c.seconds, got, known, c.want, c.known)

@@ -31,7 +31,7 @@ func (imp *Imp) floor(deal *Deal, media MarkupType, seconds int) (floor Floor, s
 	floor.Currency = own.Currency
 	if ofDeal := dealFloors(deal, media); ofDeal.exist() || deal != nil && deal.BidFloor != nil {
 		timed, floor.Currency = ofDeal, currencyOrDefault(deal.GetBidFloorCur())
-		if deal.BidFloor != nil {
+		if deal.BidFloor != nil && len(ofDeal.ranges) == 0 {
 			fallback, fallbackSource = Floor{*deal.BidFloor, floor.Currency}, secDeal
 		}
 	}
@@ -41,7 +41,7 @@ func (imp *Imp) floor(deal *Deal, media MarkupType, seconds int) (floor Floor, s
 	if floor.CPM, known = timed.at(seconds); known {
 		return floor, timed.section, true
 	}
-	// A length that no range covers has the plain floor (section 3.2.35).
+	// A length that no range covers has the impression's floor (section 3.2.35).
 	return fallback, fallbackSource, true
 }
 

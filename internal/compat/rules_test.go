@@ -21,7 +21,7 @@ mccmnc-form consent-form us-privacy-form gpp-form recommended`
 func TestReleasedRuleIDsExist(t *testing.T) {
 	rules := openrtb.Rules()
 	for id := range strings.FieldsSeq(releasedRuleIDs) {
-		if !slices.ContainsFunc(rules, func(rule openrtb.Rule) bool { return string(rule.ID) == id }) {
+		if !slices.ContainsFunc(rules, func(rule openrtb.Rule) bool { return rule.ID == id }) {
 			t.Errorf("the rule %q is gone", id)
 		}
 	}

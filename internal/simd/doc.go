@@ -1,5 +1,5 @@
 // Package simd holds the vector kernels of the codec, each with a portable twin.
-// [Scan] and [Unescape] are in AVX2 and NEON, and [Escape] in those and AVX-512.
+// [Unescape] is in AVX2 and NEON, and [Scan] and [Escape] in those and AVX-512.
 // [Quote] and [QuoteEach] are AVX2 shortcuts for strings that need no escapes.
 // [ContainerEnd] is AVX2 too, and has its twin in package rawjson.
 //

@@ -113,6 +113,18 @@ type RecordsLogEntry struct {
 	Fields  map[string]any `json:"fields"`
 }
 
+//easyjson:json
+type RecordsExt struct {
+	PlacementID int64            `json:"placementId"`
+	Zone        string           `json:"zone,omitempty"`
+	Floor       float64          `json:"floor,omitempty"`
+	Test        *bool            `json:"test,omitempty"`
+	GPID        string           `json:"gpid,omitempty"`
+	Keywords    []string         `json:"keywords,omitempty"`
+	Video       *RecordsExtVideo `json:"video,omitempty"`
+	Data        json.RawMessage  `json:"data,omitempty"`
+}
+
 type OpenrtbImp struct {
 	ID                string          `json:"id"`
 	Metric            []OpenrtbMetric `json:"metric,omitzero"`
@@ -471,6 +483,11 @@ type RecordsUser struct {
 	Profile   RecordsProfile    `json:"profile"`
 	Settings  map[string]string `json:"settings"`
 	Roles     []string          `json:"roles"`
+}
+
+type RecordsExtVideo struct {
+	Skip     int    `json:"skip"`
+	Language string `json:"language"`
 }
 
 type OpenrtbMetric struct {

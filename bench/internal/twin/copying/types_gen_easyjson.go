@@ -1291,7 +1291,231 @@ func (v RecordsLogEntry) MarshalEasyJSON(w *jwriter.Writer) {
 func (v *RecordsLogEntry) UnmarshalEasyJSON(l *jlexer.Lexer) {
 	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying13(l, v)
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying14(in *jlexer.Lexer, out *OpenrtbBidResponse) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying14(in *jlexer.Lexer, out *RecordsExt) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "placementId":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.PlacementID = int64(in.Int64())
+			}
+		case "zone":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Zone = string(in.String())
+			}
+		case "floor":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Floor = float64(in.Float64())
+			}
+		case "test":
+			if in.IsNull() {
+				in.Skip()
+				out.Test = nil
+			} else {
+				if out.Test == nil {
+					out.Test = new(bool)
+				}
+				if in.IsNull() {
+					in.Skip()
+				} else {
+					*out.Test = bool(in.Bool())
+				}
+			}
+		case "gpid":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.GPID = string(in.String())
+			}
+		case "keywords":
+			if in.IsNull() {
+				in.Skip()
+				out.Keywords = nil
+			} else {
+				in.Delim('[')
+				if out.Keywords == nil {
+					if !in.IsDelim(']') {
+						out.Keywords = make([]string, 0, 4)
+					} else {
+						out.Keywords = []string{}
+					}
+				} else {
+					out.Keywords = (out.Keywords)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v20 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v20 = string(in.String())
+					}
+					out.Keywords = append(out.Keywords, v20)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "video":
+			if in.IsNull() {
+				in.Skip()
+				out.Video = nil
+			} else {
+				if out.Video == nil {
+					out.Video = new(RecordsExtVideo)
+				}
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying15(in, out.Video)
+			}
+		case "data":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				if data := in.Raw(); in.Ok() {
+					in.AddError((out.Data).UnmarshalJSON(data))
+				}
+			}
+		default:
+			in.SkipRecursive()
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying14(out *jwriter.Writer, in RecordsExt) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	{
+		const prefix string = ",\"placementId\":"
+		out.RawString(prefix[1:])
+		out.Int64(int64(in.PlacementID))
+	}
+	if in.Zone != "" {
+		const prefix string = ",\"zone\":"
+		out.RawString(prefix)
+		out.String(string(in.Zone))
+	}
+	if in.Floor != 0 {
+		const prefix string = ",\"floor\":"
+		out.RawString(prefix)
+		out.Float64(float64(in.Floor))
+	}
+	if in.Test != nil {
+		const prefix string = ",\"test\":"
+		out.RawString(prefix)
+		out.Bool(bool(*in.Test))
+	}
+	if in.GPID != "" {
+		const prefix string = ",\"gpid\":"
+		out.RawString(prefix)
+		out.String(string(in.GPID))
+	}
+	if len(in.Keywords) != 0 {
+		const prefix string = ",\"keywords\":"
+		out.RawString(prefix)
+		{
+			out.RawByte('[')
+			for v21, v22 := range in.Keywords {
+				if v21 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v22))
+			}
+			out.RawByte(']')
+		}
+	}
+	if in.Video != nil {
+		const prefix string = ",\"video\":"
+		out.RawString(prefix)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying15(out, *in.Video)
+	}
+	if len(in.Data) != 0 {
+		const prefix string = ",\"data\":"
+		out.RawString(prefix)
+		out.Raw((in.Data).MarshalJSON())
+	}
+	out.RawByte('}')
+}
+
+// MarshalEasyJSON supports easyjson.Marshaler interface
+func (v RecordsExt) MarshalEasyJSON(w *jwriter.Writer) {
+	easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying14(w, v)
+}
+
+// UnmarshalEasyJSON supports easyjson.Unmarshaler interface
+func (v *RecordsExt) UnmarshalEasyJSON(l *jlexer.Lexer) {
+	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying14(l, v)
+}
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying15(in *jlexer.Lexer, out *RecordsExtVideo) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "skip":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Skip = int(in.Int())
+			}
+		case "language":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Language = string(in.String())
+			}
+		default:
+			in.SkipRecursive()
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying15(out *jwriter.Writer, in RecordsExtVideo) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	{
+		const prefix string = ",\"skip\":"
+		out.RawString(prefix[1:])
+		out.Int(int(in.Skip))
+	}
+	{
+		const prefix string = ",\"language\":"
+		out.RawString(prefix)
+		out.String(string(in.Language))
+	}
+	out.RawByte('}')
+}
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying16(in *jlexer.Lexer, out *OpenrtbBidResponse) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1327,9 +1551,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.SeatBid = (out.SeatBid)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v20 OpenrtbSeatBid
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying15(in, &v20)
-					out.SeatBid = append(out.SeatBid, v20)
+					var v23 OpenrtbSeatBid
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying17(in, &v23)
+					out.SeatBid = append(out.SeatBid, v23)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1408,7 +1632,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying14(out *jwriter.Writer, in OpenrtbBidResponse) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying16(out *jwriter.Writer, in OpenrtbBidResponse) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1424,11 +1648,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v21, v22 := range in.SeatBid {
-				if v21 > 0 {
+			for v24, v25 := range in.SeatBid {
+				if v24 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying15(out, v22)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying17(out, v25)
 			}
 			out.RawByte(']')
 		}
@@ -1463,14 +1687,14 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 
 // MarshalEasyJSON supports easyjson.Marshaler interface
 func (v OpenrtbBidResponse) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying14(w, v)
+	easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying16(w, v)
 }
 
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *OpenrtbBidResponse) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying14(l, v)
+	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying16(l, v)
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying15(in *jlexer.Lexer, out *OpenrtbSeatBid) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying17(in *jlexer.Lexer, out *OpenrtbSeatBid) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1500,9 +1724,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.Bid = (out.Bid)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v23 OpenrtbBid
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying16(in, &v23)
-					out.Bid = append(out.Bid, v23)
+					var v26 OpenrtbBid
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying18(in, &v26)
+					out.Bid = append(out.Bid, v26)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1553,7 +1777,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying15(out *jwriter.Writer, in OpenrtbSeatBid) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying17(out *jwriter.Writer, in OpenrtbSeatBid) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1565,11 +1789,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v24, v25 := range in.Bid {
-				if v24 > 0 {
+			for v27, v28 := range in.Bid {
+				if v27 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying16(out, v25)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying18(out, v28)
 			}
 			out.RawByte(']')
 		}
@@ -1606,7 +1830,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying16(in *jlexer.Lexer, out *OpenrtbBid) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying18(in *jlexer.Lexer, out *OpenrtbBid) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1740,13 +1964,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.ADomain = (out.ADomain)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v26 string
+					var v29 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v26 = string(in.String())
+						v29 = string(in.String())
 					}
-					out.ADomain = append(out.ADomain, v26)
+					out.ADomain = append(out.ADomain, v29)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1851,13 +2075,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.Cat = (out.Cat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v27 string
+					var v30 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v27 = string(in.String())
+						v30 = string(in.String())
 					}
-					out.Cat = append(out.Cat, v27)
+					out.Cat = append(out.Cat, v30)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1878,13 +2102,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.Attr = (out.Attr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v28 int
+					var v31 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v28 = int(in.Int())
+						v31 = int(in.Int())
 					}
-					out.Attr = append(out.Attr, v28)
+					out.Attr = append(out.Attr, v31)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1905,13 +2129,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.APIs = (out.APIs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v29 int
+					var v32 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v29 = int(in.Int())
+						v32 = int(in.Int())
 					}
-					out.APIs = append(out.APIs, v29)
+					out.APIs = append(out.APIs, v32)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2130,7 +2354,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying16(out *jwriter.Writer, in OpenrtbBid) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying18(out *jwriter.Writer, in OpenrtbBid) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2186,11 +2410,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v30, v31 := range in.ADomain {
-				if v30 > 0 {
+			for v33, v34 := range in.ADomain {
+				if v33 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v31))
+				out.String(string(v34))
 			}
 			out.RawByte(']')
 		}
@@ -2232,11 +2456,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v32, v33 := range in.Cat {
-				if v32 > 0 {
+			for v35, v36 := range in.Cat {
+				if v35 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v33))
+				out.String(string(v36))
 			}
 			out.RawByte(']')
 		}
@@ -2248,11 +2472,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v34, v35 := range in.Attr {
-				if v34 > 0 {
+			for v37, v38 := range in.Attr {
+				if v37 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v35))
+				out.Int(int(v38))
 			}
 			out.RawByte(']')
 		}
@@ -2264,11 +2488,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v36, v37 := range in.APIs {
-				if v36 > 0 {
+			for v39, v40 := range in.APIs {
+				if v39 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v37))
+				out.Int(int(v40))
 			}
 			out.RawByte(']')
 		}
@@ -2350,7 +2574,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying17(in *jlexer.Lexer, out *OpenrtbBidRequest) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying19(in *jlexer.Lexer, out *OpenrtbBidRequest) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2386,9 +2610,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.Imp = (out.Imp)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v38 OpenrtbImp
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying18(in, &v38)
-					out.Imp = append(out.Imp, v38)
+					var v41 OpenrtbImp
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying20(in, &v41)
+					out.Imp = append(out.Imp, v41)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2401,7 +2625,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 				if out.Site == nil {
 					out.Site = new(OpenrtbSite)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying19(in, out.Site)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying21(in, out.Site)
 			}
 		case "app":
 			if in.IsNull() {
@@ -2411,7 +2635,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 				if out.App == nil {
 					out.App = new(OpenrtbApp)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying20(in, out.App)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying22(in, out.App)
 			}
 		case "dooh":
 			if in.IsNull() {
@@ -2421,7 +2645,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 				if out.DOOH == nil {
 					out.DOOH = new(OpenrtbDOOH)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying21(in, out.DOOH)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying23(in, out.DOOH)
 			}
 		case "device":
 			if in.IsNull() {
@@ -2431,7 +2655,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 				if out.Device == nil {
 					out.Device = new(OpenrtbDevice)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying22(in, out.Device)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying24(in, out.Device)
 			}
 		case "user":
 			if in.IsNull() {
@@ -2441,7 +2665,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 				if out.User == nil {
 					out.User = new(OpenrtbUser)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying23(in, out.User)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying25(in, out.User)
 			}
 		case "test":
 			if in.IsNull() {
@@ -2501,13 +2725,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.WSeat = (out.WSeat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v39 string
+					var v42 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v39 = string(in.String())
+						v42 = string(in.String())
 					}
-					out.WSeat = append(out.WSeat, v39)
+					out.WSeat = append(out.WSeat, v42)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2528,13 +2752,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.BSeat = (out.BSeat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v40 string
+					var v43 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v40 = string(in.String())
+						v43 = string(in.String())
 					}
-					out.BSeat = append(out.BSeat, v40)
+					out.BSeat = append(out.BSeat, v43)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2569,13 +2793,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.Cur = (out.Cur)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v41 string
+					var v44 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v41 = string(in.String())
+						v44 = string(in.String())
 					}
-					out.Cur = append(out.Cur, v41)
+					out.Cur = append(out.Cur, v44)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2596,13 +2820,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.WLang = (out.WLang)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v42 string
+					var v45 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v42 = string(in.String())
+						v45 = string(in.String())
 					}
-					out.WLang = append(out.WLang, v42)
+					out.WLang = append(out.WLang, v45)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2623,13 +2847,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.WLangB = (out.WLangB)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v43 string
+					var v46 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v43 = string(in.String())
+						v46 = string(in.String())
 					}
-					out.WLangB = append(out.WLangB, v43)
+					out.WLangB = append(out.WLangB, v46)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2650,13 +2874,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.ACat = (out.ACat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v44 string
+					var v47 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v44 = string(in.String())
+						v47 = string(in.String())
 					}
-					out.ACat = append(out.ACat, v44)
+					out.ACat = append(out.ACat, v47)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2677,13 +2901,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.BCat = (out.BCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v45 string
+					var v48 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v45 = string(in.String())
+						v48 = string(in.String())
 					}
-					out.BCat = append(out.BCat, v45)
+					out.BCat = append(out.BCat, v48)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2718,13 +2942,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.BAdv = (out.BAdv)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v46 string
+					var v49 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v46 = string(in.String())
+						v49 = string(in.String())
 					}
-					out.BAdv = append(out.BAdv, v46)
+					out.BAdv = append(out.BAdv, v49)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2745,13 +2969,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.BApp = (out.BApp)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v47 string
+					var v50 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v47 = string(in.String())
+						v50 = string(in.String())
 					}
-					out.BApp = append(out.BApp, v47)
+					out.BApp = append(out.BApp, v50)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2764,7 +2988,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 				if out.Source == nil {
 					out.Source = new(OpenrtbSource)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying24(in, out.Source)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying26(in, out.Source)
 			}
 		case "regs":
 			if in.IsNull() {
@@ -2774,7 +2998,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 				if out.Regs == nil {
 					out.Regs = new(OpenrtbRegs)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying25(in, out.Regs)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying27(in, out.Regs)
 			}
 		case "ext":
 			if in.IsNull() {
@@ -2794,7 +3018,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying17(out *jwriter.Writer, in OpenrtbBidRequest) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying19(out *jwriter.Writer, in OpenrtbBidRequest) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2810,11 +3034,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v48, v49 := range in.Imp {
-				if v48 > 0 {
+			for v51, v52 := range in.Imp {
+				if v51 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying18(out, v49)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying20(out, v52)
 			}
 			out.RawByte(']')
 		}
@@ -2822,27 +3046,27 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 	if in.Site != nil {
 		const prefix string = ",\"site\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying19(out, *in.Site)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying21(out, *in.Site)
 	}
 	if in.App != nil {
 		const prefix string = ",\"app\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying20(out, *in.App)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying22(out, *in.App)
 	}
 	if in.DOOH != nil {
 		const prefix string = ",\"dooh\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying21(out, *in.DOOH)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying23(out, *in.DOOH)
 	}
 	if in.Device != nil {
 		const prefix string = ",\"device\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying22(out, *in.Device)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying24(out, *in.Device)
 	}
 	if in.User != nil {
 		const prefix string = ",\"user\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying23(out, *in.User)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying25(out, *in.User)
 	}
 	if in.Test != nil {
 		const prefix string = ",\"test\":"
@@ -2866,11 +3090,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v50, v51 := range in.WSeat {
-				if v50 > 0 {
+			for v53, v54 := range in.WSeat {
+				if v53 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v51))
+				out.String(string(v54))
 			}
 			out.RawByte(']')
 		}
@@ -2882,11 +3106,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v52, v53 := range in.BSeat {
-				if v52 > 0 {
+			for v55, v56 := range in.BSeat {
+				if v55 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v53))
+				out.String(string(v56))
 			}
 			out.RawByte(']')
 		}
@@ -2903,11 +3127,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v54, v55 := range in.Cur {
-				if v54 > 0 {
+			for v57, v58 := range in.Cur {
+				if v57 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v55))
+				out.String(string(v58))
 			}
 			out.RawByte(']')
 		}
@@ -2919,11 +3143,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v56, v57 := range in.WLang {
-				if v56 > 0 {
+			for v59, v60 := range in.WLang {
+				if v59 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v57))
+				out.String(string(v60))
 			}
 			out.RawByte(']')
 		}
@@ -2935,11 +3159,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v58, v59 := range in.WLangB {
-				if v58 > 0 {
+			for v61, v62 := range in.WLangB {
+				if v61 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v59))
+				out.String(string(v62))
 			}
 			out.RawByte(']')
 		}
@@ -2951,11 +3175,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v60, v61 := range in.ACat {
-				if v60 > 0 {
+			for v63, v64 := range in.ACat {
+				if v63 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v61))
+				out.String(string(v64))
 			}
 			out.RawByte(']')
 		}
@@ -2967,11 +3191,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v62, v63 := range in.BCat {
-				if v62 > 0 {
+			for v65, v66 := range in.BCat {
+				if v65 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v63))
+				out.String(string(v66))
 			}
 			out.RawByte(']')
 		}
@@ -2988,11 +3212,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v64, v65 := range in.BAdv {
-				if v64 > 0 {
+			for v67, v68 := range in.BAdv {
+				if v67 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v65))
+				out.String(string(v68))
 			}
 			out.RawByte(']')
 		}
@@ -3004,11 +3228,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v66, v67 := range in.BApp {
-				if v66 > 0 {
+			for v69, v70 := range in.BApp {
+				if v69 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v67))
+				out.String(string(v70))
 			}
 			out.RawByte(']')
 		}
@@ -3016,12 +3240,12 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 	if in.Source != nil {
 		const prefix string = ",\"source\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying24(out, *in.Source)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying26(out, *in.Source)
 	}
 	if in.Regs != nil {
 		const prefix string = ",\"regs\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying25(out, *in.Regs)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying27(out, *in.Regs)
 	}
 	if len(in.Ext) != 0 {
 		const prefix string = ",\"ext\":"
@@ -3033,14 +3257,14 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 
 // MarshalEasyJSON supports easyjson.Marshaler interface
 func (v OpenrtbBidRequest) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying17(w, v)
+	easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying19(w, v)
 }
 
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *OpenrtbBidRequest) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying17(l, v)
+	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying19(l, v)
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying25(in *jlexer.Lexer, out *OpenrtbRegs) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying27(in *jlexer.Lexer, out *OpenrtbRegs) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3126,13 +3350,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 					out.GPPSID = (out.GPPSID)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v68 int
+					var v71 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v68 = int(in.Int())
+						v71 = int(in.Int())
 					}
-					out.GPPSID = append(out.GPPSID, v68)
+					out.GPPSID = append(out.GPPSID, v71)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3155,7 +3379,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying25(out *jwriter.Writer, in OpenrtbRegs) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying27(out *jwriter.Writer, in OpenrtbRegs) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3207,11 +3431,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v69, v70 := range in.GPPSID {
-				if v69 > 0 {
+			for v72, v73 := range in.GPPSID {
+				if v72 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v70))
+				out.Int(int(v73))
 			}
 			out.RawByte(']')
 		}
@@ -3228,7 +3452,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying24(in *jlexer.Lexer, out *OpenrtbSource) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying26(in *jlexer.Lexer, out *OpenrtbSource) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3292,7 +3516,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 				if out.SChain == nil {
 					out.SChain = new(OpenrtbSupplyChain)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying26(in, out.SChain)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying28(in, out.SChain)
 			}
 		case "ext":
 			if in.IsNull() {
@@ -3312,7 +3536,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying24(out *jwriter.Writer, in OpenrtbSource) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying26(out *jwriter.Writer, in OpenrtbSource) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3350,7 +3574,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying26(out, *in.SChain)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying28(out, *in.SChain)
 	}
 	if len(in.Ext) != 0 {
 		const prefix string = ",\"ext\":"
@@ -3364,7 +3588,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying26(in *jlexer.Lexer, out *OpenrtbSupplyChain) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying28(in *jlexer.Lexer, out *OpenrtbSupplyChain) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3408,9 +3632,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 					out.Nodes = (out.Nodes)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v71 OpenrtbSupplyChainNode
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying27(in, &v71)
-					out.Nodes = append(out.Nodes, v71)
+					var v74 OpenrtbSupplyChainNode
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying29(in, &v74)
+					out.Nodes = append(out.Nodes, v74)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3439,7 +3663,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying26(out *jwriter.Writer, in OpenrtbSupplyChain) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying28(out *jwriter.Writer, in OpenrtbSupplyChain) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3461,11 +3685,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v72, v73 := range in.Nodes {
-				if v72 > 0 {
+			for v75, v76 := range in.Nodes {
+				if v75 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying27(out, v73)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying29(out, v76)
 			}
 			out.RawByte(']')
 		}
@@ -3487,7 +3711,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying27(in *jlexer.Lexer, out *OpenrtbSupplyChainNode) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying29(in *jlexer.Lexer, out *OpenrtbSupplyChainNode) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3587,7 +3811,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying27(out *jwriter.Writer, in OpenrtbSupplyChainNode) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying29(out *jwriter.Writer, in OpenrtbSupplyChainNode) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3628,7 +3852,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying23(in *jlexer.Lexer, out *OpenrtbUser) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying25(in *jlexer.Lexer, out *OpenrtbUser) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3728,13 +3952,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 					out.KwArray = (out.KwArray)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v74 string
+					var v77 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v74 = string(in.String())
+						v77 = string(in.String())
 					}
-					out.KwArray = append(out.KwArray, v74)
+					out.KwArray = append(out.KwArray, v77)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3761,7 +3985,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 				if out.Geo == nil {
 					out.Geo = new(OpenrtbGeo)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying28(in, out.Geo)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying30(in, out.Geo)
 			}
 		case "data":
 			if in.IsNull() {
@@ -3779,9 +4003,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 					out.Data = (out.Data)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v75 OpenrtbData
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying29(in, &v75)
-					out.Data = append(out.Data, v75)
+					var v78 OpenrtbData
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying31(in, &v78)
+					out.Data = append(out.Data, v78)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3816,9 +4040,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 					out.EIDs = (out.EIDs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v76 OpenrtbEID
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying30(in, &v76)
-					out.EIDs = append(out.EIDs, v76)
+					var v79 OpenrtbEID
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying32(in, &v79)
+					out.EIDs = append(out.EIDs, v79)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3841,7 +4065,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying23(out *jwriter.Writer, in OpenrtbUser) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying25(out *jwriter.Writer, in OpenrtbUser) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3903,11 +4127,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v77, v78 := range in.KwArray {
-				if v77 > 0 {
+			for v80, v81 := range in.KwArray {
+				if v80 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v78))
+				out.String(string(v81))
 			}
 			out.RawByte(']')
 		}
@@ -3930,7 +4154,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying28(out, *in.Geo)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying30(out, *in.Geo)
 	}
 	if in.Data != nil {
 		const prefix string = ",\"data\":"
@@ -3944,11 +4168,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v79, v80 := range in.Data {
-				if v79 > 0 {
+			for v82, v83 := range in.Data {
+				if v82 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying29(out, v80)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying31(out, v83)
 			}
 			out.RawByte(']')
 		}
@@ -3975,11 +4199,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v81, v82 := range in.EIDs {
-				if v81 > 0 {
+			for v84, v85 := range in.EIDs {
+				if v84 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying30(out, v82)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying32(out, v85)
 			}
 			out.RawByte(']')
 		}
@@ -3996,7 +4220,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying30(in *jlexer.Lexer, out *OpenrtbEID) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying32(in *jlexer.Lexer, out *OpenrtbEID) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -4082,9 +4306,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 					out.UIDs = (out.UIDs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v83 OpenrtbUID
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying31(in, &v83)
-					out.UIDs = append(out.UIDs, v83)
+					var v86 OpenrtbUID
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying33(in, &v86)
+					out.UIDs = append(out.UIDs, v86)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -4107,7 +4331,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying30(out *jwriter.Writer, in OpenrtbEID) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying32(out *jwriter.Writer, in OpenrtbEID) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -4159,11 +4383,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v84, v85 := range in.UIDs {
-				if v84 > 0 {
+			for v87, v88 := range in.UIDs {
+				if v87 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying31(out, v85)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying33(out, v88)
 			}
 			out.RawByte(']')
 		}
@@ -4180,7 +4404,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying31(in *jlexer.Lexer, out *OpenrtbUID) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying33(in *jlexer.Lexer, out *OpenrtbUID) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -4240,7 +4464,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying31(out *jwriter.Writer, in OpenrtbUID) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying33(out *jwriter.Writer, in OpenrtbUID) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -4272,7 +4496,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying29(in *jlexer.Lexer, out *OpenrtbData) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying31(in *jlexer.Lexer, out *OpenrtbData) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -4330,13 +4554,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 					out.CIDs = (out.CIDs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v86 string
+					var v89 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v86 = string(in.String())
+						v89 = string(in.String())
 					}
-					out.CIDs = append(out.CIDs, v86)
+					out.CIDs = append(out.CIDs, v89)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -4357,9 +4581,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 					out.Segment = (out.Segment)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v87 OpenrtbSegment
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying32(in, &v87)
-					out.Segment = append(out.Segment, v87)
+					var v90 OpenrtbSegment
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying34(in, &v90)
+					out.Segment = append(out.Segment, v90)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -4382,7 +4606,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying29(out *jwriter.Writer, in OpenrtbData) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying31(out *jwriter.Writer, in OpenrtbData) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -4414,11 +4638,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v88, v89 := range in.CIDs {
-				if v88 > 0 {
+			for v91, v92 := range in.CIDs {
+				if v91 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v89))
+				out.String(string(v92))
 			}
 			out.RawByte(']')
 		}
@@ -4435,11 +4659,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v90, v91 := range in.Segment {
-				if v90 > 0 {
+			for v93, v94 := range in.Segment {
+				if v93 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying32(out, v91)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying34(out, v94)
 			}
 			out.RawByte(']')
 		}
@@ -4456,7 +4680,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying32(in *jlexer.Lexer, out *OpenrtbSegment) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying34(in *jlexer.Lexer, out *OpenrtbSegment) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -4530,7 +4754,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying32(out *jwriter.Writer, in OpenrtbSegment) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying34(out *jwriter.Writer, in OpenrtbSegment) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -4572,7 +4796,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying28(in *jlexer.Lexer, out *OpenrtbGeo) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying30(in *jlexer.Lexer, out *OpenrtbGeo) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -4786,7 +5010,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying28(out *jwriter.Writer, in OpenrtbGeo) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying30(out *jwriter.Writer, in OpenrtbGeo) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -4928,7 +5152,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying22(in *jlexer.Lexer, out *OpenrtbDevice) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying24(in *jlexer.Lexer, out *OpenrtbDevice) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -4950,7 +5174,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 				if out.Geo == nil {
 					out.Geo = new(OpenrtbGeo)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying28(in, out.Geo)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying30(in, out.Geo)
 			}
 		case "dnt":
 			if in.IsNull() {
@@ -5002,7 +5226,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 				if out.SUA == nil {
 					out.SUA = new(OpenrtbUserAgent)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying33(in, out.SUA)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying35(in, out.SUA)
 			}
 		case "ip":
 			if in.IsNull() {
@@ -5400,7 +5624,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying22(out *jwriter.Writer, in OpenrtbDevice) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying24(out *jwriter.Writer, in OpenrtbDevice) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -5408,7 +5632,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 		const prefix string = ",\"geo\":"
 		first = false
 		out.RawString(prefix[1:])
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying28(out, *in.Geo)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying30(out, *in.Geo)
 	}
 	if in.DNT != nil {
 		const prefix string = ",\"dnt\":"
@@ -5448,7 +5672,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying33(out, *in.SUA)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying35(out, *in.SUA)
 	}
 	if in.IP != nil {
 		const prefix string = ",\"ip\":"
@@ -5732,7 +5956,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying33(in *jlexer.Lexer, out *OpenrtbUserAgent) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying35(in *jlexer.Lexer, out *OpenrtbUserAgent) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -5762,9 +5986,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 					out.Browsers = (out.Browsers)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v92 OpenrtbBrandVersion
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying34(in, &v92)
-					out.Browsers = append(out.Browsers, v92)
+					var v95 OpenrtbBrandVersion
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying36(in, &v95)
+					out.Browsers = append(out.Browsers, v95)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -5777,7 +6001,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 				if out.Platform == nil {
 					out.Platform = new(OpenrtbBrandVersion)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying34(in, out.Platform)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying36(in, out.Platform)
 			}
 		case "mobile":
 			if in.IsNull() {
@@ -5867,7 +6091,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying33(out *jwriter.Writer, in OpenrtbUserAgent) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying35(out *jwriter.Writer, in OpenrtbUserAgent) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -5879,11 +6103,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v93, v94 := range in.Browsers {
-				if v93 > 0 {
+			for v96, v97 := range in.Browsers {
+				if v96 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying34(out, v94)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying36(out, v97)
 			}
 			out.RawByte(']')
 		}
@@ -5896,7 +6120,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying34(out, *in.Platform)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying36(out, *in.Platform)
 	}
 	if in.Mobile != nil {
 		const prefix string = ",\"mobile\":"
@@ -5960,7 +6184,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying34(in *jlexer.Lexer, out *OpenrtbBrandVersion) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying36(in *jlexer.Lexer, out *OpenrtbBrandVersion) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -5996,13 +6220,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 					out.Version = (out.Version)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v95 string
+					var v98 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v95 = string(in.String())
+						v98 = string(in.String())
 					}
-					out.Version = append(out.Version, v95)
+					out.Version = append(out.Version, v98)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6025,7 +6249,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying34(out *jwriter.Writer, in OpenrtbBrandVersion) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying36(out *jwriter.Writer, in OpenrtbBrandVersion) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -6041,11 +6265,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v96, v97 := range in.Version {
-				if v96 > 0 {
+			for v99, v100 := range in.Version {
+				if v99 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v97))
+				out.String(string(v100))
 			}
 			out.RawByte(']')
 		}
@@ -6057,7 +6281,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying21(in *jlexer.Lexer, out *OpenrtbDOOH) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying23(in *jlexer.Lexer, out *OpenrtbDOOH) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -6115,13 +6339,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 					out.VenueType = (out.VenueType)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v98 string
+					var v101 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v98 = string(in.String())
+						v101 = string(in.String())
 					}
-					out.VenueType = append(out.VenueType, v98)
+					out.VenueType = append(out.VenueType, v101)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6148,7 +6372,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 				if out.Publisher == nil {
 					out.Publisher = new(OpenrtbPublisher)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying35(in, out.Publisher)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying37(in, out.Publisher)
 			}
 		case "domain":
 			if in.IsNull() {
@@ -6186,7 +6410,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 				if out.Content == nil {
 					out.Content = new(OpenrtbContent)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying36(in, out.Content)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying38(in, out.Content)
 			}
 		case "ext":
 			if in.IsNull() {
@@ -6206,7 +6430,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying21(out *jwriter.Writer, in OpenrtbDOOH) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying23(out *jwriter.Writer, in OpenrtbDOOH) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -6238,11 +6462,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v99, v100 := range in.VenueType {
-				if v99 > 0 {
+			for v102, v103 := range in.VenueType {
+				if v102 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v100))
+				out.String(string(v103))
 			}
 			out.RawByte(']')
 		}
@@ -6265,7 +6489,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying35(out, *in.Publisher)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying37(out, *in.Publisher)
 	}
 	if in.Domain != nil {
 		const prefix string = ",\"domain\":"
@@ -6295,7 +6519,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying36(out, *in.Content)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying38(out, *in.Content)
 	}
 	if len(in.Ext) != 0 {
 		const prefix string = ",\"ext\":"
@@ -6309,7 +6533,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying36(in *jlexer.Lexer, out *OpenrtbContent) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying38(in *jlexer.Lexer, out *OpenrtbContent) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -6451,13 +6675,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 					out.Genres = (out.Genres)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v101 string
+					var v104 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v101 = string(in.String())
+						v104 = string(in.String())
 					}
-					out.Genres = append(out.Genres, v101)
+					out.Genres = append(out.Genres, v104)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6498,7 +6722,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 				if out.Producer == nil {
 					out.Producer = new(OpenrtbProducer)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying37(in, out.Producer)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying39(in, out.Producer)
 			}
 		case "url":
 			if in.IsNull() {
@@ -6544,13 +6768,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 					out.Cat = (out.Cat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v102 string
+					var v105 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v102 = string(in.String())
+						v105 = string(in.String())
 					}
-					out.Cat = append(out.Cat, v102)
+					out.Cat = append(out.Cat, v105)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6655,13 +6879,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 					out.KwArray = (out.KwArray)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v103 string
+					var v106 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v103 = string(in.String())
+						v106 = string(in.String())
 					}
-					out.KwArray = append(out.KwArray, v103)
+					out.KwArray = append(out.KwArray, v106)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6766,9 +6990,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 					out.Data = (out.Data)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v104 OpenrtbData
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying29(in, &v104)
-					out.Data = append(out.Data, v104)
+					var v107 OpenrtbData
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying31(in, &v107)
+					out.Data = append(out.Data, v107)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6781,7 +7005,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 				if out.Network == nil {
 					out.Network = new(OpenrtbNetwork)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying38(in, out.Network)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying40(in, out.Network)
 			}
 		case "channel":
 			if in.IsNull() {
@@ -6791,7 +7015,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 				if out.Channel == nil {
 					out.Channel = new(OpenrtbChannel)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying39(in, out.Channel)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying41(in, out.Channel)
 			}
 		case "realtime":
 			if in.IsNull() {
@@ -6839,7 +7063,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying36(out *jwriter.Writer, in OpenrtbContent) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying38(out *jwriter.Writer, in OpenrtbContent) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -6931,11 +7155,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v105, v106 := range in.Genres {
-				if v105 > 0 {
+			for v108, v109 := range in.Genres {
+				if v108 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v106))
+				out.String(string(v109))
 			}
 			out.RawByte(']')
 		}
@@ -6968,7 +7192,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying37(out, *in.Producer)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying39(out, *in.Producer)
 	}
 	if in.URL != nil {
 		const prefix string = ",\"url\":"
@@ -7002,11 +7226,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v107, v108 := range in.Cat {
-				if v107 > 0 {
+			for v110, v111 := range in.Cat {
+				if v110 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v108))
+				out.String(string(v111))
 			}
 			out.RawByte(']')
 		}
@@ -7083,11 +7307,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v109, v110 := range in.KwArray {
-				if v109 > 0 {
+			for v112, v113 := range in.KwArray {
+				if v112 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v110))
+				out.String(string(v113))
 			}
 			out.RawByte(']')
 		}
@@ -7164,11 +7388,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v111, v112 := range in.Data {
-				if v111 > 0 {
+			for v114, v115 := range in.Data {
+				if v114 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying29(out, v112)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying31(out, v115)
 			}
 			out.RawByte(']')
 		}
@@ -7181,7 +7405,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying38(out, *in.Network)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying40(out, *in.Network)
 	}
 	if in.Channel != nil {
 		const prefix string = ",\"channel\":"
@@ -7191,7 +7415,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying39(out, *in.Channel)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying41(out, *in.Channel)
 	}
 	if in.RealTime != nil {
 		const prefix string = ",\"realtime\":"
@@ -7225,7 +7449,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying39(in *jlexer.Lexer, out *OpenrtbChannel) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying41(in *jlexer.Lexer, out *OpenrtbChannel) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -7299,7 +7523,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying39(out *jwriter.Writer, in OpenrtbChannel) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying41(out *jwriter.Writer, in OpenrtbChannel) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -7341,7 +7565,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying38(in *jlexer.Lexer, out *OpenrtbNetwork) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying40(in *jlexer.Lexer, out *OpenrtbNetwork) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -7415,7 +7639,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying38(out *jwriter.Writer, in OpenrtbNetwork) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying40(out *jwriter.Writer, in OpenrtbNetwork) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -7457,195 +7681,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying37(in *jlexer.Lexer, out *OpenrtbProducer) {
-	isTopLevel := in.IsStart()
-	if in.IsNull() {
-		if isTopLevel {
-			in.Consumed()
-		}
-		in.Skip()
-		return
-	}
-	in.Delim('{')
-	for !in.IsDelim('}') {
-		key := in.UnsafeFieldName(false)
-		in.WantColon()
-		switch key {
-		case "id":
-			if in.IsNull() {
-				in.Skip()
-				out.ID = nil
-			} else {
-				if out.ID == nil {
-					out.ID = new(string)
-				}
-				if in.IsNull() {
-					in.Skip()
-				} else {
-					*out.ID = string(in.String())
-				}
-			}
-		case "name":
-			if in.IsNull() {
-				in.Skip()
-				out.Name = nil
-			} else {
-				if out.Name == nil {
-					out.Name = new(string)
-				}
-				if in.IsNull() {
-					in.Skip()
-				} else {
-					*out.Name = string(in.String())
-				}
-			}
-		case "cattax":
-			if in.IsNull() {
-				in.Skip()
-				out.CatTax = nil
-			} else {
-				if out.CatTax == nil {
-					out.CatTax = new(int)
-				}
-				if in.IsNull() {
-					in.Skip()
-				} else {
-					*out.CatTax = int(in.Int())
-				}
-			}
-		case "cat":
-			if in.IsNull() {
-				in.Skip()
-				out.Cat = nil
-			} else {
-				in.Delim('[')
-				if out.Cat == nil {
-					if !in.IsDelim(']') {
-						out.Cat = make([]string, 0, 4)
-					} else {
-						out.Cat = []string{}
-					}
-				} else {
-					out.Cat = (out.Cat)[:0]
-				}
-				for !in.IsDelim(']') {
-					var v113 string
-					if in.IsNull() {
-						in.Skip()
-					} else {
-						v113 = string(in.String())
-					}
-					out.Cat = append(out.Cat, v113)
-					in.WantComma()
-				}
-				in.Delim(']')
-			}
-		case "domain":
-			if in.IsNull() {
-				in.Skip()
-				out.Domain = nil
-			} else {
-				if out.Domain == nil {
-					out.Domain = new(string)
-				}
-				if in.IsNull() {
-					in.Skip()
-				} else {
-					*out.Domain = string(in.String())
-				}
-			}
-		case "ext":
-			if in.IsNull() {
-				in.Skip()
-			} else {
-				if data := in.Raw(); in.Ok() {
-					in.AddError((out.Ext).UnmarshalJSON(data))
-				}
-			}
-		default:
-			in.SkipRecursive()
-		}
-		in.WantComma()
-	}
-	in.Delim('}')
-	if isTopLevel {
-		in.Consumed()
-	}
-}
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying37(out *jwriter.Writer, in OpenrtbProducer) {
-	out.RawByte('{')
-	first := true
-	_ = first
-	if in.ID != nil {
-		const prefix string = ",\"id\":"
-		first = false
-		out.RawString(prefix[1:])
-		out.String(string(*in.ID))
-	}
-	if in.Name != nil {
-		const prefix string = ",\"name\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		out.String(string(*in.Name))
-	}
-	if in.CatTax != nil {
-		const prefix string = ",\"cattax\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		out.Int(int(*in.CatTax))
-	}
-	if in.Cat != nil {
-		const prefix string = ",\"cat\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		if in.Cat == nil && (out.Flags&jwriter.NilSliceAsEmpty) == 0 {
-			out.RawString("null")
-		} else {
-			out.RawByte('[')
-			for v114, v115 := range in.Cat {
-				if v114 > 0 {
-					out.RawByte(',')
-				}
-				out.String(string(v115))
-			}
-			out.RawByte(']')
-		}
-	}
-	if in.Domain != nil {
-		const prefix string = ",\"domain\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		out.String(string(*in.Domain))
-	}
-	if len(in.Ext) != 0 {
-		const prefix string = ",\"ext\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		out.Raw((in.Ext).MarshalJSON())
-	}
-	out.RawByte('}')
-}
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying35(in *jlexer.Lexer, out *OpenrtbPublisher) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying39(in *jlexer.Lexer, out *OpenrtbProducer) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -7760,7 +7796,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying35(out *jwriter.Writer, in OpenrtbPublisher) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying39(out *jwriter.Writer, in OpenrtbProducer) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -7833,7 +7869,195 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying3
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying20(in *jlexer.Lexer, out *OpenrtbApp) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying37(in *jlexer.Lexer, out *OpenrtbPublisher) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "id":
+			if in.IsNull() {
+				in.Skip()
+				out.ID = nil
+			} else {
+				if out.ID == nil {
+					out.ID = new(string)
+				}
+				if in.IsNull() {
+					in.Skip()
+				} else {
+					*out.ID = string(in.String())
+				}
+			}
+		case "name":
+			if in.IsNull() {
+				in.Skip()
+				out.Name = nil
+			} else {
+				if out.Name == nil {
+					out.Name = new(string)
+				}
+				if in.IsNull() {
+					in.Skip()
+				} else {
+					*out.Name = string(in.String())
+				}
+			}
+		case "cattax":
+			if in.IsNull() {
+				in.Skip()
+				out.CatTax = nil
+			} else {
+				if out.CatTax == nil {
+					out.CatTax = new(int)
+				}
+				if in.IsNull() {
+					in.Skip()
+				} else {
+					*out.CatTax = int(in.Int())
+				}
+			}
+		case "cat":
+			if in.IsNull() {
+				in.Skip()
+				out.Cat = nil
+			} else {
+				in.Delim('[')
+				if out.Cat == nil {
+					if !in.IsDelim(']') {
+						out.Cat = make([]string, 0, 4)
+					} else {
+						out.Cat = []string{}
+					}
+				} else {
+					out.Cat = (out.Cat)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v119 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v119 = string(in.String())
+					}
+					out.Cat = append(out.Cat, v119)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "domain":
+			if in.IsNull() {
+				in.Skip()
+				out.Domain = nil
+			} else {
+				if out.Domain == nil {
+					out.Domain = new(string)
+				}
+				if in.IsNull() {
+					in.Skip()
+				} else {
+					*out.Domain = string(in.String())
+				}
+			}
+		case "ext":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				if data := in.Raw(); in.Ok() {
+					in.AddError((out.Ext).UnmarshalJSON(data))
+				}
+			}
+		default:
+			in.SkipRecursive()
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying37(out *jwriter.Writer, in OpenrtbPublisher) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if in.ID != nil {
+		const prefix string = ",\"id\":"
+		first = false
+		out.RawString(prefix[1:])
+		out.String(string(*in.ID))
+	}
+	if in.Name != nil {
+		const prefix string = ",\"name\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(*in.Name))
+	}
+	if in.CatTax != nil {
+		const prefix string = ",\"cattax\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Int(int(*in.CatTax))
+	}
+	if in.Cat != nil {
+		const prefix string = ",\"cat\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		if in.Cat == nil && (out.Flags&jwriter.NilSliceAsEmpty) == 0 {
+			out.RawString("null")
+		} else {
+			out.RawByte('[')
+			for v120, v121 := range in.Cat {
+				if v120 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v121))
+			}
+			out.RawByte(']')
+		}
+	}
+	if in.Domain != nil {
+		const prefix string = ",\"domain\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(*in.Domain))
+	}
+	if len(in.Ext) != 0 {
+		const prefix string = ",\"ext\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Raw((in.Ext).MarshalJSON())
+	}
+	out.RawByte('}')
+}
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying22(in *jlexer.Lexer, out *OpenrtbApp) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -7947,13 +8171,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 					out.Cat = (out.Cat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v119 string
+					var v122 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v119 = string(in.String())
+						v122 = string(in.String())
 					}
-					out.Cat = append(out.Cat, v119)
+					out.Cat = append(out.Cat, v122)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -7974,13 +8198,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 					out.SectionCat = (out.SectionCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v120 string
+					var v123 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v120 = string(in.String())
+						v123 = string(in.String())
 					}
-					out.SectionCat = append(out.SectionCat, v120)
+					out.SectionCat = append(out.SectionCat, v123)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8001,13 +8225,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 					out.PageCat = (out.PageCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v121 string
+					var v124 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v121 = string(in.String())
+						v124 = string(in.String())
 					}
-					out.PageCat = append(out.PageCat, v121)
+					out.PageCat = append(out.PageCat, v124)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8062,7 +8286,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 				if out.Publisher == nil {
 					out.Publisher = new(OpenrtbPublisher)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying35(in, out.Publisher)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying37(in, out.Publisher)
 			}
 		case "content":
 			if in.IsNull() {
@@ -8072,7 +8296,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 				if out.Content == nil {
 					out.Content = new(OpenrtbContent)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying36(in, out.Content)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying38(in, out.Content)
 			}
 		case "keywords":
 			if in.IsNull() {
@@ -8104,13 +8328,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 					out.KwArray = (out.KwArray)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v122 string
+					var v125 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v122 = string(in.String())
+						v125 = string(in.String())
 					}
-					out.KwArray = append(out.KwArray, v122)
+					out.KwArray = append(out.KwArray, v125)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8147,7 +8371,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying20(out *jwriter.Writer, in OpenrtbApp) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying22(out *jwriter.Writer, in OpenrtbApp) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -8219,11 +8443,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v123, v124 := range in.Cat {
-				if v123 > 0 {
+			for v126, v127 := range in.Cat {
+				if v126 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v124))
+				out.String(string(v127))
 			}
 			out.RawByte(']')
 		}
@@ -8240,11 +8464,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v125, v126 := range in.SectionCat {
-				if v125 > 0 {
+			for v128, v129 := range in.SectionCat {
+				if v128 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v126))
+				out.String(string(v129))
 			}
 			out.RawByte(']')
 		}
@@ -8261,11 +8485,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v127, v128 := range in.PageCat {
-				if v127 > 0 {
+			for v130, v131 := range in.PageCat {
+				if v130 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v128))
+				out.String(string(v131))
 			}
 			out.RawByte(']')
 		}
@@ -8308,7 +8532,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying35(out, *in.Publisher)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying37(out, *in.Publisher)
 	}
 	if in.Content != nil {
 		const prefix string = ",\"content\":"
@@ -8318,7 +8542,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying36(out, *in.Content)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying38(out, *in.Content)
 	}
 	if in.Keywords != nil {
 		const prefix string = ",\"keywords\":"
@@ -8342,11 +8566,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v129, v130 := range in.KwArray {
-				if v129 > 0 {
+			for v132, v133 := range in.KwArray {
+				if v132 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v130))
+				out.String(string(v133))
 			}
 			out.RawByte(']')
 		}
@@ -8373,7 +8597,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying2
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying19(in *jlexer.Lexer, out *OpenrtbSite) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying21(in *jlexer.Lexer, out *OpenrtbSite) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -8459,13 +8683,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.Cat = (out.Cat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v131 string
+					var v134 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v131 = string(in.String())
+						v134 = string(in.String())
 					}
-					out.Cat = append(out.Cat, v131)
+					out.Cat = append(out.Cat, v134)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8486,13 +8710,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.SectionCat = (out.SectionCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v132 string
+					var v135 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v132 = string(in.String())
+						v135 = string(in.String())
 					}
-					out.SectionCat = append(out.SectionCat, v132)
+					out.SectionCat = append(out.SectionCat, v135)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8513,13 +8737,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.PageCat = (out.PageCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v133 string
+					var v136 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v133 = string(in.String())
+						v136 = string(in.String())
 					}
-					out.PageCat = append(out.PageCat, v133)
+					out.PageCat = append(out.PageCat, v136)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8602,7 +8826,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 				if out.Publisher == nil {
 					out.Publisher = new(OpenrtbPublisher)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying35(in, out.Publisher)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying37(in, out.Publisher)
 			}
 		case "content":
 			if in.IsNull() {
@@ -8612,7 +8836,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 				if out.Content == nil {
 					out.Content = new(OpenrtbContent)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying36(in, out.Content)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying38(in, out.Content)
 			}
 		case "keywords":
 			if in.IsNull() {
@@ -8644,13 +8868,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.KwArray = (out.KwArray)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v134 string
+					var v137 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v134 = string(in.String())
+						v137 = string(in.String())
 					}
-					out.KwArray = append(out.KwArray, v134)
+					out.KwArray = append(out.KwArray, v137)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8687,7 +8911,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying19(out *jwriter.Writer, in OpenrtbSite) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying21(out *jwriter.Writer, in OpenrtbSite) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -8739,11 +8963,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v135, v136 := range in.Cat {
-				if v135 > 0 {
+			for v138, v139 := range in.Cat {
+				if v138 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v136))
+				out.String(string(v139))
 			}
 			out.RawByte(']')
 		}
@@ -8760,11 +8984,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v137, v138 := range in.SectionCat {
-				if v137 > 0 {
+			for v140, v141 := range in.SectionCat {
+				if v140 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v138))
+				out.String(string(v141))
 			}
 			out.RawByte(']')
 		}
@@ -8781,11 +9005,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v139, v140 := range in.PageCat {
-				if v139 > 0 {
+			for v142, v143 := range in.PageCat {
+				if v142 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v140))
+				out.String(string(v143))
 			}
 			out.RawByte(']')
 		}
@@ -8848,7 +9072,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying35(out, *in.Publisher)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying37(out, *in.Publisher)
 	}
 	if in.Content != nil {
 		const prefix string = ",\"content\":"
@@ -8858,7 +9082,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying36(out, *in.Content)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying38(out, *in.Content)
 	}
 	if in.Keywords != nil {
 		const prefix string = ",\"keywords\":"
@@ -8882,11 +9106,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v141, v142 := range in.KwArray {
-				if v141 > 0 {
+			for v144, v145 := range in.KwArray {
+				if v144 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v142))
+				out.String(string(v145))
 			}
 			out.RawByte(']')
 		}
@@ -8913,7 +9137,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying18(in *jlexer.Lexer, out *OpenrtbImp) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying20(in *jlexer.Lexer, out *OpenrtbImp) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -8949,9 +9173,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.Metric = (out.Metric)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v143 OpenrtbMetric
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying40(in, &v143)
-					out.Metric = append(out.Metric, v143)
+					var v146 OpenrtbMetric
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying42(in, &v146)
+					out.Metric = append(out.Metric, v146)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8964,7 +9188,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 				if out.Banner == nil {
 					out.Banner = new(OpenrtbBanner)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying41(in, out.Banner)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying43(in, out.Banner)
 			}
 		case "video":
 			if in.IsNull() {
@@ -8974,7 +9198,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 				if out.Video == nil {
 					out.Video = new(OpenrtbVideo)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying42(in, out.Video)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying44(in, out.Video)
 			}
 		case "audio":
 			if in.IsNull() {
@@ -8984,7 +9208,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 				if out.Audio == nil {
 					out.Audio = new(OpenrtbAudio)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying43(in, out.Audio)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying45(in, out.Audio)
 			}
 		case "native":
 			if in.IsNull() {
@@ -8994,7 +9218,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 				if out.Native == nil {
 					out.Native = new(OpenrtbNative)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying44(in, out.Native)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying46(in, out.Native)
 			}
 		case "pmp":
 			if in.IsNull() {
@@ -9004,7 +9228,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 				if out.PMP == nil {
 					out.PMP = new(OpenrtbPMP)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying45(in, out.PMP)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying47(in, out.PMP)
 			}
 		case "displaymanager":
 			if in.IsNull() {
@@ -9134,13 +9358,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 					out.IframeBuster = (out.IframeBuster)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v144 string
+					var v147 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v144 = string(in.String())
+						v147 = string(in.String())
 					}
-					out.IframeBuster = append(out.IframeBuster, v144)
+					out.IframeBuster = append(out.IframeBuster, v147)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -9195,7 +9419,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 				if out.Qty == nil {
 					out.Qty = new(OpenrtbQty)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying46(in, out.Qty)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying48(in, out.Qty)
 			}
 		case "dt":
 			if in.IsNull() {
@@ -9219,7 +9443,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 				if out.Refresh == nil {
 					out.Refresh = new(OpenrtbRefresh)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying47(in, out.Refresh)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying49(in, out.Refresh)
 			}
 		case "ext":
 			if in.IsNull() {
@@ -9239,7 +9463,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying18(out *jwriter.Writer, in OpenrtbImp) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying20(out *jwriter.Writer, in OpenrtbImp) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9255,11 +9479,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v145, v146 := range in.Metric {
-				if v145 > 0 {
+			for v148, v149 := range in.Metric {
+				if v148 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying40(out, v146)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying42(out, v149)
 			}
 			out.RawByte(']')
 		}
@@ -9267,27 +9491,27 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 	if in.Banner != nil {
 		const prefix string = ",\"banner\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying41(out, *in.Banner)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying43(out, *in.Banner)
 	}
 	if in.Video != nil {
 		const prefix string = ",\"video\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying42(out, *in.Video)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying44(out, *in.Video)
 	}
 	if in.Audio != nil {
 		const prefix string = ",\"audio\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying43(out, *in.Audio)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying45(out, *in.Audio)
 	}
 	if in.Native != nil {
 		const prefix string = ",\"native\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying44(out, *in.Native)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying46(out, *in.Native)
 	}
 	if in.PMP != nil {
 		const prefix string = ",\"pmp\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying45(out, *in.PMP)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying47(out, *in.PMP)
 	}
 	if in.DisplayManager != nil {
 		const prefix string = ",\"displaymanager\":"
@@ -9336,11 +9560,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v147, v148 := range in.IframeBuster {
-				if v147 > 0 {
+			for v150, v151 := range in.IframeBuster {
+				if v150 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v148))
+				out.String(string(v151))
 			}
 			out.RawByte(']')
 		}
@@ -9363,7 +9587,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 	if in.Qty != nil {
 		const prefix string = ",\"qty\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying46(out, *in.Qty)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying48(out, *in.Qty)
 	}
 	if in.DT != nil {
 		const prefix string = ",\"dt\":"
@@ -9373,7 +9597,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 	if in.Refresh != nil {
 		const prefix string = ",\"refresh\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying47(out, *in.Refresh)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying49(out, *in.Refresh)
 	}
 	if len(in.Ext) != 0 {
 		const prefix string = ",\"ext\":"
@@ -9382,7 +9606,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying1
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying47(in *jlexer.Lexer, out *OpenrtbRefresh) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying49(in *jlexer.Lexer, out *OpenrtbRefresh) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9412,9 +9636,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.RefSettings = (out.RefSettings)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v149 OpenrtbRefSettings
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying48(in, &v149)
-					out.RefSettings = append(out.RefSettings, v149)
+					var v152 OpenrtbRefSettings
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying50(in, &v152)
+					out.RefSettings = append(out.RefSettings, v152)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -9451,7 +9675,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying47(out *jwriter.Writer, in OpenrtbRefresh) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying49(out *jwriter.Writer, in OpenrtbRefresh) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9463,11 +9687,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v150, v151 := range in.RefSettings {
-				if v150 > 0 {
+			for v153, v154 := range in.RefSettings {
+				if v153 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying48(out, v151)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying50(out, v154)
 			}
 			out.RawByte(']')
 		}
@@ -9494,7 +9718,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying48(in *jlexer.Lexer, out *OpenrtbRefSettings) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying50(in *jlexer.Lexer, out *OpenrtbRefSettings) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9554,7 +9778,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying48(out *jwriter.Writer, in OpenrtbRefSettings) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying50(out *jwriter.Writer, in OpenrtbRefSettings) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9586,7 +9810,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying46(in *jlexer.Lexer, out *OpenrtbQty) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying48(in *jlexer.Lexer, out *OpenrtbQty) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9660,7 +9884,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying46(out *jwriter.Writer, in OpenrtbQty) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying48(out *jwriter.Writer, in OpenrtbQty) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9702,7 +9926,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying45(in *jlexer.Lexer, out *OpenrtbPMP) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying47(in *jlexer.Lexer, out *OpenrtbPMP) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9746,9 +9970,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.Deals = (out.Deals)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v152 OpenrtbDeal
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying49(in, &v152)
-					out.Deals = append(out.Deals, v152)
+					var v155 OpenrtbDeal
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying51(in, &v155)
+					out.Deals = append(out.Deals, v155)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -9771,7 +9995,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying45(out *jwriter.Writer, in OpenrtbPMP) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying47(out *jwriter.Writer, in OpenrtbPMP) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9793,11 +10017,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v153, v154 := range in.Deals {
-				if v153 > 0 {
+			for v156, v157 := range in.Deals {
+				if v156 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying49(out, v154)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying51(out, v157)
 			}
 			out.RawByte(']')
 		}
@@ -9814,7 +10038,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying49(in *jlexer.Lexer, out *OpenrtbDeal) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying51(in *jlexer.Lexer, out *OpenrtbDeal) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9892,13 +10116,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.WSeat = (out.WSeat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v155 string
+					var v158 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v155 = string(in.String())
+						v158 = string(in.String())
 					}
-					out.WSeat = append(out.WSeat, v155)
+					out.WSeat = append(out.WSeat, v158)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -9919,13 +10143,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.WADomain = (out.WADomain)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v156 string
+					var v159 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v156 = string(in.String())
+						v159 = string(in.String())
 					}
-					out.WADomain = append(out.WADomain, v156)
+					out.WADomain = append(out.WADomain, v159)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -9974,9 +10198,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.DurFloors = (out.DurFloors)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v157 OpenrtbDurFloors
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying50(in, &v157)
-					out.DurFloors = append(out.DurFloors, v157)
+					var v160 OpenrtbDurFloors
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying52(in, &v160)
+					out.DurFloors = append(out.DurFloors, v160)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -9999,7 +10223,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying49(out *jwriter.Writer, in OpenrtbDeal) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying51(out *jwriter.Writer, in OpenrtbDeal) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -10030,11 +10254,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v158, v159 := range in.WSeat {
-				if v158 > 0 {
+			for v161, v162 := range in.WSeat {
+				if v161 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v159))
+				out.String(string(v162))
 			}
 			out.RawByte(']')
 		}
@@ -10046,11 +10270,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v160, v161 := range in.WADomain {
-				if v160 > 0 {
+			for v163, v164 := range in.WADomain {
+				if v163 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v161))
+				out.String(string(v164))
 			}
 			out.RawByte(']')
 		}
@@ -10072,11 +10296,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v162, v163 := range in.DurFloors {
-				if v162 > 0 {
+			for v165, v166 := range in.DurFloors {
+				if v165 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying50(out, v163)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying52(out, v166)
 			}
 			out.RawByte(']')
 		}
@@ -10088,7 +10312,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying50(in *jlexer.Lexer, out *OpenrtbDurFloors) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying52(in *jlexer.Lexer, out *OpenrtbDurFloors) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -10162,7 +10386,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying50(out *jwriter.Writer, in OpenrtbDurFloors) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying52(out *jwriter.Writer, in OpenrtbDurFloors) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -10204,7 +10428,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying44(in *jlexer.Lexer, out *OpenrtbNative) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying46(in *jlexer.Lexer, out *OpenrtbNative) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -10262,13 +10486,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.API = (out.API)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v164 int
+					var v167 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v164 = int(in.Int())
+						v167 = int(in.Int())
 					}
-					out.API = append(out.API, v164)
+					out.API = append(out.API, v167)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10289,13 +10513,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.BAttr = (out.BAttr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v165 int
+					var v168 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v165 = int(in.Int())
+						v168 = int(in.Int())
 					}
-					out.BAttr = append(out.BAttr, v165)
+					out.BAttr = append(out.BAttr, v168)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10318,7 +10542,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying44(out *jwriter.Writer, in OpenrtbNative) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying46(out *jwriter.Writer, in OpenrtbNative) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -10344,11 +10568,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v166, v167 := range in.API {
-				if v166 > 0 {
+			for v169, v170 := range in.API {
+				if v169 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v167))
+				out.Int(int(v170))
 			}
 			out.RawByte(']')
 		}
@@ -10360,11 +10584,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v168, v169 := range in.BAttr {
-				if v168 > 0 {
+			for v171, v172 := range in.BAttr {
+				if v171 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v169))
+				out.Int(int(v172))
 			}
 			out.RawByte(']')
 		}
@@ -10376,7 +10600,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying43(in *jlexer.Lexer, out *OpenrtbAudio) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying45(in *jlexer.Lexer, out *OpenrtbAudio) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -10406,13 +10630,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.MIMEs = (out.MIMEs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v170 string
+					var v173 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v170 = string(in.String())
+						v173 = string(in.String())
 					}
-					out.MIMEs = append(out.MIMEs, v170)
+					out.MIMEs = append(out.MIMEs, v173)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10475,13 +10699,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.Protocols = (out.Protocols)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v171 int
+					var v174 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v171 = int(in.Int())
+						v174 = int(in.Int())
 					}
-					out.Protocols = append(out.Protocols, v171)
+					out.Protocols = append(out.Protocols, v174)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10516,13 +10740,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.RqdDurs = (out.RqdDurs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v172 int
+					var v175 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v172 = int(in.Int())
+						v175 = int(in.Int())
 					}
-					out.RqdDurs = append(out.RqdDurs, v172)
+					out.RqdDurs = append(out.RqdDurs, v175)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10613,13 +10837,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.BAttr = (out.BAttr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v173 int
+					var v176 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v173 = int(in.Int())
+						v176 = int(in.Int())
 					}
-					out.BAttr = append(out.BAttr, v173)
+					out.BAttr = append(out.BAttr, v176)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10682,13 +10906,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.Delivery = (out.Delivery)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v174 int
+					var v177 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v174 = int(in.Int())
+						v177 = int(in.Int())
 					}
-					out.Delivery = append(out.Delivery, v174)
+					out.Delivery = append(out.Delivery, v177)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10709,9 +10933,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.CompanionAd = (out.CompanionAd)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v175 OpenrtbBanner
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying41(in, &v175)
-					out.CompanionAd = append(out.CompanionAd, v175)
+					var v178 OpenrtbBanner
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying43(in, &v178)
+					out.CompanionAd = append(out.CompanionAd, v178)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10732,13 +10956,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.API = (out.API)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v176 int
+					var v179 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v176 = int(in.Int())
+						v179 = int(in.Int())
 					}
-					out.API = append(out.API, v176)
+					out.API = append(out.API, v179)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10759,13 +10983,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.CompanionType = (out.CompanionType)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v177 int
+					var v180 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v177 = int(in.Int())
+						v180 = int(in.Int())
 					}
-					out.CompanionType = append(out.CompanionType, v177)
+					out.CompanionType = append(out.CompanionType, v180)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10842,9 +11066,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.DurFloors = (out.DurFloors)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v178 OpenrtbDurFloors
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying50(in, &v178)
-					out.DurFloors = append(out.DurFloors, v178)
+					var v181 OpenrtbDurFloors
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying52(in, &v181)
+					out.DurFloors = append(out.DurFloors, v181)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10867,7 +11091,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying43(out *jwriter.Writer, in OpenrtbAudio) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying45(out *jwriter.Writer, in OpenrtbAudio) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -10879,11 +11103,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v179, v180 := range in.MIMEs {
-				if v179 > 0 {
+			for v182, v183 := range in.MIMEs {
+				if v182 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v180))
+				out.String(string(v183))
 			}
 			out.RawByte(']')
 		}
@@ -10930,11 +11154,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v181, v182 := range in.Protocols {
-				if v181 > 0 {
+			for v184, v185 := range in.Protocols {
+				if v184 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v182))
+				out.Int(int(v185))
 			}
 			out.RawByte(']')
 		}
@@ -10961,11 +11185,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v183, v184 := range in.RqdDurs {
-				if v183 > 0 {
+			for v186, v187 := range in.RqdDurs {
+				if v186 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v184))
+				out.Int(int(v187))
 			}
 			out.RawByte(']')
 		}
@@ -11032,11 +11256,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v185, v186 := range in.BAttr {
-				if v185 > 0 {
+			for v188, v189 := range in.BAttr {
+				if v188 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v186))
+				out.Int(int(v189))
 			}
 			out.RawByte(']')
 		}
@@ -11083,11 +11307,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v187, v188 := range in.Delivery {
-				if v187 > 0 {
+			for v190, v191 := range in.Delivery {
+				if v190 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v188))
+				out.Int(int(v191))
 			}
 			out.RawByte(']')
 		}
@@ -11104,11 +11328,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v189, v190 := range in.CompanionAd {
-				if v189 > 0 {
+			for v192, v193 := range in.CompanionAd {
+				if v192 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying41(out, v190)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying43(out, v193)
 			}
 			out.RawByte(']')
 		}
@@ -11125,11 +11349,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v191, v192 := range in.API {
-				if v191 > 0 {
+			for v194, v195 := range in.API {
+				if v194 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v192))
+				out.Int(int(v195))
 			}
 			out.RawByte(']')
 		}
@@ -11146,11 +11370,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v193, v194 := range in.CompanionType {
-				if v193 > 0 {
+			for v196, v197 := range in.CompanionType {
+				if v196 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v194))
+				out.Int(int(v197))
 			}
 			out.RawByte(']')
 		}
@@ -11207,11 +11431,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v195, v196 := range in.DurFloors {
-				if v195 > 0 {
+			for v198, v199 := range in.DurFloors {
+				if v198 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying50(out, v196)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying52(out, v199)
 			}
 			out.RawByte(']')
 		}
@@ -11228,7 +11452,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying42(in *jlexer.Lexer, out *OpenrtbVideo) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying44(in *jlexer.Lexer, out *OpenrtbVideo) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -11258,13 +11482,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.MIMEs = (out.MIMEs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v197 string
+					var v200 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v197 = string(in.String())
+						v200 = string(in.String())
 					}
-					out.MIMEs = append(out.MIMEs, v197)
+					out.MIMEs = append(out.MIMEs, v200)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11355,13 +11579,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.Protocols = (out.Protocols)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v198 int
+					var v201 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v198 = int(in.Int())
+						v201 = int(in.Int())
 					}
-					out.Protocols = append(out.Protocols, v198)
+					out.Protocols = append(out.Protocols, v201)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11438,13 +11662,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.RqdDurs = (out.RqdDurs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v199 int
+					var v202 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v199 = int(in.Int())
+						v202 = int(in.Int())
 					}
-					out.RqdDurs = append(out.RqdDurs, v199)
+					out.RqdDurs = append(out.RqdDurs, v202)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11591,13 +11815,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.BAttr = (out.BAttr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v200 int
+					var v203 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v200 = int(in.Int())
+						v203 = int(in.Int())
 					}
-					out.BAttr = append(out.BAttr, v200)
+					out.BAttr = append(out.BAttr, v203)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11674,13 +11898,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.PlaybackMethod = (out.PlaybackMethod)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v201 int
+					var v204 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v201 = int(in.Int())
+						v204 = int(in.Int())
 					}
-					out.PlaybackMethod = append(out.PlaybackMethod, v201)
+					out.PlaybackMethod = append(out.PlaybackMethod, v204)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11715,13 +11939,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.Delivery = (out.Delivery)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v202 int
+					var v205 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v202 = int(in.Int())
+						v205 = int(in.Int())
 					}
-					out.Delivery = append(out.Delivery, v202)
+					out.Delivery = append(out.Delivery, v205)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11756,9 +11980,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.CompanionAd = (out.CompanionAd)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v203 OpenrtbBanner
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying41(in, &v203)
-					out.CompanionAd = append(out.CompanionAd, v203)
+					var v206 OpenrtbBanner
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying43(in, &v206)
+					out.CompanionAd = append(out.CompanionAd, v206)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11779,13 +12003,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.API = (out.API)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v204 int
+					var v207 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v204 = int(in.Int())
+						v207 = int(in.Int())
 					}
-					out.API = append(out.API, v204)
+					out.API = append(out.API, v207)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11806,13 +12030,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.CompanionType = (out.CompanionType)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v205 int
+					var v208 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v205 = int(in.Int())
+						v208 = int(in.Int())
 					}
-					out.CompanionType = append(out.CompanionType, v205)
+					out.CompanionType = append(out.CompanionType, v208)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11833,13 +12057,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.PodDedupe = (out.PodDedupe)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v206 int
+					var v209 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v206 = int(in.Int())
+						v209 = int(in.Int())
 					}
-					out.PodDedupe = append(out.PodDedupe, v206)
+					out.PodDedupe = append(out.PodDedupe, v209)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11860,9 +12084,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.DurFloors = (out.DurFloors)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v207 OpenrtbDurFloors
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying50(in, &v207)
-					out.DurFloors = append(out.DurFloors, v207)
+					var v210 OpenrtbDurFloors
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying52(in, &v210)
+					out.DurFloors = append(out.DurFloors, v210)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11885,7 +12109,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying42(out *jwriter.Writer, in OpenrtbVideo) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying44(out *jwriter.Writer, in OpenrtbVideo) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -11897,11 +12121,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v208, v209 := range in.MIMEs {
-				if v208 > 0 {
+			for v211, v212 := range in.MIMEs {
+				if v211 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v209))
+				out.String(string(v212))
 			}
 			out.RawByte(']')
 		}
@@ -11968,11 +12192,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v210, v211 := range in.Protocols {
-				if v210 > 0 {
+			for v213, v214 := range in.Protocols {
+				if v213 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v211))
+				out.Int(int(v214))
 			}
 			out.RawByte(']')
 		}
@@ -12029,11 +12253,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v212, v213 := range in.RqdDurs {
-				if v212 > 0 {
+			for v215, v216 := range in.RqdDurs {
+				if v215 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v213))
+				out.Int(int(v216))
 			}
 			out.RawByte(']')
 		}
@@ -12140,11 +12364,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v214, v215 := range in.BAttr {
-				if v214 > 0 {
+			for v217, v218 := range in.BAttr {
+				if v217 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v215))
+				out.Int(int(v218))
 			}
 			out.RawByte(']')
 		}
@@ -12201,11 +12425,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v216, v217 := range in.PlaybackMethod {
-				if v216 > 0 {
+			for v219, v220 := range in.PlaybackMethod {
+				if v219 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v217))
+				out.Int(int(v220))
 			}
 			out.RawByte(']')
 		}
@@ -12232,11 +12456,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v218, v219 := range in.Delivery {
-				if v218 > 0 {
+			for v221, v222 := range in.Delivery {
+				if v221 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v219))
+				out.Int(int(v222))
 			}
 			out.RawByte(']')
 		}
@@ -12263,11 +12487,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v220, v221 := range in.CompanionAd {
-				if v220 > 0 {
+			for v223, v224 := range in.CompanionAd {
+				if v223 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying41(out, v221)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying43(out, v224)
 			}
 			out.RawByte(']')
 		}
@@ -12284,11 +12508,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v222, v223 := range in.API {
-				if v222 > 0 {
+			for v225, v226 := range in.API {
+				if v225 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v223))
+				out.Int(int(v226))
 			}
 			out.RawByte(']')
 		}
@@ -12305,11 +12529,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v224, v225 := range in.CompanionType {
-				if v224 > 0 {
+			for v227, v228 := range in.CompanionType {
+				if v227 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v225))
+				out.Int(int(v228))
 			}
 			out.RawByte(']')
 		}
@@ -12326,11 +12550,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v226, v227 := range in.PodDedupe {
-				if v226 > 0 {
+			for v229, v230 := range in.PodDedupe {
+				if v229 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v227))
+				out.Int(int(v230))
 			}
 			out.RawByte(']')
 		}
@@ -12347,11 +12571,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v228, v229 := range in.DurFloors {
-				if v228 > 0 {
+			for v231, v232 := range in.DurFloors {
+				if v231 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying50(out, v229)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying52(out, v232)
 			}
 			out.RawByte(']')
 		}
@@ -12368,7 +12592,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying41(in *jlexer.Lexer, out *OpenrtbBanner) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying43(in *jlexer.Lexer, out *OpenrtbBanner) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -12398,9 +12622,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.Format = (out.Format)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v230 OpenrtbFormat
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying51(in, &v230)
-					out.Format = append(out.Format, v230)
+					var v233 OpenrtbFormat
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying53(in, &v233)
+					out.Format = append(out.Format, v233)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -12449,13 +12673,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.BType = (out.BType)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v231 int
+					var v234 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v231 = int(in.Int())
+						v234 = int(in.Int())
 					}
-					out.BType = append(out.BType, v231)
+					out.BType = append(out.BType, v234)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -12476,13 +12700,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.BAttr = (out.BAttr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v232 int
+					var v235 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v232 = int(in.Int())
+						v235 = int(in.Int())
 					}
-					out.BAttr = append(out.BAttr, v232)
+					out.BAttr = append(out.BAttr, v235)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -12517,13 +12741,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.MIMEs = (out.MIMEs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v233 string
+					var v236 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v233 = string(in.String())
+						v236 = string(in.String())
 					}
-					out.MIMEs = append(out.MIMEs, v233)
+					out.MIMEs = append(out.MIMEs, v236)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -12558,13 +12782,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.ExpDir = (out.ExpDir)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v234 int
+					var v237 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v234 = int(in.Int())
+						v237 = int(in.Int())
 					}
-					out.ExpDir = append(out.ExpDir, v234)
+					out.ExpDir = append(out.ExpDir, v237)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -12585,13 +12809,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 					out.API = (out.API)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v235 int
+					var v238 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v235 = int(in.Int())
+						v238 = int(in.Int())
 					}
-					out.API = append(out.API, v235)
+					out.API = append(out.API, v238)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -12642,7 +12866,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying41(out *jwriter.Writer, in OpenrtbBanner) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying43(out *jwriter.Writer, in OpenrtbBanner) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -12654,11 +12878,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v236, v237 := range in.Format {
-				if v236 > 0 {
+			for v239, v240 := range in.Format {
+				if v239 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying51(out, v237)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying53(out, v240)
 			}
 			out.RawByte(']')
 		}
@@ -12695,11 +12919,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v238, v239 := range in.BType {
-				if v238 > 0 {
+			for v241, v242 := range in.BType {
+				if v241 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v239))
+				out.Int(int(v242))
 			}
 			out.RawByte(']')
 		}
@@ -12716,11 +12940,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v240, v241 := range in.BAttr {
-				if v240 > 0 {
+			for v243, v244 := range in.BAttr {
+				if v243 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v241))
+				out.Int(int(v244))
 			}
 			out.RawByte(']')
 		}
@@ -12747,11 +12971,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v242, v243 := range in.MIMEs {
-				if v242 > 0 {
+			for v245, v246 := range in.MIMEs {
+				if v245 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v243))
+				out.String(string(v246))
 			}
 			out.RawByte(']')
 		}
@@ -12778,11 +13002,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v244, v245 := range in.ExpDir {
-				if v244 > 0 {
+			for v247, v248 := range in.ExpDir {
+				if v247 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v245))
+				out.Int(int(v248))
 			}
 			out.RawByte(']')
 		}
@@ -12799,11 +13023,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v246, v247 := range in.API {
-				if v246 > 0 {
+			for v249, v250 := range in.API {
+				if v249 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v247))
+				out.Int(int(v250))
 			}
 			out.RawByte(']')
 		}
@@ -12840,7 +13064,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying51(in *jlexer.Lexer, out *OpenrtbFormat) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying53(in *jlexer.Lexer, out *OpenrtbFormat) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -12942,7 +13166,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying51(out *jwriter.Writer, in OpenrtbFormat) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying53(out *jwriter.Writer, in OpenrtbFormat) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -13004,7 +13228,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying40(in *jlexer.Lexer, out *OpenrtbMetric) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying42(in *jlexer.Lexer, out *OpenrtbMetric) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -13070,7 +13294,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying40(out *jwriter.Writer, in OpenrtbMetric) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying42(out *jwriter.Writer, in OpenrtbMetric) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -13096,7 +13320,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying4
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying52(in *jlexer.Lexer, out *Openrtb2BidResponse) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying54(in *jlexer.Lexer, out *Openrtb2BidResponse) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -13132,9 +13356,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.SeatBid = (out.SeatBid)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v248 Openrtb2SeatBid
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying53(in, &v248)
-					out.SeatBid = append(out.SeatBid, v248)
+					var v251 Openrtb2SeatBid
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying55(in, &v251)
+					out.SeatBid = append(out.SeatBid, v251)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -13189,7 +13413,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying52(out *jwriter.Writer, in Openrtb2BidResponse) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying54(out *jwriter.Writer, in Openrtb2BidResponse) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -13203,11 +13427,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v249, v250 := range in.SeatBid {
-				if v249 > 0 {
+			for v252, v253 := range in.SeatBid {
+				if v252 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying53(out, v250)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying55(out, v253)
 			}
 			out.RawByte(']')
 		}
@@ -13242,14 +13466,14 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 
 // MarshalEasyJSON supports easyjson.Marshaler interface
 func (v Openrtb2BidResponse) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying52(w, v)
+	easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying54(w, v)
 }
 
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *Openrtb2BidResponse) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying52(l, v)
+	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying54(l, v)
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying53(in *jlexer.Lexer, out *Openrtb2SeatBid) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying55(in *jlexer.Lexer, out *Openrtb2SeatBid) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -13279,9 +13503,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.Bid = (out.Bid)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v251 Openrtb2Bid
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying54(in, &v251)
-					out.Bid = append(out.Bid, v251)
+					var v254 Openrtb2Bid
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying56(in, &v254)
+					out.Bid = append(out.Bid, v254)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -13316,7 +13540,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying53(out *jwriter.Writer, in Openrtb2SeatBid) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying55(out *jwriter.Writer, in Openrtb2SeatBid) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -13327,11 +13551,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v252, v253 := range in.Bid {
-				if v252 > 0 {
+			for v255, v256 := range in.Bid {
+				if v255 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying54(out, v253)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying56(out, v256)
 			}
 			out.RawByte(']')
 		}
@@ -13353,7 +13577,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying54(in *jlexer.Lexer, out *Openrtb2Bid) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying56(in *jlexer.Lexer, out *Openrtb2Bid) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -13431,13 +13655,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.ADomain = (out.ADomain)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v254 string
+					var v257 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v254 = string(in.String())
+						v257 = string(in.String())
 					}
-					out.ADomain = append(out.ADomain, v254)
+					out.ADomain = append(out.ADomain, v257)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -13494,13 +13718,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.Cat = (out.Cat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v255 string
+					var v258 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v255 = string(in.String())
+						v258 = string(in.String())
 					}
-					out.Cat = append(out.Cat, v255)
+					out.Cat = append(out.Cat, v258)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -13521,13 +13745,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.Attr = (out.Attr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v256 int64
+					var v259 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v256 = int64(in.Int64())
+						v259 = int64(in.Int64())
 					}
-					out.Attr = append(out.Attr, v256)
+					out.Attr = append(out.Attr, v259)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -13548,13 +13772,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.APIs = (out.APIs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v257 int64
+					var v260 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v257 = int64(in.Int64())
+						v260 = int64(in.Int64())
 					}
-					out.APIs = append(out.APIs, v257)
+					out.APIs = append(out.APIs, v260)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -13661,7 +13885,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying54(out *jwriter.Writer, in Openrtb2Bid) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying56(out *jwriter.Writer, in Openrtb2Bid) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -13710,11 +13934,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v258, v259 := range in.ADomain {
-				if v258 > 0 {
+			for v261, v262 := range in.ADomain {
+				if v261 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v259))
+				out.String(string(v262))
 			}
 			out.RawByte(']')
 		}
@@ -13754,11 +13978,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v260, v261 := range in.Cat {
-				if v260 > 0 {
+			for v263, v264 := range in.Cat {
+				if v263 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v261))
+				out.String(string(v264))
 			}
 			out.RawByte(']')
 		}
@@ -13768,11 +13992,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v262, v263 := range in.Attr {
-				if v262 > 0 {
+			for v265, v266 := range in.Attr {
+				if v265 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v263))
+				out.Int64(int64(v266))
 			}
 			out.RawByte(']')
 		}
@@ -13782,11 +14006,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v264, v265 := range in.APIs {
-				if v264 > 0 {
+			for v267, v268 := range in.APIs {
+				if v267 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v265))
+				out.Int64(int64(v268))
 			}
 			out.RawByte(']')
 		}
@@ -13868,7 +14092,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying55(in *jlexer.Lexer, out *Openrtb2BidRequest) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying57(in *jlexer.Lexer, out *Openrtb2BidRequest) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -13904,9 +14128,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.Imp = (out.Imp)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v266 Openrtb2Imp
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying56(in, &v266)
-					out.Imp = append(out.Imp, v266)
+					var v269 Openrtb2Imp
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying58(in, &v269)
+					out.Imp = append(out.Imp, v269)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -13919,7 +14143,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.Site == nil {
 					out.Site = new(Openrtb2Site)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying57(in, out.Site)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying59(in, out.Site)
 			}
 		case "app":
 			if in.IsNull() {
@@ -13929,7 +14153,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.App == nil {
 					out.App = new(Openrtb2App)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying58(in, out.App)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying60(in, out.App)
 			}
 		case "dooh":
 			if in.IsNull() {
@@ -13939,7 +14163,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.DOOH == nil {
 					out.DOOH = new(Openrtb2DOOH)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying59(in, out.DOOH)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying61(in, out.DOOH)
 			}
 		case "device":
 			if in.IsNull() {
@@ -13949,7 +14173,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.Device == nil {
 					out.Device = new(Openrtb2Device)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying60(in, out.Device)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying62(in, out.Device)
 			}
 		case "user":
 			if in.IsNull() {
@@ -13959,7 +14183,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.User == nil {
 					out.User = new(Openrtb2User)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying61(in, out.User)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying63(in, out.User)
 			}
 		case "test":
 			if in.IsNull() {
@@ -13995,13 +14219,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.WSeat = (out.WSeat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v267 string
+					var v270 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v267 = string(in.String())
+						v270 = string(in.String())
 					}
-					out.WSeat = append(out.WSeat, v267)
+					out.WSeat = append(out.WSeat, v270)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14022,13 +14246,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.BSeat = (out.BSeat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v268 string
+					var v271 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v268 = string(in.String())
+						v271 = string(in.String())
 					}
-					out.BSeat = append(out.BSeat, v268)
+					out.BSeat = append(out.BSeat, v271)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14055,13 +14279,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.Cur = (out.Cur)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v269 string
+					var v272 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v269 = string(in.String())
+						v272 = string(in.String())
 					}
-					out.Cur = append(out.Cur, v269)
+					out.Cur = append(out.Cur, v272)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14082,13 +14306,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.WLang = (out.WLang)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v270 string
+					var v273 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v270 = string(in.String())
+						v273 = string(in.String())
 					}
-					out.WLang = append(out.WLang, v270)
+					out.WLang = append(out.WLang, v273)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14109,13 +14333,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.WLangB = (out.WLangB)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v271 string
+					var v274 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v271 = string(in.String())
+						v274 = string(in.String())
 					}
-					out.WLangB = append(out.WLangB, v271)
+					out.WLangB = append(out.WLangB, v274)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14136,13 +14360,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.ACat = (out.ACat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v272 string
+					var v275 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v272 = string(in.String())
+						v275 = string(in.String())
 					}
-					out.ACat = append(out.ACat, v272)
+					out.ACat = append(out.ACat, v275)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14163,13 +14387,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.BCat = (out.BCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v273 string
+					var v276 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v273 = string(in.String())
+						v276 = string(in.String())
 					}
-					out.BCat = append(out.BCat, v273)
+					out.BCat = append(out.BCat, v276)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14196,13 +14420,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.BAdv = (out.BAdv)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v274 string
+					var v277 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v274 = string(in.String())
+						v277 = string(in.String())
 					}
-					out.BAdv = append(out.BAdv, v274)
+					out.BAdv = append(out.BAdv, v277)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14223,13 +14447,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.BApp = (out.BApp)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v275 string
+					var v278 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v275 = string(in.String())
+						v278 = string(in.String())
 					}
-					out.BApp = append(out.BApp, v275)
+					out.BApp = append(out.BApp, v278)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14242,7 +14466,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.Source == nil {
 					out.Source = new(Openrtb2Source)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying62(in, out.Source)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying64(in, out.Source)
 			}
 		case "regs":
 			if in.IsNull() {
@@ -14252,7 +14476,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.Regs == nil {
 					out.Regs = new(Openrtb2Regs)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying63(in, out.Regs)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying65(in, out.Regs)
 			}
 		case "ext":
 			if in.IsNull() {
@@ -14272,7 +14496,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying55(out *jwriter.Writer, in Openrtb2BidRequest) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying57(out *jwriter.Writer, in Openrtb2BidRequest) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -14288,11 +14512,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v276, v277 := range in.Imp {
-				if v276 > 0 {
+			for v279, v280 := range in.Imp {
+				if v279 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying56(out, v277)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying58(out, v280)
 			}
 			out.RawByte(']')
 		}
@@ -14300,27 +14524,27 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 	if in.Site != nil {
 		const prefix string = ",\"site\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying57(out, *in.Site)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying59(out, *in.Site)
 	}
 	if in.App != nil {
 		const prefix string = ",\"app\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying58(out, *in.App)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying60(out, *in.App)
 	}
 	if in.DOOH != nil {
 		const prefix string = ",\"dooh\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying59(out, *in.DOOH)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying61(out, *in.DOOH)
 	}
 	if in.Device != nil {
 		const prefix string = ",\"device\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying60(out, *in.Device)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying62(out, *in.Device)
 	}
 	if in.User != nil {
 		const prefix string = ",\"user\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying61(out, *in.User)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying63(out, *in.User)
 	}
 	if in.Test != 0 {
 		const prefix string = ",\"test\":"
@@ -14342,11 +14566,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v278, v279 := range in.WSeat {
-				if v278 > 0 {
+			for v281, v282 := range in.WSeat {
+				if v281 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v279))
+				out.String(string(v282))
 			}
 			out.RawByte(']')
 		}
@@ -14356,11 +14580,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v280, v281 := range in.BSeat {
-				if v280 > 0 {
+			for v283, v284 := range in.BSeat {
+				if v283 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v281))
+				out.String(string(v284))
 			}
 			out.RawByte(']')
 		}
@@ -14375,11 +14599,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v282, v283 := range in.Cur {
-				if v282 > 0 {
+			for v285, v286 := range in.Cur {
+				if v285 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v283))
+				out.String(string(v286))
 			}
 			out.RawByte(']')
 		}
@@ -14389,11 +14613,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v284, v285 := range in.WLang {
-				if v284 > 0 {
+			for v287, v288 := range in.WLang {
+				if v287 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v285))
+				out.String(string(v288))
 			}
 			out.RawByte(']')
 		}
@@ -14403,11 +14627,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v286, v287 := range in.WLangB {
-				if v286 > 0 {
+			for v289, v290 := range in.WLangB {
+				if v289 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v287))
+				out.String(string(v290))
 			}
 			out.RawByte(']')
 		}
@@ -14417,11 +14641,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v288, v289 := range in.ACat {
-				if v288 > 0 {
+			for v291, v292 := range in.ACat {
+				if v291 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v289))
+				out.String(string(v292))
 			}
 			out.RawByte(']')
 		}
@@ -14431,11 +14655,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v290, v291 := range in.BCat {
-				if v290 > 0 {
+			for v293, v294 := range in.BCat {
+				if v293 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v291))
+				out.String(string(v294))
 			}
 			out.RawByte(']')
 		}
@@ -14450,11 +14674,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v292, v293 := range in.BAdv {
-				if v292 > 0 {
+			for v295, v296 := range in.BAdv {
+				if v295 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v293))
+				out.String(string(v296))
 			}
 			out.RawByte(']')
 		}
@@ -14464,11 +14688,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v294, v295 := range in.BApp {
-				if v294 > 0 {
+			for v297, v298 := range in.BApp {
+				if v297 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v295))
+				out.String(string(v298))
 			}
 			out.RawByte(']')
 		}
@@ -14476,12 +14700,12 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 	if in.Source != nil {
 		const prefix string = ",\"source\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying62(out, *in.Source)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying64(out, *in.Source)
 	}
 	if in.Regs != nil {
 		const prefix string = ",\"regs\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying63(out, *in.Regs)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying65(out, *in.Regs)
 	}
 	if len(in.Ext) != 0 {
 		const prefix string = ",\"ext\":"
@@ -14493,14 +14717,14 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 
 // MarshalEasyJSON supports easyjson.Marshaler interface
 func (v Openrtb2BidRequest) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying55(w, v)
+	easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying57(w, v)
 }
 
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *Openrtb2BidRequest) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying55(l, v)
+	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying57(l, v)
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying63(in *jlexer.Lexer, out *Openrtb2Regs) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying65(in *jlexer.Lexer, out *Openrtb2Regs) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -14562,13 +14786,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 					out.GPPSID = (out.GPPSID)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v296 int8
+					var v299 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v296 = int8(in.Int8())
+						v299 = int8(in.Int8())
 					}
-					out.GPPSID = append(out.GPPSID, v296)
+					out.GPPSID = append(out.GPPSID, v299)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14591,7 +14815,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying63(out *jwriter.Writer, in Openrtb2Regs) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying65(out *jwriter.Writer, in Openrtb2Regs) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -14641,11 +14865,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		}
 		{
 			out.RawByte('[')
-			for v297, v298 := range in.GPPSID {
-				if v297 > 0 {
+			for v300, v301 := range in.GPPSID {
+				if v300 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v298))
+				out.Int8(int8(v301))
 			}
 			out.RawByte(']')
 		}
@@ -14662,7 +14886,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying62(in *jlexer.Lexer, out *Openrtb2Source) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying64(in *jlexer.Lexer, out *Openrtb2Source) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -14710,7 +14934,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 				if out.SChain == nil {
 					out.SChain = new(Openrtb2SupplyChain)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying64(in, out.SChain)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying66(in, out.SChain)
 			}
 		case "ext":
 			if in.IsNull() {
@@ -14730,7 +14954,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying62(out *jwriter.Writer, in Openrtb2Source) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying64(out *jwriter.Writer, in Openrtb2Source) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -14768,7 +14992,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying64(out, *in.SChain)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying66(out, *in.SChain)
 	}
 	if len(in.Ext) != 0 {
 		const prefix string = ",\"ext\":"
@@ -14782,7 +15006,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying64(in *jlexer.Lexer, out *Openrtb2SupplyChain) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying66(in *jlexer.Lexer, out *Openrtb2SupplyChain) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -14818,9 +15042,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 					out.Nodes = (out.Nodes)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v299 Openrtb2SupplyChainNode
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying65(in, &v299)
-					out.Nodes = append(out.Nodes, v299)
+					var v302 Openrtb2SupplyChainNode
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying67(in, &v302)
+					out.Nodes = append(out.Nodes, v302)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14849,7 +15073,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying64(out *jwriter.Writer, in Openrtb2SupplyChain) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying66(out *jwriter.Writer, in Openrtb2SupplyChain) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -14865,11 +15089,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v300, v301 := range in.Nodes {
-				if v300 > 0 {
+			for v303, v304 := range in.Nodes {
+				if v303 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying65(out, v301)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying67(out, v304)
 			}
 			out.RawByte(']')
 		}
@@ -14886,7 +15110,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying65(in *jlexer.Lexer, out *Openrtb2SupplyChainNode) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying67(in *jlexer.Lexer, out *Openrtb2SupplyChainNode) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -14962,7 +15186,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying65(out *jwriter.Writer, in Openrtb2SupplyChainNode) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying67(out *jwriter.Writer, in Openrtb2SupplyChainNode) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -15003,7 +15227,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying61(in *jlexer.Lexer, out *Openrtb2User) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying63(in *jlexer.Lexer, out *Openrtb2User) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -15063,13 +15287,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 					out.KwArray = (out.KwArray)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v302 string
+					var v305 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v302 = string(in.String())
+						v305 = string(in.String())
 					}
-					out.KwArray = append(out.KwArray, v302)
+					out.KwArray = append(out.KwArray, v305)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -15088,7 +15312,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 				if out.Geo == nil {
 					out.Geo = new(Openrtb2Geo)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying66(in, out.Geo)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying68(in, out.Geo)
 			}
 		case "data":
 			if in.IsNull() {
@@ -15106,9 +15330,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 					out.Data = (out.Data)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v303 Openrtb2Data
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying67(in, &v303)
-					out.Data = append(out.Data, v303)
+					var v306 Openrtb2Data
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying69(in, &v306)
+					out.Data = append(out.Data, v306)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -15135,9 +15359,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 					out.EIDs = (out.EIDs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v304 Openrtb2EID
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying68(in, &v304)
-					out.EIDs = append(out.EIDs, v304)
+					var v307 Openrtb2EID
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying70(in, &v307)
+					out.EIDs = append(out.EIDs, v307)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -15160,7 +15384,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying61(out *jwriter.Writer, in Openrtb2User) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying63(out *jwriter.Writer, in Openrtb2User) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -15220,11 +15444,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		}
 		{
 			out.RawByte('[')
-			for v305, v306 := range in.KwArray {
-				if v305 > 0 {
+			for v308, v309 := range in.KwArray {
+				if v308 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v306))
+				out.String(string(v309))
 			}
 			out.RawByte(']')
 		}
@@ -15247,7 +15471,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying66(out, *in.Geo)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying68(out, *in.Geo)
 	}
 	if len(in.Data) != 0 {
 		const prefix string = ",\"data\":"
@@ -15259,11 +15483,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		}
 		{
 			out.RawByte('[')
-			for v307, v308 := range in.Data {
-				if v307 > 0 {
+			for v310, v311 := range in.Data {
+				if v310 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying67(out, v308)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying69(out, v311)
 			}
 			out.RawByte(']')
 		}
@@ -15288,11 +15512,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		}
 		{
 			out.RawByte('[')
-			for v309, v310 := range in.EIDs {
-				if v309 > 0 {
+			for v312, v313 := range in.EIDs {
+				if v312 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying68(out, v310)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying70(out, v313)
 			}
 			out.RawByte(']')
 		}
@@ -15309,7 +15533,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying68(in *jlexer.Lexer, out *Openrtb2EID) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying70(in *jlexer.Lexer, out *Openrtb2EID) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -15363,9 +15587,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 					out.UIDs = (out.UIDs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v311 Openrtb2UID
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying69(in, &v311)
-					out.UIDs = append(out.UIDs, v311)
+					var v314 Openrtb2UID
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying71(in, &v314)
+					out.UIDs = append(out.UIDs, v314)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -15388,7 +15612,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying68(out *jwriter.Writer, in Openrtb2EID) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying70(out *jwriter.Writer, in Openrtb2EID) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -15438,11 +15662,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		}
 		{
 			out.RawByte('[')
-			for v312, v313 := range in.UIDs {
-				if v312 > 0 {
+			for v315, v316 := range in.UIDs {
+				if v315 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying69(out, v313)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying71(out, v316)
 			}
 			out.RawByte(']')
 		}
@@ -15459,7 +15683,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying69(in *jlexer.Lexer, out *Openrtb2UID) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying71(in *jlexer.Lexer, out *Openrtb2UID) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -15503,7 +15727,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying69(out *jwriter.Writer, in Openrtb2UID) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying71(out *jwriter.Writer, in Openrtb2UID) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -15535,7 +15759,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying67(in *jlexer.Lexer, out *Openrtb2Data) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying69(in *jlexer.Lexer, out *Openrtb2Data) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -15577,9 +15801,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 					out.Segment = (out.Segment)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v314 Openrtb2Segment
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying70(in, &v314)
-					out.Segment = append(out.Segment, v314)
+					var v317 Openrtb2Segment
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying72(in, &v317)
+					out.Segment = append(out.Segment, v317)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -15602,7 +15826,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying67(out *jwriter.Writer, in Openrtb2Data) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying69(out *jwriter.Writer, in Openrtb2Data) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -15632,11 +15856,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		}
 		{
 			out.RawByte('[')
-			for v315, v316 := range in.Segment {
-				if v315 > 0 {
+			for v318, v319 := range in.Segment {
+				if v318 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying70(out, v316)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying72(out, v319)
 			}
 			out.RawByte(']')
 		}
@@ -15653,7 +15877,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying70(in *jlexer.Lexer, out *Openrtb2Segment) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying72(in *jlexer.Lexer, out *Openrtb2Segment) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -15703,7 +15927,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying70(out *jwriter.Writer, in Openrtb2Segment) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying72(out *jwriter.Writer, in Openrtb2Segment) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -15745,7 +15969,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying66(in *jlexer.Lexer, out *Openrtb2Geo) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying68(in *jlexer.Lexer, out *Openrtb2Geo) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -15871,7 +16095,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying66(out *jwriter.Writer, in Openrtb2Geo) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying68(out *jwriter.Writer, in Openrtb2Geo) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -16013,7 +16237,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying60(in *jlexer.Lexer, out *Openrtb2Device) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying62(in *jlexer.Lexer, out *Openrtb2Device) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -16035,7 +16259,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 				if out.Geo == nil {
 					out.Geo = new(Openrtb2Geo)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying66(in, out.Geo)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying68(in, out.Geo)
 			}
 		case "dnt":
 			if in.IsNull() {
@@ -16079,7 +16303,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 				if out.SUA == nil {
 					out.SUA = new(Openrtb2UserAgent)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying71(in, out.SUA)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying73(in, out.SUA)
 			}
 		case "ip":
 			if in.IsNull() {
@@ -16285,7 +16509,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying60(out *jwriter.Writer, in Openrtb2Device) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying62(out *jwriter.Writer, in Openrtb2Device) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -16293,7 +16517,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		const prefix string = ",\"geo\":"
 		first = false
 		out.RawString(prefix[1:])
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying66(out, *in.Geo)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying68(out, *in.Geo)
 	}
 	if in.DNT != nil {
 		const prefix string = ",\"dnt\":"
@@ -16333,7 +16557,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying71(out, *in.SUA)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying73(out, *in.SUA)
 	}
 	if in.IP != "" {
 		const prefix string = ",\"ip\":"
@@ -16617,7 +16841,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying6
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying71(in *jlexer.Lexer, out *Openrtb2UserAgent) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying73(in *jlexer.Lexer, out *Openrtb2UserAgent) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -16647,9 +16871,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 					out.Browsers = (out.Browsers)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v317 Openrtb2BrandVersion
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying72(in, &v317)
-					out.Browsers = append(out.Browsers, v317)
+					var v320 Openrtb2BrandVersion
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying74(in, &v320)
+					out.Browsers = append(out.Browsers, v320)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -16662,7 +16886,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 				if out.Platform == nil {
 					out.Platform = new(Openrtb2BrandVersion)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying72(in, out.Platform)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying74(in, out.Platform)
 			}
 		case "mobile":
 			if in.IsNull() {
@@ -16720,7 +16944,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying71(out *jwriter.Writer, in Openrtb2UserAgent) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying73(out *jwriter.Writer, in Openrtb2UserAgent) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -16730,11 +16954,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v318, v319 := range in.Browsers {
-				if v318 > 0 {
+			for v321, v322 := range in.Browsers {
+				if v321 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying72(out, v319)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying74(out, v322)
 			}
 			out.RawByte(']')
 		}
@@ -16747,7 +16971,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying72(out, *in.Platform)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying74(out, *in.Platform)
 	}
 	if in.Mobile != nil {
 		const prefix string = ",\"mobile\":"
@@ -16811,7 +17035,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying72(in *jlexer.Lexer, out *Openrtb2BrandVersion) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying74(in *jlexer.Lexer, out *Openrtb2BrandVersion) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -16847,13 +17071,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 					out.Version = (out.Version)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v320 string
+					var v323 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v320 = string(in.String())
+						v323 = string(in.String())
 					}
-					out.Version = append(out.Version, v320)
+					out.Version = append(out.Version, v323)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -16876,7 +17100,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying72(out *jwriter.Writer, in Openrtb2BrandVersion) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying74(out *jwriter.Writer, in Openrtb2BrandVersion) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -16890,11 +17114,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v321, v322 := range in.Version {
-				if v321 > 0 {
+			for v324, v325 := range in.Version {
+				if v324 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v322))
+				out.String(string(v325))
 			}
 			out.RawByte(']')
 		}
@@ -16906,7 +17130,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying59(in *jlexer.Lexer, out *Openrtb2DOOH) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying61(in *jlexer.Lexer, out *Openrtb2DOOH) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -16948,13 +17172,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.VenueType = (out.VenueType)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v323 string
+					var v326 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v323 = string(in.String())
+						v326 = string(in.String())
 					}
-					out.VenueType = append(out.VenueType, v323)
+					out.VenueType = append(out.VenueType, v326)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -16981,7 +17205,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.Publisher == nil {
 					out.Publisher = new(Openrtb2Publisher)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying73(in, out.Publisher)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying75(in, out.Publisher)
 			}
 		case "domain":
 			if in.IsNull() {
@@ -17003,7 +17227,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.Content == nil {
 					out.Content = new(Openrtb2Content)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying74(in, out.Content)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying76(in, out.Content)
 			}
 		case "ext":
 			if in.IsNull() {
@@ -17023,7 +17247,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying59(out *jwriter.Writer, in Openrtb2DOOH) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying61(out *jwriter.Writer, in Openrtb2DOOH) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -17053,11 +17277,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		}
 		{
 			out.RawByte('[')
-			for v324, v325 := range in.VenueType {
-				if v324 > 0 {
+			for v327, v328 := range in.VenueType {
+				if v327 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v325))
+				out.String(string(v328))
 			}
 			out.RawByte(']')
 		}
@@ -17080,7 +17304,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying73(out, *in.Publisher)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying75(out, *in.Publisher)
 	}
 	if in.Domain != "" {
 		const prefix string = ",\"domain\":"
@@ -17110,7 +17334,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying74(out, *in.Content)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying76(out, *in.Content)
 	}
 	if len(in.Ext) != 0 {
 		const prefix string = ",\"ext\":"
@@ -17124,7 +17348,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying74(in *jlexer.Lexer, out *Openrtb2Content) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying76(in *jlexer.Lexer, out *Openrtb2Content) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -17200,7 +17424,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 				if out.Producer == nil {
 					out.Producer = new(Openrtb2Producer)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying75(in, out.Producer)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying77(in, out.Producer)
 			}
 		case "url":
 			if in.IsNull() {
@@ -17230,13 +17454,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 					out.Cat = (out.Cat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v326 string
+					var v329 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v326 = string(in.String())
+						v329 = string(in.String())
 					}
-					out.Cat = append(out.Cat, v326)
+					out.Cat = append(out.Cat, v329)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -17315,13 +17539,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 					out.KwArray = (out.KwArray)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v327 string
+					var v330 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v327 = string(in.String())
+						v330 = string(in.String())
 					}
-					out.KwArray = append(out.KwArray, v327)
+					out.KwArray = append(out.KwArray, v330)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -17402,9 +17626,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 					out.Data = (out.Data)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v328 Openrtb2Data
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying67(in, &v328)
-					out.Data = append(out.Data, v328)
+					var v331 Openrtb2Data
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying69(in, &v331)
+					out.Data = append(out.Data, v331)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -17417,7 +17641,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 				if out.Network == nil {
 					out.Network = new(Openrtb2Network)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying76(in, out.Network)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying78(in, out.Network)
 			}
 		case "channel":
 			if in.IsNull() {
@@ -17427,7 +17651,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 				if out.Channel == nil {
 					out.Channel = new(Openrtb2Channel)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying77(in, out.Channel)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying79(in, out.Channel)
 			}
 		case "ext":
 			if in.IsNull() {
@@ -17447,7 +17671,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying74(out *jwriter.Writer, in Openrtb2Content) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying76(out *jwriter.Writer, in Openrtb2Content) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -17545,7 +17769,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying75(out, *in.Producer)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying77(out, *in.Producer)
 	}
 	if in.URL != "" {
 		const prefix string = ",\"url\":"
@@ -17577,11 +17801,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		}
 		{
 			out.RawByte('[')
-			for v329, v330 := range in.Cat {
-				if v329 > 0 {
+			for v332, v333 := range in.Cat {
+				if v332 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v330))
+				out.String(string(v333))
 			}
 			out.RawByte(']')
 		}
@@ -17666,11 +17890,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		}
 		{
 			out.RawByte('[')
-			for v331, v332 := range in.KwArray {
-				if v331 > 0 {
+			for v334, v335 := range in.KwArray {
+				if v334 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v332))
+				out.String(string(v335))
 			}
 			out.RawByte(']')
 		}
@@ -17745,11 +17969,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		}
 		{
 			out.RawByte('[')
-			for v333, v334 := range in.Data {
-				if v333 > 0 {
+			for v336, v337 := range in.Data {
+				if v336 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying67(out, v334)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying69(out, v337)
 			}
 			out.RawByte(']')
 		}
@@ -17762,7 +17986,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying76(out, *in.Network)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying78(out, *in.Network)
 	}
 	if in.Channel != nil {
 		const prefix string = ",\"channel\":"
@@ -17772,7 +17996,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying77(out, *in.Channel)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying79(out, *in.Channel)
 	}
 	if len(in.Ext) != 0 {
 		const prefix string = ",\"ext\":"
@@ -17786,7 +18010,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying77(in *jlexer.Lexer, out *Openrtb2Channel) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying79(in *jlexer.Lexer, out *Openrtb2Channel) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -17836,7 +18060,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying77(out *jwriter.Writer, in Openrtb2Channel) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying79(out *jwriter.Writer, in Openrtb2Channel) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -17878,7 +18102,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying76(in *jlexer.Lexer, out *Openrtb2Network) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying78(in *jlexer.Lexer, out *Openrtb2Network) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -17928,7 +18152,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying76(out *jwriter.Writer, in Openrtb2Network) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying78(out *jwriter.Writer, in Openrtb2Network) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -17970,161 +18194,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying75(in *jlexer.Lexer, out *Openrtb2Producer) {
-	isTopLevel := in.IsStart()
-	if in.IsNull() {
-		if isTopLevel {
-			in.Consumed()
-		}
-		in.Skip()
-		return
-	}
-	in.Delim('{')
-	for !in.IsDelim('}') {
-		key := in.UnsafeFieldName(false)
-		in.WantColon()
-		switch key {
-		case "id":
-			if in.IsNull() {
-				in.Skip()
-			} else {
-				out.ID = string(in.String())
-			}
-		case "name":
-			if in.IsNull() {
-				in.Skip()
-			} else {
-				out.Name = string(in.String())
-			}
-		case "cattax":
-			if in.IsNull() {
-				in.Skip()
-			} else {
-				out.CatTax = int64(in.Int64())
-			}
-		case "cat":
-			if in.IsNull() {
-				in.Skip()
-				out.Cat = nil
-			} else {
-				in.Delim('[')
-				if out.Cat == nil {
-					if !in.IsDelim(']') {
-						out.Cat = make([]string, 0, 4)
-					} else {
-						out.Cat = []string{}
-					}
-				} else {
-					out.Cat = (out.Cat)[:0]
-				}
-				for !in.IsDelim(']') {
-					var v335 string
-					if in.IsNull() {
-						in.Skip()
-					} else {
-						v335 = string(in.String())
-					}
-					out.Cat = append(out.Cat, v335)
-					in.WantComma()
-				}
-				in.Delim(']')
-			}
-		case "domain":
-			if in.IsNull() {
-				in.Skip()
-			} else {
-				out.Domain = string(in.String())
-			}
-		case "ext":
-			if in.IsNull() {
-				in.Skip()
-			} else {
-				if data := in.Raw(); in.Ok() {
-					in.AddError((out.Ext).UnmarshalJSON(data))
-				}
-			}
-		default:
-			in.SkipRecursive()
-		}
-		in.WantComma()
-	}
-	in.Delim('}')
-	if isTopLevel {
-		in.Consumed()
-	}
-}
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying75(out *jwriter.Writer, in Openrtb2Producer) {
-	out.RawByte('{')
-	first := true
-	_ = first
-	if in.ID != "" {
-		const prefix string = ",\"id\":"
-		first = false
-		out.RawString(prefix[1:])
-		out.String(string(in.ID))
-	}
-	if in.Name != "" {
-		const prefix string = ",\"name\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		out.String(string(in.Name))
-	}
-	if in.CatTax != 0 {
-		const prefix string = ",\"cattax\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		out.Int64(int64(in.CatTax))
-	}
-	if len(in.Cat) != 0 {
-		const prefix string = ",\"cat\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		{
-			out.RawByte('[')
-			for v336, v337 := range in.Cat {
-				if v336 > 0 {
-					out.RawByte(',')
-				}
-				out.String(string(v337))
-			}
-			out.RawByte(']')
-		}
-	}
-	if in.Domain != "" {
-		const prefix string = ",\"domain\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		out.String(string(in.Domain))
-	}
-	if len(in.Ext) != 0 {
-		const prefix string = ",\"ext\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		out.Raw((in.Ext).MarshalJSON())
-	}
-	out.RawByte('}')
-}
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying73(in *jlexer.Lexer, out *Openrtb2Publisher) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying77(in *jlexer.Lexer, out *Openrtb2Producer) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -18207,7 +18277,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying73(out *jwriter.Writer, in Openrtb2Publisher) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying77(out *jwriter.Writer, in Openrtb2Producer) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -18278,7 +18348,161 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying58(in *jlexer.Lexer, out *Openrtb2App) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying75(in *jlexer.Lexer, out *Openrtb2Publisher) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(false)
+		in.WantColon()
+		switch key {
+		case "id":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.ID = string(in.String())
+			}
+		case "name":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Name = string(in.String())
+			}
+		case "cattax":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.CatTax = int64(in.Int64())
+			}
+		case "cat":
+			if in.IsNull() {
+				in.Skip()
+				out.Cat = nil
+			} else {
+				in.Delim('[')
+				if out.Cat == nil {
+					if !in.IsDelim(']') {
+						out.Cat = make([]string, 0, 4)
+					} else {
+						out.Cat = []string{}
+					}
+				} else {
+					out.Cat = (out.Cat)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v341 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v341 = string(in.String())
+					}
+					out.Cat = append(out.Cat, v341)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "domain":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Domain = string(in.String())
+			}
+		case "ext":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				if data := in.Raw(); in.Ok() {
+					in.AddError((out.Ext).UnmarshalJSON(data))
+				}
+			}
+		default:
+			in.SkipRecursive()
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying75(out *jwriter.Writer, in Openrtb2Publisher) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if in.ID != "" {
+		const prefix string = ",\"id\":"
+		first = false
+		out.RawString(prefix[1:])
+		out.String(string(in.ID))
+	}
+	if in.Name != "" {
+		const prefix string = ",\"name\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Name))
+	}
+	if in.CatTax != 0 {
+		const prefix string = ",\"cattax\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Int64(int64(in.CatTax))
+	}
+	if len(in.Cat) != 0 {
+		const prefix string = ",\"cat\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v342, v343 := range in.Cat {
+				if v342 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v343))
+			}
+			out.RawByte(']')
+		}
+	}
+	if in.Domain != "" {
+		const prefix string = ",\"domain\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Domain))
+	}
+	if len(in.Ext) != 0 {
+		const prefix string = ",\"ext\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Raw((in.Ext).MarshalJSON())
+	}
+	out.RawByte('}')
+}
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying60(in *jlexer.Lexer, out *Openrtb2App) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -18344,13 +18568,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.Cat = (out.Cat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v341 string
+					var v344 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v341 = string(in.String())
+						v344 = string(in.String())
 					}
-					out.Cat = append(out.Cat, v341)
+					out.Cat = append(out.Cat, v344)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -18371,13 +18595,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.SectionCat = (out.SectionCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v342 string
+					var v345 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v342 = string(in.String())
+						v345 = string(in.String())
 					}
-					out.SectionCat = append(out.SectionCat, v342)
+					out.SectionCat = append(out.SectionCat, v345)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -18398,13 +18622,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.PageCat = (out.PageCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v343 string
+					var v346 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v343 = string(in.String())
+						v346 = string(in.String())
 					}
-					out.PageCat = append(out.PageCat, v343)
+					out.PageCat = append(out.PageCat, v346)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -18451,7 +18675,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.Publisher == nil {
 					out.Publisher = new(Openrtb2Publisher)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying73(in, out.Publisher)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying75(in, out.Publisher)
 			}
 		case "content":
 			if in.IsNull() {
@@ -18461,7 +18685,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.Content == nil {
 					out.Content = new(Openrtb2Content)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying74(in, out.Content)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying76(in, out.Content)
 			}
 		case "keywords":
 			if in.IsNull() {
@@ -18485,13 +18709,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.KwArray = (out.KwArray)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v344 string
+					var v347 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v344 = string(in.String())
+						v347 = string(in.String())
 					}
-					out.KwArray = append(out.KwArray, v344)
+					out.KwArray = append(out.KwArray, v347)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -18520,7 +18744,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying58(out *jwriter.Writer, in Openrtb2App) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying60(out *jwriter.Writer, in Openrtb2App) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -18590,11 +18814,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		}
 		{
 			out.RawByte('[')
-			for v345, v346 := range in.Cat {
-				if v345 > 0 {
+			for v348, v349 := range in.Cat {
+				if v348 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v346))
+				out.String(string(v349))
 			}
 			out.RawByte(']')
 		}
@@ -18609,11 +18833,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		}
 		{
 			out.RawByte('[')
-			for v347, v348 := range in.SectionCat {
-				if v347 > 0 {
+			for v350, v351 := range in.SectionCat {
+				if v350 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v348))
+				out.String(string(v351))
 			}
 			out.RawByte(']')
 		}
@@ -18628,11 +18852,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		}
 		{
 			out.RawByte('[')
-			for v349, v350 := range in.PageCat {
-				if v349 > 0 {
+			for v352, v353 := range in.PageCat {
+				if v352 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v350))
+				out.String(string(v353))
 			}
 			out.RawByte(']')
 		}
@@ -18675,7 +18899,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying73(out, *in.Publisher)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying75(out, *in.Publisher)
 	}
 	if in.Content != nil {
 		const prefix string = ",\"content\":"
@@ -18685,7 +18909,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying74(out, *in.Content)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying76(out, *in.Content)
 	}
 	if in.Keywords != "" {
 		const prefix string = ",\"keywords\":"
@@ -18707,11 +18931,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		}
 		{
 			out.RawByte('[')
-			for v351, v352 := range in.KwArray {
-				if v351 > 0 {
+			for v354, v355 := range in.KwArray {
+				if v354 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v352))
+				out.String(string(v355))
 			}
 			out.RawByte(']')
 		}
@@ -18738,7 +18962,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying57(in *jlexer.Lexer, out *Openrtb2Site) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying59(in *jlexer.Lexer, out *Openrtb2Site) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -18792,13 +19016,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.Cat = (out.Cat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v353 string
+					var v356 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v353 = string(in.String())
+						v356 = string(in.String())
 					}
-					out.Cat = append(out.Cat, v353)
+					out.Cat = append(out.Cat, v356)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -18819,13 +19043,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.SectionCat = (out.SectionCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v354 string
+					var v357 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v354 = string(in.String())
+						v357 = string(in.String())
 					}
-					out.SectionCat = append(out.SectionCat, v354)
+					out.SectionCat = append(out.SectionCat, v357)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -18846,13 +19070,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.PageCat = (out.PageCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v355 string
+					var v358 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v355 = string(in.String())
+						v358 = string(in.String())
 					}
-					out.PageCat = append(out.PageCat, v355)
+					out.PageCat = append(out.PageCat, v358)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -18911,7 +19135,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.Publisher == nil {
 					out.Publisher = new(Openrtb2Publisher)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying73(in, out.Publisher)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying75(in, out.Publisher)
 			}
 		case "content":
 			if in.IsNull() {
@@ -18921,7 +19145,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.Content == nil {
 					out.Content = new(Openrtb2Content)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying74(in, out.Content)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying76(in, out.Content)
 			}
 		case "keywords":
 			if in.IsNull() {
@@ -18945,13 +19169,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.KwArray = (out.KwArray)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v356 string
+					var v359 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v356 = string(in.String())
+						v359 = string(in.String())
 					}
-					out.KwArray = append(out.KwArray, v356)
+					out.KwArray = append(out.KwArray, v359)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -18980,7 +19204,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying57(out *jwriter.Writer, in Openrtb2Site) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying59(out *jwriter.Writer, in Openrtb2Site) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -19030,11 +19254,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		}
 		{
 			out.RawByte('[')
-			for v357, v358 := range in.Cat {
-				if v357 > 0 {
+			for v360, v361 := range in.Cat {
+				if v360 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v358))
+				out.String(string(v361))
 			}
 			out.RawByte(']')
 		}
@@ -19049,11 +19273,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		}
 		{
 			out.RawByte('[')
-			for v359, v360 := range in.SectionCat {
-				if v359 > 0 {
+			for v362, v363 := range in.SectionCat {
+				if v362 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v360))
+				out.String(string(v363))
 			}
 			out.RawByte(']')
 		}
@@ -19068,11 +19292,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		}
 		{
 			out.RawByte('[')
-			for v361, v362 := range in.PageCat {
-				if v361 > 0 {
+			for v364, v365 := range in.PageCat {
+				if v364 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v362))
+				out.String(string(v365))
 			}
 			out.RawByte(']')
 		}
@@ -19135,7 +19359,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying73(out, *in.Publisher)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying75(out, *in.Publisher)
 	}
 	if in.Content != nil {
 		const prefix string = ",\"content\":"
@@ -19145,7 +19369,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying74(out, *in.Content)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying76(out, *in.Content)
 	}
 	if in.Keywords != "" {
 		const prefix string = ",\"keywords\":"
@@ -19167,11 +19391,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		}
 		{
 			out.RawByte('[')
-			for v363, v364 := range in.KwArray {
-				if v363 > 0 {
+			for v366, v367 := range in.KwArray {
+				if v366 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v364))
+				out.String(string(v367))
 			}
 			out.RawByte(']')
 		}
@@ -19198,7 +19422,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying56(in *jlexer.Lexer, out *Openrtb2Imp) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying58(in *jlexer.Lexer, out *Openrtb2Imp) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -19234,9 +19458,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.Metric = (out.Metric)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v365 Openrtb2Metric
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying78(in, &v365)
-					out.Metric = append(out.Metric, v365)
+					var v368 Openrtb2Metric
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying80(in, &v368)
+					out.Metric = append(out.Metric, v368)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -19249,7 +19473,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.Banner == nil {
 					out.Banner = new(Openrtb2Banner)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying79(in, out.Banner)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying81(in, out.Banner)
 			}
 		case "video":
 			if in.IsNull() {
@@ -19259,7 +19483,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.Video == nil {
 					out.Video = new(Openrtb2Video)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying80(in, out.Video)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying82(in, out.Video)
 			}
 		case "audio":
 			if in.IsNull() {
@@ -19269,7 +19493,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.Audio == nil {
 					out.Audio = new(Openrtb2Audio)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying81(in, out.Audio)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying83(in, out.Audio)
 			}
 		case "native":
 			if in.IsNull() {
@@ -19279,7 +19503,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.Native == nil {
 					out.Native = new(Openrtb2Native)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying82(in, out.Native)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying84(in, out.Native)
 			}
 		case "pmp":
 			if in.IsNull() {
@@ -19289,7 +19513,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.PMP == nil {
 					out.PMP = new(Openrtb2PMP)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying83(in, out.PMP)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying85(in, out.PMP)
 			}
 		case "displaymanager":
 			if in.IsNull() {
@@ -19371,13 +19595,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 					out.IframeBuster = (out.IframeBuster)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v366 string
+					var v369 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v366 = string(in.String())
+						v369 = string(in.String())
 					}
-					out.IframeBuster = append(out.IframeBuster, v366)
+					out.IframeBuster = append(out.IframeBuster, v369)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -19408,7 +19632,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.Qty == nil {
 					out.Qty = new(Openrtb2Qty)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying84(in, out.Qty)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying86(in, out.Qty)
 			}
 		case "dt":
 			if in.IsNull() {
@@ -19424,7 +19648,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 				if out.Refresh == nil {
 					out.Refresh = new(Openrtb2Refresh)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying85(in, out.Refresh)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying87(in, out.Refresh)
 			}
 		case "ext":
 			if in.IsNull() {
@@ -19444,7 +19668,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying56(out *jwriter.Writer, in Openrtb2Imp) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying58(out *jwriter.Writer, in Openrtb2Imp) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -19458,11 +19682,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v367, v368 := range in.Metric {
-				if v367 > 0 {
+			for v370, v371 := range in.Metric {
+				if v370 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying78(out, v368)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying80(out, v371)
 			}
 			out.RawByte(']')
 		}
@@ -19470,27 +19694,27 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 	if in.Banner != nil {
 		const prefix string = ",\"banner\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying79(out, *in.Banner)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying81(out, *in.Banner)
 	}
 	if in.Video != nil {
 		const prefix string = ",\"video\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying80(out, *in.Video)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying82(out, *in.Video)
 	}
 	if in.Audio != nil {
 		const prefix string = ",\"audio\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying81(out, *in.Audio)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying83(out, *in.Audio)
 	}
 	if in.Native != nil {
 		const prefix string = ",\"native\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying82(out, *in.Native)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying84(out, *in.Native)
 	}
 	if in.PMP != nil {
 		const prefix string = ",\"pmp\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying83(out, *in.PMP)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying85(out, *in.PMP)
 	}
 	if in.DisplayManager != "" {
 		const prefix string = ",\"displaymanager\":"
@@ -19537,11 +19761,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v369, v370 := range in.IframeBuster {
-				if v369 > 0 {
+			for v372, v373 := range in.IframeBuster {
+				if v372 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v370))
+				out.String(string(v373))
 			}
 			out.RawByte(']')
 		}
@@ -19564,7 +19788,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 	if in.Qty != nil {
 		const prefix string = ",\"qty\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying84(out, *in.Qty)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying86(out, *in.Qty)
 	}
 	if in.DT != 0 {
 		const prefix string = ",\"dt\":"
@@ -19574,7 +19798,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 	if in.Refresh != nil {
 		const prefix string = ",\"refresh\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying85(out, *in.Refresh)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying87(out, *in.Refresh)
 	}
 	if len(in.Ext) != 0 {
 		const prefix string = ",\"ext\":"
@@ -19583,7 +19807,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying5
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying85(in *jlexer.Lexer, out *Openrtb2Refresh) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying87(in *jlexer.Lexer, out *Openrtb2Refresh) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -19613,9 +19837,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.RefSettings = (out.RefSettings)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v371 Openrtb2RefSettings
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying86(in, &v371)
-					out.RefSettings = append(out.RefSettings, v371)
+					var v374 Openrtb2RefSettings
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying88(in, &v374)
+					out.RefSettings = append(out.RefSettings, v374)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -19652,7 +19876,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying85(out *jwriter.Writer, in Openrtb2Refresh) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying87(out *jwriter.Writer, in Openrtb2Refresh) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -19662,11 +19886,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v372, v373 := range in.RefSettings {
-				if v372 > 0 {
+			for v375, v376 := range in.RefSettings {
+				if v375 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying86(out, v373)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying88(out, v376)
 			}
 			out.RawByte(']')
 		}
@@ -19693,7 +19917,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying86(in *jlexer.Lexer, out *Openrtb2RefSettings) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying88(in *jlexer.Lexer, out *Openrtb2RefSettings) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -19737,7 +19961,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying86(out *jwriter.Writer, in Openrtb2RefSettings) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying88(out *jwriter.Writer, in Openrtb2RefSettings) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -19769,7 +19993,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying84(in *jlexer.Lexer, out *Openrtb2Qty) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying86(in *jlexer.Lexer, out *Openrtb2Qty) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -19819,7 +20043,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying84(out *jwriter.Writer, in Openrtb2Qty) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying86(out *jwriter.Writer, in Openrtb2Qty) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -19861,7 +20085,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying83(in *jlexer.Lexer, out *Openrtb2PMP) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying85(in *jlexer.Lexer, out *Openrtb2PMP) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -19897,9 +20121,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.Deals = (out.Deals)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v374 Openrtb2Deal
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying87(in, &v374)
-					out.Deals = append(out.Deals, v374)
+					var v377 Openrtb2Deal
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying89(in, &v377)
+					out.Deals = append(out.Deals, v377)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -19922,7 +20146,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying83(out *jwriter.Writer, in Openrtb2PMP) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying85(out *jwriter.Writer, in Openrtb2PMP) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -19942,11 +20166,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		}
 		{
 			out.RawByte('[')
-			for v375, v376 := range in.Deals {
-				if v375 > 0 {
+			for v378, v379 := range in.Deals {
+				if v378 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying87(out, v376)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying89(out, v379)
 			}
 			out.RawByte(']')
 		}
@@ -19963,7 +20187,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying87(in *jlexer.Lexer, out *Openrtb2Deal) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying89(in *jlexer.Lexer, out *Openrtb2Deal) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -20017,13 +20241,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.WSeat = (out.WSeat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v377 string
+					var v380 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v377 = string(in.String())
+						v380 = string(in.String())
 					}
-					out.WSeat = append(out.WSeat, v377)
+					out.WSeat = append(out.WSeat, v380)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20044,13 +20268,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.WADomain = (out.WADomain)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v378 string
+					var v381 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v378 = string(in.String())
+						v381 = string(in.String())
 					}
-					out.WADomain = append(out.WADomain, v378)
+					out.WADomain = append(out.WADomain, v381)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20083,9 +20307,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.DurFloors = (out.DurFloors)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v379 Openrtb2DurFloors
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying88(in, &v379)
-					out.DurFloors = append(out.DurFloors, v379)
+					var v382 Openrtb2DurFloors
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying90(in, &v382)
+					out.DurFloors = append(out.DurFloors, v382)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20108,7 +20332,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying87(out *jwriter.Writer, in Openrtb2Deal) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying89(out *jwriter.Writer, in Openrtb2Deal) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -20137,11 +20361,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v380, v381 := range in.WSeat {
-				if v380 > 0 {
+			for v383, v384 := range in.WSeat {
+				if v383 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v381))
+				out.String(string(v384))
 			}
 			out.RawByte(']')
 		}
@@ -20151,11 +20375,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v382, v383 := range in.WADomain {
-				if v382 > 0 {
+			for v385, v386 := range in.WADomain {
+				if v385 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v383))
+				out.String(string(v386))
 			}
 			out.RawByte(']')
 		}
@@ -20175,11 +20399,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v384, v385 := range in.DurFloors {
-				if v384 > 0 {
+			for v387, v388 := range in.DurFloors {
+				if v387 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying88(out, v385)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying90(out, v388)
 			}
 			out.RawByte(']')
 		}
@@ -20191,7 +20415,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying88(in *jlexer.Lexer, out *Openrtb2DurFloors) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying90(in *jlexer.Lexer, out *Openrtb2DurFloors) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -20241,7 +20465,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying88(out *jwriter.Writer, in Openrtb2DurFloors) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying90(out *jwriter.Writer, in Openrtb2DurFloors) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -20283,7 +20507,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying82(in *jlexer.Lexer, out *Openrtb2Native) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying84(in *jlexer.Lexer, out *Openrtb2Native) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -20325,13 +20549,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.API = (out.API)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v386 int64
+					var v389 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v386 = int64(in.Int64())
+						v389 = int64(in.Int64())
 					}
-					out.API = append(out.API, v386)
+					out.API = append(out.API, v389)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20352,13 +20576,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.BAttr = (out.BAttr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v387 int64
+					var v390 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v387 = int64(in.Int64())
+						v390 = int64(in.Int64())
 					}
-					out.BAttr = append(out.BAttr, v387)
+					out.BAttr = append(out.BAttr, v390)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20381,7 +20605,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying82(out *jwriter.Writer, in Openrtb2Native) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying84(out *jwriter.Writer, in Openrtb2Native) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -20400,11 +20624,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v388, v389 := range in.API {
-				if v388 > 0 {
+			for v391, v392 := range in.API {
+				if v391 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v389))
+				out.Int64(int64(v392))
 			}
 			out.RawByte(']')
 		}
@@ -20414,11 +20638,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v390, v391 := range in.BAttr {
-				if v390 > 0 {
+			for v393, v394 := range in.BAttr {
+				if v393 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v391))
+				out.Int64(int64(v394))
 			}
 			out.RawByte(']')
 		}
@@ -20430,7 +20654,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying81(in *jlexer.Lexer, out *Openrtb2Audio) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying83(in *jlexer.Lexer, out *Openrtb2Audio) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -20460,13 +20684,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.MIMEs = (out.MIMEs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v392 string
+					var v395 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v392 = string(in.String())
+						v395 = string(in.String())
 					}
-					out.MIMEs = append(out.MIMEs, v392)
+					out.MIMEs = append(out.MIMEs, v395)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20505,13 +20729,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.Protocols = (out.Protocols)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v393 int8
+					var v396 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v393 = int8(in.Int8())
+						v396 = int8(in.Int8())
 					}
-					out.Protocols = append(out.Protocols, v393)
+					out.Protocols = append(out.Protocols, v396)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20546,13 +20770,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.RqdDurs = (out.RqdDurs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v394 int64
+					var v397 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v394 = int64(in.Int64())
+						v397 = int64(in.Int64())
 					}
-					out.RqdDurs = append(out.RqdDurs, v394)
+					out.RqdDurs = append(out.RqdDurs, v397)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20603,13 +20827,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.BAttr = (out.BAttr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v395 int64
+					var v398 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v395 = int64(in.Int64())
+						v398 = int64(in.Int64())
 					}
-					out.BAttr = append(out.BAttr, v395)
+					out.BAttr = append(out.BAttr, v398)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20648,13 +20872,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.Delivery = (out.Delivery)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v396 int8
+					var v399 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v396 = int8(in.Int8())
+						v399 = int8(in.Int8())
 					}
-					out.Delivery = append(out.Delivery, v396)
+					out.Delivery = append(out.Delivery, v399)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20675,9 +20899,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.CompanionAd = (out.CompanionAd)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v397 Openrtb2Banner
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying79(in, &v397)
-					out.CompanionAd = append(out.CompanionAd, v397)
+					var v400 Openrtb2Banner
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying81(in, &v400)
+					out.CompanionAd = append(out.CompanionAd, v400)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20698,13 +20922,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.API = (out.API)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v398 int64
+					var v401 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v398 = int64(in.Int64())
+						v401 = int64(in.Int64())
 					}
-					out.API = append(out.API, v398)
+					out.API = append(out.API, v401)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20725,13 +20949,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.CompanionType = (out.CompanionType)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v399 int8
+					var v402 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v399 = int8(in.Int8())
+						v402 = int8(in.Int8())
 					}
-					out.CompanionType = append(out.CompanionType, v399)
+					out.CompanionType = append(out.CompanionType, v402)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20792,9 +21016,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.DurFloors = (out.DurFloors)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v400 Openrtb2DurFloors
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying88(in, &v400)
-					out.DurFloors = append(out.DurFloors, v400)
+					var v403 Openrtb2DurFloors
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying90(in, &v403)
+					out.DurFloors = append(out.DurFloors, v403)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20817,7 +21041,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying81(out *jwriter.Writer, in Openrtb2Audio) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying83(out *jwriter.Writer, in Openrtb2Audio) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -20828,11 +21052,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v401, v402 := range in.MIMEs {
-				if v401 > 0 {
+			for v404, v405 := range in.MIMEs {
+				if v404 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v402))
+				out.String(string(v405))
 			}
 			out.RawByte(']')
 		}
@@ -20857,11 +21081,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v403, v404 := range in.Protocols {
-				if v403 > 0 {
+			for v406, v407 := range in.Protocols {
+				if v406 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v404))
+				out.Int8(int8(v407))
 			}
 			out.RawByte(']')
 		}
@@ -20876,11 +21100,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v405, v406 := range in.RqdDurs {
-				if v405 > 0 {
+			for v408, v409 := range in.RqdDurs {
+				if v408 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v406))
+				out.Int64(int64(v409))
 			}
 			out.RawByte(']')
 		}
@@ -20915,11 +21139,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v407, v408 := range in.BAttr {
-				if v407 > 0 {
+			for v410, v411 := range in.BAttr {
+				if v410 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v408))
+				out.Int64(int64(v411))
 			}
 			out.RawByte(']')
 		}
@@ -20944,11 +21168,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v409, v410 := range in.Delivery {
-				if v409 > 0 {
+			for v412, v413 := range in.Delivery {
+				if v412 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v410))
+				out.Int8(int8(v413))
 			}
 			out.RawByte(']')
 		}
@@ -20958,11 +21182,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v411, v412 := range in.CompanionAd {
-				if v411 > 0 {
+			for v414, v415 := range in.CompanionAd {
+				if v414 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying79(out, v412)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying81(out, v415)
 			}
 			out.RawByte(']')
 		}
@@ -20972,11 +21196,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v413, v414 := range in.API {
-				if v413 > 0 {
+			for v416, v417 := range in.API {
+				if v416 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v414))
+				out.Int64(int64(v417))
 			}
 			out.RawByte(']')
 		}
@@ -20986,11 +21210,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v415, v416 := range in.CompanionType {
-				if v415 > 0 {
+			for v418, v419 := range in.CompanionType {
+				if v418 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v416))
+				out.Int8(int8(v419))
 			}
 			out.RawByte(']')
 		}
@@ -21020,11 +21244,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v417, v418 := range in.DurFloors {
-				if v417 > 0 {
+			for v420, v421 := range in.DurFloors {
+				if v420 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying88(out, v418)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying90(out, v421)
 			}
 			out.RawByte(']')
 		}
@@ -21036,7 +21260,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying80(in *jlexer.Lexer, out *Openrtb2Video) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying82(in *jlexer.Lexer, out *Openrtb2Video) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -21066,13 +21290,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.MIMEs = (out.MIMEs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v419 string
+					var v422 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v419 = string(in.String())
+						v422 = string(in.String())
 					}
-					out.MIMEs = append(out.MIMEs, v419)
+					out.MIMEs = append(out.MIMEs, v422)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21131,13 +21355,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.Protocols = (out.Protocols)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v420 int8
+					var v423 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v420 = int8(in.Int8())
+						v423 = int8(in.Int8())
 					}
-					out.Protocols = append(out.Protocols, v420)
+					out.Protocols = append(out.Protocols, v423)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21204,13 +21428,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.RqdDurs = (out.RqdDurs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v421 int64
+					var v424 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v421 = int64(in.Int64())
+						v424 = int64(in.Int64())
 					}
-					out.RqdDurs = append(out.RqdDurs, v421)
+					out.RqdDurs = append(out.RqdDurs, v424)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21293,13 +21517,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.BAttr = (out.BAttr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v422 int64
+					var v425 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v422 = int64(in.Int64())
+						v425 = int64(in.Int64())
 					}
-					out.BAttr = append(out.BAttr, v422)
+					out.BAttr = append(out.BAttr, v425)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21352,13 +21576,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.PlaybackMethod = (out.PlaybackMethod)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v423 int8
+					var v426 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v423 = int8(in.Int8())
+						v426 = int8(in.Int8())
 					}
-					out.PlaybackMethod = append(out.PlaybackMethod, v423)
+					out.PlaybackMethod = append(out.PlaybackMethod, v426)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21385,13 +21609,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.Delivery = (out.Delivery)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v424 int8
+					var v427 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v424 = int8(in.Int8())
+						v427 = int8(in.Int8())
 					}
-					out.Delivery = append(out.Delivery, v424)
+					out.Delivery = append(out.Delivery, v427)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21426,9 +21650,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.CompanionAd = (out.CompanionAd)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v425 Openrtb2Banner
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying79(in, &v425)
-					out.CompanionAd = append(out.CompanionAd, v425)
+					var v428 Openrtb2Banner
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying81(in, &v428)
+					out.CompanionAd = append(out.CompanionAd, v428)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21449,13 +21673,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.API = (out.API)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v426 int64
+					var v429 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v426 = int64(in.Int64())
+						v429 = int64(in.Int64())
 					}
-					out.API = append(out.API, v426)
+					out.API = append(out.API, v429)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21476,13 +21700,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.CompanionType = (out.CompanionType)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v427 int8
+					var v430 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v427 = int8(in.Int8())
+						v430 = int8(in.Int8())
 					}
-					out.CompanionType = append(out.CompanionType, v427)
+					out.CompanionType = append(out.CompanionType, v430)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21503,13 +21727,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.PodDedupe = (out.PodDedupe)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v428 int8
+					var v431 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v428 = int8(in.Int8())
+						v431 = int8(in.Int8())
 					}
-					out.PodDedupe = append(out.PodDedupe, v428)
+					out.PodDedupe = append(out.PodDedupe, v431)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21530,9 +21754,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 					out.DurFloors = (out.DurFloors)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v429 Openrtb2DurFloors
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying88(in, &v429)
-					out.DurFloors = append(out.DurFloors, v429)
+					var v432 Openrtb2DurFloors
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying90(in, &v432)
+					out.DurFloors = append(out.DurFloors, v432)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21555,7 +21779,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying80(out *jwriter.Writer, in Openrtb2Video) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying82(out *jwriter.Writer, in Openrtb2Video) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -21566,11 +21790,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v430, v431 := range in.MIMEs {
-				if v430 > 0 {
+			for v433, v434 := range in.MIMEs {
+				if v433 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v431))
+				out.String(string(v434))
 			}
 			out.RawByte(']')
 		}
@@ -21605,11 +21829,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v432, v433 := range in.Protocols {
-				if v432 > 0 {
+			for v435, v436 := range in.Protocols {
+				if v435 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v433))
+				out.Int8(int8(v436))
 			}
 			out.RawByte(']')
 		}
@@ -21644,11 +21868,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v434, v435 := range in.RqdDurs {
-				if v434 > 0 {
+			for v437, v438 := range in.RqdDurs {
+				if v437 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v435))
+				out.Int64(int64(v438))
 			}
 			out.RawByte(']')
 		}
@@ -21703,11 +21927,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v436, v437 := range in.BAttr {
-				if v436 > 0 {
+			for v439, v440 := range in.BAttr {
+				if v439 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v437))
+				out.Int64(int64(v440))
 			}
 			out.RawByte(']')
 		}
@@ -21737,11 +21961,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v438, v439 := range in.PlaybackMethod {
-				if v438 > 0 {
+			for v441, v442 := range in.PlaybackMethod {
+				if v441 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v439))
+				out.Int8(int8(v442))
 			}
 			out.RawByte(']')
 		}
@@ -21756,11 +21980,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v440, v441 := range in.Delivery {
-				if v440 > 0 {
+			for v443, v444 := range in.Delivery {
+				if v443 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v441))
+				out.Int8(int8(v444))
 			}
 			out.RawByte(']')
 		}
@@ -21775,11 +21999,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v442, v443 := range in.CompanionAd {
-				if v442 > 0 {
+			for v445, v446 := range in.CompanionAd {
+				if v445 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying79(out, v443)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying81(out, v446)
 			}
 			out.RawByte(']')
 		}
@@ -21789,11 +22013,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v444, v445 := range in.API {
-				if v444 > 0 {
+			for v447, v448 := range in.API {
+				if v447 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v445))
+				out.Int64(int64(v448))
 			}
 			out.RawByte(']')
 		}
@@ -21803,11 +22027,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v446, v447 := range in.CompanionType {
-				if v446 > 0 {
+			for v449, v450 := range in.CompanionType {
+				if v449 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v447))
+				out.Int8(int8(v450))
 			}
 			out.RawByte(']')
 		}
@@ -21817,11 +22041,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v448, v449 := range in.PodDedupe {
-				if v448 > 0 {
+			for v451, v452 := range in.PodDedupe {
+				if v451 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v449))
+				out.Int8(int8(v452))
 			}
 			out.RawByte(']')
 		}
@@ -21831,11 +22055,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v450, v451 := range in.DurFloors {
-				if v450 > 0 {
+			for v453, v454 := range in.DurFloors {
+				if v453 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying88(out, v451)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying90(out, v454)
 			}
 			out.RawByte(']')
 		}
@@ -21847,7 +22071,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying79(in *jlexer.Lexer, out *Openrtb2Banner) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying81(in *jlexer.Lexer, out *Openrtb2Banner) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -21877,9 +22101,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 					out.Format = (out.Format)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v452 Openrtb2Format
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying89(in, &v452)
-					out.Format = append(out.Format, v452)
+					var v455 Openrtb2Format
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying91(in, &v455)
+					out.Format = append(out.Format, v455)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21952,13 +22176,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 					out.BType = (out.BType)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v453 int8
+					var v456 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v453 = int8(in.Int8())
+						v456 = int8(in.Int8())
 					}
-					out.BType = append(out.BType, v453)
+					out.BType = append(out.BType, v456)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21979,13 +22203,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 					out.BAttr = (out.BAttr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v454 int64
+					var v457 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v454 = int64(in.Int64())
+						v457 = int64(in.Int64())
 					}
-					out.BAttr = append(out.BAttr, v454)
+					out.BAttr = append(out.BAttr, v457)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -22020,13 +22244,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 					out.MIMEs = (out.MIMEs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v455 string
+					var v458 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v455 = string(in.String())
+						v458 = string(in.String())
 					}
-					out.MIMEs = append(out.MIMEs, v455)
+					out.MIMEs = append(out.MIMEs, v458)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -22053,13 +22277,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 					out.ExpDir = (out.ExpDir)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v456 int8
+					var v459 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v456 = int8(in.Int8())
+						v459 = int8(in.Int8())
 					}
-					out.ExpDir = append(out.ExpDir, v456)
+					out.ExpDir = append(out.ExpDir, v459)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -22080,13 +22304,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 					out.API = (out.API)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v457 int64
+					var v460 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v457 = int64(in.Int64())
+						v460 = int64(in.Int64())
 					}
-					out.API = append(out.API, v457)
+					out.API = append(out.API, v460)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -22129,7 +22353,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying79(out *jwriter.Writer, in Openrtb2Banner) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying81(out *jwriter.Writer, in Openrtb2Banner) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -22139,11 +22363,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v458, v459 := range in.Format {
-				if v458 > 0 {
+			for v461, v462 := range in.Format {
+				if v461 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying89(out, v459)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying91(out, v462)
 			}
 			out.RawByte(']')
 		}
@@ -22218,11 +22442,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		}
 		{
 			out.RawByte('[')
-			for v460, v461 := range in.BType {
-				if v460 > 0 {
+			for v463, v464 := range in.BType {
+				if v463 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v461))
+				out.Int8(int8(v464))
 			}
 			out.RawByte(']')
 		}
@@ -22237,11 +22461,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		}
 		{
 			out.RawByte('[')
-			for v462, v463 := range in.BAttr {
-				if v462 > 0 {
+			for v465, v466 := range in.BAttr {
+				if v465 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v463))
+				out.Int64(int64(v466))
 			}
 			out.RawByte(']')
 		}
@@ -22266,11 +22490,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		}
 		{
 			out.RawByte('[')
-			for v464, v465 := range in.MIMEs {
-				if v464 > 0 {
+			for v467, v468 := range in.MIMEs {
+				if v467 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v465))
+				out.String(string(v468))
 			}
 			out.RawByte(']')
 		}
@@ -22295,11 +22519,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		}
 		{
 			out.RawByte('[')
-			for v466, v467 := range in.ExpDir {
-				if v466 > 0 {
+			for v469, v470 := range in.ExpDir {
+				if v469 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v467))
+				out.Int8(int8(v470))
 			}
 			out.RawByte(']')
 		}
@@ -22314,11 +22538,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		}
 		{
 			out.RawByte('[')
-			for v468, v469 := range in.API {
-				if v468 > 0 {
+			for v471, v472 := range in.API {
+				if v471 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v469))
+				out.Int64(int64(v472))
 			}
 			out.RawByte(']')
 		}
@@ -22355,7 +22579,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying89(in *jlexer.Lexer, out *Openrtb2Format) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying91(in *jlexer.Lexer, out *Openrtb2Format) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -22417,7 +22641,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying89(out *jwriter.Writer, in Openrtb2Format) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying91(out *jwriter.Writer, in Openrtb2Format) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -22479,7 +22703,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying8
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying78(in *jlexer.Lexer, out *Openrtb2Metric) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying80(in *jlexer.Lexer, out *Openrtb2Metric) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -22529,7 +22753,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinCopying7
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying78(out *jwriter.Writer, in Openrtb2Metric) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinCopying80(out *jwriter.Writer, in Openrtb2Metric) {
 	out.RawByte('{')
 	first := true
 	_ = first

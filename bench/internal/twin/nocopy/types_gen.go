@@ -113,6 +113,18 @@ type RecordsLogEntry struct {
 	Fields  map[string]any `json:"fields,nocopy"`
 }
 
+//easyjson:json
+type RecordsExt struct {
+	PlacementID int64               `json:"placementId,nocopy"`
+	Zone        string              `json:"zone,omitempty,nocopy"`
+	Floor       float64             `json:"floor,omitempty,nocopy"`
+	Test        *bool               `json:"test,omitempty,nocopy"`
+	GPID        string              `json:"gpid,omitempty,nocopy"`
+	Keywords    []string            `json:"keywords,omitempty,nocopy"`
+	Video       *RecordsExtVideo    `json:"video,omitempty,nocopy"`
+	Data        easyjson.RawMessage `json:"data,omitempty,nocopy"`
+}
+
 type OpenrtbImp struct {
 	ID                string              `json:"id,nocopy"`
 	Metric            []OpenrtbMetric     `json:"metric,omitzero,nocopy"`
@@ -471,6 +483,11 @@ type RecordsUser struct {
 	Profile   RecordsProfile    `json:"profile,nocopy"`
 	Settings  map[string]string `json:"settings,nocopy"`
 	Roles     []string          `json:"roles,nocopy"`
+}
+
+type RecordsExtVideo struct {
+	Skip     int    `json:"skip,nocopy"`
+	Language string `json:"language,nocopy"`
 }
 
 type OpenrtbMetric struct {

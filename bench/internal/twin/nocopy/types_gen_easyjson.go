@@ -1291,7 +1291,229 @@ func (v RecordsLogEntry) MarshalEasyJSON(w *jwriter.Writer) {
 func (v *RecordsLogEntry) UnmarshalEasyJSON(l *jlexer.Lexer) {
 	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy13(l, v)
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy14(in *jlexer.Lexer, out *OpenrtbBidResponse) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy14(in *jlexer.Lexer, out *RecordsExt) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(true)
+		in.WantColon()
+		switch key {
+		case "placementId":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.PlacementID = int64(in.Int64())
+			}
+		case "zone":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Zone = string(in.UnsafeString())
+			}
+		case "floor":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Floor = float64(in.Float64())
+			}
+		case "test":
+			if in.IsNull() {
+				in.Skip()
+				out.Test = nil
+			} else {
+				if out.Test == nil {
+					out.Test = new(bool)
+				}
+				if in.IsNull() {
+					in.Skip()
+				} else {
+					*out.Test = bool(in.Bool())
+				}
+			}
+		case "gpid":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.GPID = string(in.UnsafeString())
+			}
+		case "keywords":
+			if in.IsNull() {
+				in.Skip()
+				out.Keywords = nil
+			} else {
+				in.Delim('[')
+				if out.Keywords == nil {
+					if !in.IsDelim(']') {
+						out.Keywords = make([]string, 0, 4)
+					} else {
+						out.Keywords = []string{}
+					}
+				} else {
+					out.Keywords = (out.Keywords)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v20 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v20 = string(in.UnsafeString())
+					}
+					out.Keywords = append(out.Keywords, v20)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "video":
+			if in.IsNull() {
+				in.Skip()
+				out.Video = nil
+			} else {
+				if out.Video == nil {
+					out.Video = new(RecordsExtVideo)
+				}
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy15(in, out.Video)
+			}
+		case "data":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				(out.Data).UnmarshalEasyJSON(in)
+			}
+		default:
+			in.SkipRecursive()
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy14(out *jwriter.Writer, in RecordsExt) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	{
+		const prefix string = ",\"placementId\":"
+		out.RawString(prefix[1:])
+		out.Int64(int64(in.PlacementID))
+	}
+	if in.Zone != "" {
+		const prefix string = ",\"zone\":"
+		out.RawString(prefix)
+		out.String(string(in.Zone))
+	}
+	if in.Floor != 0 {
+		const prefix string = ",\"floor\":"
+		out.RawString(prefix)
+		out.Float64(float64(in.Floor))
+	}
+	if in.Test != nil {
+		const prefix string = ",\"test\":"
+		out.RawString(prefix)
+		out.Bool(bool(*in.Test))
+	}
+	if in.GPID != "" {
+		const prefix string = ",\"gpid\":"
+		out.RawString(prefix)
+		out.String(string(in.GPID))
+	}
+	if len(in.Keywords) != 0 {
+		const prefix string = ",\"keywords\":"
+		out.RawString(prefix)
+		{
+			out.RawByte('[')
+			for v21, v22 := range in.Keywords {
+				if v21 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v22))
+			}
+			out.RawByte(']')
+		}
+	}
+	if in.Video != nil {
+		const prefix string = ",\"video\":"
+		out.RawString(prefix)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy15(out, *in.Video)
+	}
+	if (in.Data).IsDefined() {
+		const prefix string = ",\"data\":"
+		out.RawString(prefix)
+		(in.Data).MarshalEasyJSON(out)
+	}
+	out.RawByte('}')
+}
+
+// MarshalEasyJSON supports easyjson.Marshaler interface
+func (v RecordsExt) MarshalEasyJSON(w *jwriter.Writer) {
+	easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy14(w, v)
+}
+
+// UnmarshalEasyJSON supports easyjson.Unmarshaler interface
+func (v *RecordsExt) UnmarshalEasyJSON(l *jlexer.Lexer) {
+	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy14(l, v)
+}
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy15(in *jlexer.Lexer, out *RecordsExtVideo) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(true)
+		in.WantColon()
+		switch key {
+		case "skip":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Skip = int(in.Int())
+			}
+		case "language":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Language = string(in.UnsafeString())
+			}
+		default:
+			in.SkipRecursive()
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy15(out *jwriter.Writer, in RecordsExtVideo) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	{
+		const prefix string = ",\"skip\":"
+		out.RawString(prefix[1:])
+		out.Int(int(in.Skip))
+	}
+	{
+		const prefix string = ",\"language\":"
+		out.RawString(prefix)
+		out.String(string(in.Language))
+	}
+	out.RawByte('}')
+}
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16(in *jlexer.Lexer, out *OpenrtbBidResponse) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1327,9 +1549,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy14
 					out.SeatBid = (out.SeatBid)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v20 OpenrtbSeatBid
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy15(in, &v20)
-					out.SeatBid = append(out.SeatBid, v20)
+					var v23 OpenrtbSeatBid
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17(in, &v23)
+					out.SeatBid = append(out.SeatBid, v23)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1406,7 +1628,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy14
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy14(out *jwriter.Writer, in OpenrtbBidResponse) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16(out *jwriter.Writer, in OpenrtbBidResponse) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1422,11 +1644,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy14
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v21, v22 := range in.SeatBid {
-				if v21 > 0 {
+			for v24, v25 := range in.SeatBid {
+				if v24 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy15(out, v22)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17(out, v25)
 			}
 			out.RawByte(']')
 		}
@@ -1461,14 +1683,14 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy14
 
 // MarshalEasyJSON supports easyjson.Marshaler interface
 func (v OpenrtbBidResponse) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy14(w, v)
+	easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16(w, v)
 }
 
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *OpenrtbBidResponse) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy14(l, v)
+	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16(l, v)
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy15(in *jlexer.Lexer, out *OpenrtbSeatBid) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17(in *jlexer.Lexer, out *OpenrtbSeatBid) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1498,9 +1720,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy15
 					out.Bid = (out.Bid)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v23 OpenrtbBid
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16(in, &v23)
-					out.Bid = append(out.Bid, v23)
+					var v26 OpenrtbBid
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18(in, &v26)
+					out.Bid = append(out.Bid, v26)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1549,7 +1771,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy15
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy15(out *jwriter.Writer, in OpenrtbSeatBid) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17(out *jwriter.Writer, in OpenrtbSeatBid) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -1561,11 +1783,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy15
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v24, v25 := range in.Bid {
-				if v24 > 0 {
+			for v27, v28 := range in.Bid {
+				if v27 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16(out, v25)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18(out, v28)
 			}
 			out.RawByte(']')
 		}
@@ -1602,7 +1824,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy15
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16(in *jlexer.Lexer, out *OpenrtbBid) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18(in *jlexer.Lexer, out *OpenrtbBid) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -1734,13 +1956,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16
 					out.ADomain = (out.ADomain)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v26 string
+					var v29 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v26 = string(in.UnsafeString())
+						v29 = string(in.UnsafeString())
 					}
-					out.ADomain = append(out.ADomain, v26)
+					out.ADomain = append(out.ADomain, v29)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1845,13 +2067,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16
 					out.Cat = (out.Cat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v27 string
+					var v30 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v27 = string(in.UnsafeString())
+						v30 = string(in.UnsafeString())
 					}
-					out.Cat = append(out.Cat, v27)
+					out.Cat = append(out.Cat, v30)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1872,13 +2094,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16
 					out.Attr = (out.Attr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v28 int
+					var v31 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v28 = int(in.Int())
+						v31 = int(in.Int())
 					}
-					out.Attr = append(out.Attr, v28)
+					out.Attr = append(out.Attr, v31)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -1899,13 +2121,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16
 					out.APIs = (out.APIs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v29 int
+					var v32 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v29 = int(in.Int())
+						v32 = int(in.Int())
 					}
-					out.APIs = append(out.APIs, v29)
+					out.APIs = append(out.APIs, v32)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2122,7 +2344,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16(out *jwriter.Writer, in OpenrtbBid) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18(out *jwriter.Writer, in OpenrtbBid) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2178,11 +2400,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v30, v31 := range in.ADomain {
-				if v30 > 0 {
+			for v33, v34 := range in.ADomain {
+				if v33 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v31))
+				out.String(string(v34))
 			}
 			out.RawByte(']')
 		}
@@ -2224,11 +2446,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v32, v33 := range in.Cat {
-				if v32 > 0 {
+			for v35, v36 := range in.Cat {
+				if v35 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v33))
+				out.String(string(v36))
 			}
 			out.RawByte(']')
 		}
@@ -2240,11 +2462,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v34, v35 := range in.Attr {
-				if v34 > 0 {
+			for v37, v38 := range in.Attr {
+				if v37 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v35))
+				out.Int(int(v38))
 			}
 			out.RawByte(']')
 		}
@@ -2256,11 +2478,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v36, v37 := range in.APIs {
-				if v36 > 0 {
+			for v39, v40 := range in.APIs {
+				if v39 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v37))
+				out.Int(int(v40))
 			}
 			out.RawByte(']')
 		}
@@ -2342,7 +2564,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy16
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17(in *jlexer.Lexer, out *OpenrtbBidRequest) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19(in *jlexer.Lexer, out *OpenrtbBidRequest) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -2378,9 +2600,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 					out.Imp = (out.Imp)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v38 OpenrtbImp
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18(in, &v38)
-					out.Imp = append(out.Imp, v38)
+					var v41 OpenrtbImp
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20(in, &v41)
+					out.Imp = append(out.Imp, v41)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2393,7 +2615,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 				if out.Site == nil {
 					out.Site = new(OpenrtbSite)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19(in, out.Site)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy21(in, out.Site)
 			}
 		case "app":
 			if in.IsNull() {
@@ -2403,7 +2625,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 				if out.App == nil {
 					out.App = new(OpenrtbApp)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20(in, out.App)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy22(in, out.App)
 			}
 		case "dooh":
 			if in.IsNull() {
@@ -2413,7 +2635,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 				if out.DOOH == nil {
 					out.DOOH = new(OpenrtbDOOH)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy21(in, out.DOOH)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy23(in, out.DOOH)
 			}
 		case "device":
 			if in.IsNull() {
@@ -2423,7 +2645,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 				if out.Device == nil {
 					out.Device = new(OpenrtbDevice)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy22(in, out.Device)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy24(in, out.Device)
 			}
 		case "user":
 			if in.IsNull() {
@@ -2433,7 +2655,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 				if out.User == nil {
 					out.User = new(OpenrtbUser)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy23(in, out.User)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy25(in, out.User)
 			}
 		case "test":
 			if in.IsNull() {
@@ -2493,13 +2715,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 					out.WSeat = (out.WSeat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v39 string
+					var v42 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v39 = string(in.UnsafeString())
+						v42 = string(in.UnsafeString())
 					}
-					out.WSeat = append(out.WSeat, v39)
+					out.WSeat = append(out.WSeat, v42)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2520,13 +2742,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 					out.BSeat = (out.BSeat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v40 string
+					var v43 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v40 = string(in.UnsafeString())
+						v43 = string(in.UnsafeString())
 					}
-					out.BSeat = append(out.BSeat, v40)
+					out.BSeat = append(out.BSeat, v43)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2561,13 +2783,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 					out.Cur = (out.Cur)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v41 string
+					var v44 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v41 = string(in.UnsafeString())
+						v44 = string(in.UnsafeString())
 					}
-					out.Cur = append(out.Cur, v41)
+					out.Cur = append(out.Cur, v44)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2588,13 +2810,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 					out.WLang = (out.WLang)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v42 string
+					var v45 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v42 = string(in.UnsafeString())
+						v45 = string(in.UnsafeString())
 					}
-					out.WLang = append(out.WLang, v42)
+					out.WLang = append(out.WLang, v45)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2615,13 +2837,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 					out.WLangB = (out.WLangB)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v43 string
+					var v46 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v43 = string(in.UnsafeString())
+						v46 = string(in.UnsafeString())
 					}
-					out.WLangB = append(out.WLangB, v43)
+					out.WLangB = append(out.WLangB, v46)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2642,13 +2864,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 					out.ACat = (out.ACat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v44 string
+					var v47 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v44 = string(in.UnsafeString())
+						v47 = string(in.UnsafeString())
 					}
-					out.ACat = append(out.ACat, v44)
+					out.ACat = append(out.ACat, v47)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2669,13 +2891,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 					out.BCat = (out.BCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v45 string
+					var v48 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v45 = string(in.UnsafeString())
+						v48 = string(in.UnsafeString())
 					}
-					out.BCat = append(out.BCat, v45)
+					out.BCat = append(out.BCat, v48)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2710,13 +2932,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 					out.BAdv = (out.BAdv)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v46 string
+					var v49 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v46 = string(in.UnsafeString())
+						v49 = string(in.UnsafeString())
 					}
-					out.BAdv = append(out.BAdv, v46)
+					out.BAdv = append(out.BAdv, v49)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2737,13 +2959,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 					out.BApp = (out.BApp)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v47 string
+					var v50 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v47 = string(in.UnsafeString())
+						v50 = string(in.UnsafeString())
 					}
-					out.BApp = append(out.BApp, v47)
+					out.BApp = append(out.BApp, v50)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -2756,7 +2978,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 				if out.Source == nil {
 					out.Source = new(OpenrtbSource)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy24(in, out.Source)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy26(in, out.Source)
 			}
 		case "regs":
 			if in.IsNull() {
@@ -2766,7 +2988,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 				if out.Regs == nil {
 					out.Regs = new(OpenrtbRegs)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy25(in, out.Regs)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy27(in, out.Regs)
 			}
 		case "ext":
 			if in.IsNull() {
@@ -2784,7 +3006,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17(out *jwriter.Writer, in OpenrtbBidRequest) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19(out *jwriter.Writer, in OpenrtbBidRequest) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -2800,11 +3022,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v48, v49 := range in.Imp {
-				if v48 > 0 {
+			for v51, v52 := range in.Imp {
+				if v51 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18(out, v49)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20(out, v52)
 			}
 			out.RawByte(']')
 		}
@@ -2812,27 +3034,27 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 	if in.Site != nil {
 		const prefix string = ",\"site\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19(out, *in.Site)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy21(out, *in.Site)
 	}
 	if in.App != nil {
 		const prefix string = ",\"app\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20(out, *in.App)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy22(out, *in.App)
 	}
 	if in.DOOH != nil {
 		const prefix string = ",\"dooh\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy21(out, *in.DOOH)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy23(out, *in.DOOH)
 	}
 	if in.Device != nil {
 		const prefix string = ",\"device\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy22(out, *in.Device)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy24(out, *in.Device)
 	}
 	if in.User != nil {
 		const prefix string = ",\"user\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy23(out, *in.User)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy25(out, *in.User)
 	}
 	if in.Test != nil {
 		const prefix string = ",\"test\":"
@@ -2856,11 +3078,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v50, v51 := range in.WSeat {
-				if v50 > 0 {
+			for v53, v54 := range in.WSeat {
+				if v53 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v51))
+				out.String(string(v54))
 			}
 			out.RawByte(']')
 		}
@@ -2872,11 +3094,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v52, v53 := range in.BSeat {
-				if v52 > 0 {
+			for v55, v56 := range in.BSeat {
+				if v55 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v53))
+				out.String(string(v56))
 			}
 			out.RawByte(']')
 		}
@@ -2893,11 +3115,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v54, v55 := range in.Cur {
-				if v54 > 0 {
+			for v57, v58 := range in.Cur {
+				if v57 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v55))
+				out.String(string(v58))
 			}
 			out.RawByte(']')
 		}
@@ -2909,11 +3131,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v56, v57 := range in.WLang {
-				if v56 > 0 {
+			for v59, v60 := range in.WLang {
+				if v59 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v57))
+				out.String(string(v60))
 			}
 			out.RawByte(']')
 		}
@@ -2925,11 +3147,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v58, v59 := range in.WLangB {
-				if v58 > 0 {
+			for v61, v62 := range in.WLangB {
+				if v61 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v59))
+				out.String(string(v62))
 			}
 			out.RawByte(']')
 		}
@@ -2941,11 +3163,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v60, v61 := range in.ACat {
-				if v60 > 0 {
+			for v63, v64 := range in.ACat {
+				if v63 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v61))
+				out.String(string(v64))
 			}
 			out.RawByte(']')
 		}
@@ -2957,11 +3179,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v62, v63 := range in.BCat {
-				if v62 > 0 {
+			for v65, v66 := range in.BCat {
+				if v65 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v63))
+				out.String(string(v66))
 			}
 			out.RawByte(']')
 		}
@@ -2978,11 +3200,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v64, v65 := range in.BAdv {
-				if v64 > 0 {
+			for v67, v68 := range in.BAdv {
+				if v67 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v65))
+				out.String(string(v68))
 			}
 			out.RawByte(']')
 		}
@@ -2994,11 +3216,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v66, v67 := range in.BApp {
-				if v66 > 0 {
+			for v69, v70 := range in.BApp {
+				if v69 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v67))
+				out.String(string(v70))
 			}
 			out.RawByte(']')
 		}
@@ -3006,12 +3228,12 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 	if in.Source != nil {
 		const prefix string = ",\"source\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy24(out, *in.Source)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy26(out, *in.Source)
 	}
 	if in.Regs != nil {
 		const prefix string = ",\"regs\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy25(out, *in.Regs)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy27(out, *in.Regs)
 	}
 	if (in.Ext).IsDefined() {
 		const prefix string = ",\"ext\":"
@@ -3023,14 +3245,14 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17
 
 // MarshalEasyJSON supports easyjson.Marshaler interface
 func (v OpenrtbBidRequest) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17(w, v)
+	easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19(w, v)
 }
 
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *OpenrtbBidRequest) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy17(l, v)
+	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19(l, v)
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy25(in *jlexer.Lexer, out *OpenrtbRegs) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy27(in *jlexer.Lexer, out *OpenrtbRegs) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3116,13 +3338,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy25
 					out.GPPSID = (out.GPPSID)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v68 int
+					var v71 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v68 = int(in.Int())
+						v71 = int(in.Int())
 					}
-					out.GPPSID = append(out.GPPSID, v68)
+					out.GPPSID = append(out.GPPSID, v71)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3143,7 +3365,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy25
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy25(out *jwriter.Writer, in OpenrtbRegs) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy27(out *jwriter.Writer, in OpenrtbRegs) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3195,11 +3417,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy25
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v69, v70 := range in.GPPSID {
-				if v69 > 0 {
+			for v72, v73 := range in.GPPSID {
+				if v72 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v70))
+				out.Int(int(v73))
 			}
 			out.RawByte(']')
 		}
@@ -3216,7 +3438,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy25
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy24(in *jlexer.Lexer, out *OpenrtbSource) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy26(in *jlexer.Lexer, out *OpenrtbSource) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3280,7 +3502,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy24
 				if out.SChain == nil {
 					out.SChain = new(OpenrtbSupplyChain)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy26(in, out.SChain)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy28(in, out.SChain)
 			}
 		case "ext":
 			if in.IsNull() {
@@ -3298,7 +3520,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy24
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy24(out *jwriter.Writer, in OpenrtbSource) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy26(out *jwriter.Writer, in OpenrtbSource) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3336,7 +3558,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy24
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy26(out, *in.SChain)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy28(out, *in.SChain)
 	}
 	if (in.Ext).IsDefined() {
 		const prefix string = ",\"ext\":"
@@ -3350,7 +3572,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy24
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy26(in *jlexer.Lexer, out *OpenrtbSupplyChain) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy28(in *jlexer.Lexer, out *OpenrtbSupplyChain) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3394,9 +3616,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy26
 					out.Nodes = (out.Nodes)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v71 OpenrtbSupplyChainNode
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy27(in, &v71)
-					out.Nodes = append(out.Nodes, v71)
+					var v74 OpenrtbSupplyChainNode
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy29(in, &v74)
+					out.Nodes = append(out.Nodes, v74)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3423,7 +3645,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy26
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy26(out *jwriter.Writer, in OpenrtbSupplyChain) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy28(out *jwriter.Writer, in OpenrtbSupplyChain) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3445,11 +3667,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy26
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v72, v73 := range in.Nodes {
-				if v72 > 0 {
+			for v75, v76 := range in.Nodes {
+				if v75 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy27(out, v73)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy29(out, v76)
 			}
 			out.RawByte(']')
 		}
@@ -3471,7 +3693,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy26
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy27(in *jlexer.Lexer, out *OpenrtbSupplyChainNode) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy29(in *jlexer.Lexer, out *OpenrtbSupplyChainNode) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3569,7 +3791,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy27
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy27(out *jwriter.Writer, in OpenrtbSupplyChainNode) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy29(out *jwriter.Writer, in OpenrtbSupplyChainNode) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3610,7 +3832,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy27
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy23(in *jlexer.Lexer, out *OpenrtbUser) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy25(in *jlexer.Lexer, out *OpenrtbUser) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -3710,13 +3932,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy23
 					out.KwArray = (out.KwArray)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v74 string
+					var v77 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v74 = string(in.UnsafeString())
+						v77 = string(in.UnsafeString())
 					}
-					out.KwArray = append(out.KwArray, v74)
+					out.KwArray = append(out.KwArray, v77)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3743,7 +3965,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy23
 				if out.Geo == nil {
 					out.Geo = new(OpenrtbGeo)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy28(in, out.Geo)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy30(in, out.Geo)
 			}
 		case "data":
 			if in.IsNull() {
@@ -3761,9 +3983,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy23
 					out.Data = (out.Data)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v75 OpenrtbData
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy29(in, &v75)
-					out.Data = append(out.Data, v75)
+					var v78 OpenrtbData
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy31(in, &v78)
+					out.Data = append(out.Data, v78)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3798,9 +4020,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy23
 					out.EIDs = (out.EIDs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v76 OpenrtbEID
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy30(in, &v76)
-					out.EIDs = append(out.EIDs, v76)
+					var v79 OpenrtbEID
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy32(in, &v79)
+					out.EIDs = append(out.EIDs, v79)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -3821,7 +4043,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy23
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy23(out *jwriter.Writer, in OpenrtbUser) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy25(out *jwriter.Writer, in OpenrtbUser) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -3883,11 +4105,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy23
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v77, v78 := range in.KwArray {
-				if v77 > 0 {
+			for v80, v81 := range in.KwArray {
+				if v80 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v78))
+				out.String(string(v81))
 			}
 			out.RawByte(']')
 		}
@@ -3910,7 +4132,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy23
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy28(out, *in.Geo)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy30(out, *in.Geo)
 	}
 	if in.Data != nil {
 		const prefix string = ",\"data\":"
@@ -3924,11 +4146,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy23
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v79, v80 := range in.Data {
-				if v79 > 0 {
+			for v82, v83 := range in.Data {
+				if v82 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy29(out, v80)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy31(out, v83)
 			}
 			out.RawByte(']')
 		}
@@ -3955,11 +4177,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy23
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v81, v82 := range in.EIDs {
-				if v81 > 0 {
+			for v84, v85 := range in.EIDs {
+				if v84 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy30(out, v82)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy32(out, v85)
 			}
 			out.RawByte(']')
 		}
@@ -3976,7 +4198,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy23
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy30(in *jlexer.Lexer, out *OpenrtbEID) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy32(in *jlexer.Lexer, out *OpenrtbEID) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -4062,9 +4284,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy30
 					out.UIDs = (out.UIDs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v83 OpenrtbUID
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy31(in, &v83)
-					out.UIDs = append(out.UIDs, v83)
+					var v86 OpenrtbUID
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy33(in, &v86)
+					out.UIDs = append(out.UIDs, v86)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -4085,7 +4307,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy30
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy30(out *jwriter.Writer, in OpenrtbEID) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy32(out *jwriter.Writer, in OpenrtbEID) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -4137,11 +4359,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy30
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v84, v85 := range in.UIDs {
-				if v84 > 0 {
+			for v87, v88 := range in.UIDs {
+				if v87 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy31(out, v85)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy33(out, v88)
 			}
 			out.RawByte(']')
 		}
@@ -4158,7 +4380,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy30
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy31(in *jlexer.Lexer, out *OpenrtbUID) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy33(in *jlexer.Lexer, out *OpenrtbUID) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -4216,7 +4438,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy31
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy31(out *jwriter.Writer, in OpenrtbUID) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy33(out *jwriter.Writer, in OpenrtbUID) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -4248,7 +4470,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy31
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy29(in *jlexer.Lexer, out *OpenrtbData) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy31(in *jlexer.Lexer, out *OpenrtbData) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -4306,13 +4528,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy29
 					out.CIDs = (out.CIDs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v86 string
+					var v89 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v86 = string(in.UnsafeString())
+						v89 = string(in.UnsafeString())
 					}
-					out.CIDs = append(out.CIDs, v86)
+					out.CIDs = append(out.CIDs, v89)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -4333,9 +4555,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy29
 					out.Segment = (out.Segment)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v87 OpenrtbSegment
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy32(in, &v87)
-					out.Segment = append(out.Segment, v87)
+					var v90 OpenrtbSegment
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy34(in, &v90)
+					out.Segment = append(out.Segment, v90)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -4356,7 +4578,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy29
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy29(out *jwriter.Writer, in OpenrtbData) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy31(out *jwriter.Writer, in OpenrtbData) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -4388,11 +4610,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy29
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v88, v89 := range in.CIDs {
-				if v88 > 0 {
+			for v91, v92 := range in.CIDs {
+				if v91 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v89))
+				out.String(string(v92))
 			}
 			out.RawByte(']')
 		}
@@ -4409,11 +4631,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy29
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v90, v91 := range in.Segment {
-				if v90 > 0 {
+			for v93, v94 := range in.Segment {
+				if v93 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy32(out, v91)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy34(out, v94)
 			}
 			out.RawByte(']')
 		}
@@ -4430,7 +4652,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy29
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy32(in *jlexer.Lexer, out *OpenrtbSegment) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy34(in *jlexer.Lexer, out *OpenrtbSegment) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -4502,7 +4724,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy32
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy32(out *jwriter.Writer, in OpenrtbSegment) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy34(out *jwriter.Writer, in OpenrtbSegment) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -4544,7 +4766,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy32
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy28(in *jlexer.Lexer, out *OpenrtbGeo) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy30(in *jlexer.Lexer, out *OpenrtbGeo) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -4756,7 +4978,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy28
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy28(out *jwriter.Writer, in OpenrtbGeo) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy30(out *jwriter.Writer, in OpenrtbGeo) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -4898,7 +5120,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy28
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy22(in *jlexer.Lexer, out *OpenrtbDevice) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy24(in *jlexer.Lexer, out *OpenrtbDevice) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -4920,7 +5142,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy22
 				if out.Geo == nil {
 					out.Geo = new(OpenrtbGeo)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy28(in, out.Geo)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy30(in, out.Geo)
 			}
 		case "dnt":
 			if in.IsNull() {
@@ -4972,7 +5194,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy22
 				if out.SUA == nil {
 					out.SUA = new(OpenrtbUserAgent)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy33(in, out.SUA)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy35(in, out.SUA)
 			}
 		case "ip":
 			if in.IsNull() {
@@ -5368,7 +5590,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy22
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy22(out *jwriter.Writer, in OpenrtbDevice) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy24(out *jwriter.Writer, in OpenrtbDevice) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -5376,7 +5598,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy22
 		const prefix string = ",\"geo\":"
 		first = false
 		out.RawString(prefix[1:])
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy28(out, *in.Geo)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy30(out, *in.Geo)
 	}
 	if in.DNT != nil {
 		const prefix string = ",\"dnt\":"
@@ -5416,7 +5638,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy22
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy33(out, *in.SUA)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy35(out, *in.SUA)
 	}
 	if in.IP != nil {
 		const prefix string = ",\"ip\":"
@@ -5700,7 +5922,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy22
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy33(in *jlexer.Lexer, out *OpenrtbUserAgent) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy35(in *jlexer.Lexer, out *OpenrtbUserAgent) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -5730,9 +5952,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy33
 					out.Browsers = (out.Browsers)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v92 OpenrtbBrandVersion
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy34(in, &v92)
-					out.Browsers = append(out.Browsers, v92)
+					var v95 OpenrtbBrandVersion
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36(in, &v95)
+					out.Browsers = append(out.Browsers, v95)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -5745,7 +5967,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy33
 				if out.Platform == nil {
 					out.Platform = new(OpenrtbBrandVersion)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy34(in, out.Platform)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36(in, out.Platform)
 			}
 		case "mobile":
 			if in.IsNull() {
@@ -5833,7 +6055,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy33
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy33(out *jwriter.Writer, in OpenrtbUserAgent) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy35(out *jwriter.Writer, in OpenrtbUserAgent) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -5845,11 +6067,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy33
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v93, v94 := range in.Browsers {
-				if v93 > 0 {
+			for v96, v97 := range in.Browsers {
+				if v96 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy34(out, v94)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36(out, v97)
 			}
 			out.RawByte(']')
 		}
@@ -5862,7 +6084,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy33
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy34(out, *in.Platform)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36(out, *in.Platform)
 	}
 	if in.Mobile != nil {
 		const prefix string = ",\"mobile\":"
@@ -5926,7 +6148,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy33
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy34(in *jlexer.Lexer, out *OpenrtbBrandVersion) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36(in *jlexer.Lexer, out *OpenrtbBrandVersion) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -5962,13 +6184,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy34
 					out.Version = (out.Version)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v95 string
+					var v98 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v95 = string(in.UnsafeString())
+						v98 = string(in.UnsafeString())
 					}
-					out.Version = append(out.Version, v95)
+					out.Version = append(out.Version, v98)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -5989,7 +6211,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy34
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy34(out *jwriter.Writer, in OpenrtbBrandVersion) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36(out *jwriter.Writer, in OpenrtbBrandVersion) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -6005,11 +6227,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy34
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v96, v97 := range in.Version {
-				if v96 > 0 {
+			for v99, v100 := range in.Version {
+				if v99 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v97))
+				out.String(string(v100))
 			}
 			out.RawByte(']')
 		}
@@ -6021,7 +6243,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy34
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy21(in *jlexer.Lexer, out *OpenrtbDOOH) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy23(in *jlexer.Lexer, out *OpenrtbDOOH) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -6079,13 +6301,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy21
 					out.VenueType = (out.VenueType)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v98 string
+					var v101 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v98 = string(in.UnsafeString())
+						v101 = string(in.UnsafeString())
 					}
-					out.VenueType = append(out.VenueType, v98)
+					out.VenueType = append(out.VenueType, v101)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6112,7 +6334,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy21
 				if out.Publisher == nil {
 					out.Publisher = new(OpenrtbPublisher)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy35(in, out.Publisher)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy37(in, out.Publisher)
 			}
 		case "domain":
 			if in.IsNull() {
@@ -6150,7 +6372,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy21
 				if out.Content == nil {
 					out.Content = new(OpenrtbContent)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36(in, out.Content)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy38(in, out.Content)
 			}
 		case "ext":
 			if in.IsNull() {
@@ -6168,7 +6390,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy21
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy21(out *jwriter.Writer, in OpenrtbDOOH) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy23(out *jwriter.Writer, in OpenrtbDOOH) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -6200,11 +6422,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy21
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v99, v100 := range in.VenueType {
-				if v99 > 0 {
+			for v102, v103 := range in.VenueType {
+				if v102 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v100))
+				out.String(string(v103))
 			}
 			out.RawByte(']')
 		}
@@ -6227,7 +6449,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy21
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy35(out, *in.Publisher)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy37(out, *in.Publisher)
 	}
 	if in.Domain != nil {
 		const prefix string = ",\"domain\":"
@@ -6257,7 +6479,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy21
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36(out, *in.Content)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy38(out, *in.Content)
 	}
 	if (in.Ext).IsDefined() {
 		const prefix string = ",\"ext\":"
@@ -6271,7 +6493,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy21
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36(in *jlexer.Lexer, out *OpenrtbContent) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy38(in *jlexer.Lexer, out *OpenrtbContent) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -6413,13 +6635,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36
 					out.Genres = (out.Genres)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v101 string
+					var v104 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v101 = string(in.UnsafeString())
+						v104 = string(in.UnsafeString())
 					}
-					out.Genres = append(out.Genres, v101)
+					out.Genres = append(out.Genres, v104)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6460,7 +6682,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36
 				if out.Producer == nil {
 					out.Producer = new(OpenrtbProducer)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy37(in, out.Producer)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy39(in, out.Producer)
 			}
 		case "url":
 			if in.IsNull() {
@@ -6506,13 +6728,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36
 					out.Cat = (out.Cat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v102 string
+					var v105 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v102 = string(in.UnsafeString())
+						v105 = string(in.UnsafeString())
 					}
-					out.Cat = append(out.Cat, v102)
+					out.Cat = append(out.Cat, v105)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6617,13 +6839,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36
 					out.KwArray = (out.KwArray)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v103 string
+					var v106 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v103 = string(in.UnsafeString())
+						v106 = string(in.UnsafeString())
 					}
-					out.KwArray = append(out.KwArray, v103)
+					out.KwArray = append(out.KwArray, v106)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6728,9 +6950,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36
 					out.Data = (out.Data)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v104 OpenrtbData
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy29(in, &v104)
-					out.Data = append(out.Data, v104)
+					var v107 OpenrtbData
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy31(in, &v107)
+					out.Data = append(out.Data, v107)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -6743,7 +6965,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36
 				if out.Network == nil {
 					out.Network = new(OpenrtbNetwork)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy38(in, out.Network)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy40(in, out.Network)
 			}
 		case "channel":
 			if in.IsNull() {
@@ -6753,7 +6975,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36
 				if out.Channel == nil {
 					out.Channel = new(OpenrtbChannel)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy39(in, out.Channel)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41(in, out.Channel)
 			}
 		case "realtime":
 			if in.IsNull() {
@@ -6799,7 +7021,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36(out *jwriter.Writer, in OpenrtbContent) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy38(out *jwriter.Writer, in OpenrtbContent) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -6891,11 +7113,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v105, v106 := range in.Genres {
-				if v105 > 0 {
+			for v108, v109 := range in.Genres {
+				if v108 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v106))
+				out.String(string(v109))
 			}
 			out.RawByte(']')
 		}
@@ -6928,7 +7150,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy37(out, *in.Producer)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy39(out, *in.Producer)
 	}
 	if in.URL != nil {
 		const prefix string = ",\"url\":"
@@ -6962,11 +7184,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v107, v108 := range in.Cat {
-				if v107 > 0 {
+			for v110, v111 := range in.Cat {
+				if v110 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v108))
+				out.String(string(v111))
 			}
 			out.RawByte(']')
 		}
@@ -7043,11 +7265,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v109, v110 := range in.KwArray {
-				if v109 > 0 {
+			for v112, v113 := range in.KwArray {
+				if v112 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v110))
+				out.String(string(v113))
 			}
 			out.RawByte(']')
 		}
@@ -7124,11 +7346,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v111, v112 := range in.Data {
-				if v111 > 0 {
+			for v114, v115 := range in.Data {
+				if v114 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy29(out, v112)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy31(out, v115)
 			}
 			out.RawByte(']')
 		}
@@ -7141,7 +7363,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy38(out, *in.Network)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy40(out, *in.Network)
 	}
 	if in.Channel != nil {
 		const prefix string = ",\"channel\":"
@@ -7151,7 +7373,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy39(out, *in.Channel)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41(out, *in.Channel)
 	}
 	if in.RealTime != nil {
 		const prefix string = ",\"realtime\":"
@@ -7185,7 +7407,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy39(in *jlexer.Lexer, out *OpenrtbChannel) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41(in *jlexer.Lexer, out *OpenrtbChannel) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -7257,7 +7479,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy39
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy39(out *jwriter.Writer, in OpenrtbChannel) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41(out *jwriter.Writer, in OpenrtbChannel) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -7299,7 +7521,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy39
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy38(in *jlexer.Lexer, out *OpenrtbNetwork) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy40(in *jlexer.Lexer, out *OpenrtbNetwork) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -7371,7 +7593,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy38
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy38(out *jwriter.Writer, in OpenrtbNetwork) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy40(out *jwriter.Writer, in OpenrtbNetwork) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -7413,193 +7635,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy38
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy37(in *jlexer.Lexer, out *OpenrtbProducer) {
-	isTopLevel := in.IsStart()
-	if in.IsNull() {
-		if isTopLevel {
-			in.Consumed()
-		}
-		in.Skip()
-		return
-	}
-	in.Delim('{')
-	for !in.IsDelim('}') {
-		key := in.UnsafeFieldName(true)
-		in.WantColon()
-		switch key {
-		case "id":
-			if in.IsNull() {
-				in.Skip()
-				out.ID = nil
-			} else {
-				if out.ID == nil {
-					out.ID = new(string)
-				}
-				if in.IsNull() {
-					in.Skip()
-				} else {
-					*out.ID = string(in.UnsafeString())
-				}
-			}
-		case "name":
-			if in.IsNull() {
-				in.Skip()
-				out.Name = nil
-			} else {
-				if out.Name == nil {
-					out.Name = new(string)
-				}
-				if in.IsNull() {
-					in.Skip()
-				} else {
-					*out.Name = string(in.UnsafeString())
-				}
-			}
-		case "cattax":
-			if in.IsNull() {
-				in.Skip()
-				out.CatTax = nil
-			} else {
-				if out.CatTax == nil {
-					out.CatTax = new(int)
-				}
-				if in.IsNull() {
-					in.Skip()
-				} else {
-					*out.CatTax = int(in.Int())
-				}
-			}
-		case "cat":
-			if in.IsNull() {
-				in.Skip()
-				out.Cat = nil
-			} else {
-				in.Delim('[')
-				if out.Cat == nil {
-					if !in.IsDelim(']') {
-						out.Cat = make([]string, 0, 4)
-					} else {
-						out.Cat = []string{}
-					}
-				} else {
-					out.Cat = (out.Cat)[:0]
-				}
-				for !in.IsDelim(']') {
-					var v113 string
-					if in.IsNull() {
-						in.Skip()
-					} else {
-						v113 = string(in.UnsafeString())
-					}
-					out.Cat = append(out.Cat, v113)
-					in.WantComma()
-				}
-				in.Delim(']')
-			}
-		case "domain":
-			if in.IsNull() {
-				in.Skip()
-				out.Domain = nil
-			} else {
-				if out.Domain == nil {
-					out.Domain = new(string)
-				}
-				if in.IsNull() {
-					in.Skip()
-				} else {
-					*out.Domain = string(in.UnsafeString())
-				}
-			}
-		case "ext":
-			if in.IsNull() {
-				in.Skip()
-			} else {
-				(out.Ext).UnmarshalEasyJSON(in)
-			}
-		default:
-			in.SkipRecursive()
-		}
-		in.WantComma()
-	}
-	in.Delim('}')
-	if isTopLevel {
-		in.Consumed()
-	}
-}
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy37(out *jwriter.Writer, in OpenrtbProducer) {
-	out.RawByte('{')
-	first := true
-	_ = first
-	if in.ID != nil {
-		const prefix string = ",\"id\":"
-		first = false
-		out.RawString(prefix[1:])
-		out.String(string(*in.ID))
-	}
-	if in.Name != nil {
-		const prefix string = ",\"name\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		out.String(string(*in.Name))
-	}
-	if in.CatTax != nil {
-		const prefix string = ",\"cattax\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		out.Int(int(*in.CatTax))
-	}
-	if in.Cat != nil {
-		const prefix string = ",\"cat\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		if in.Cat == nil && (out.Flags&jwriter.NilSliceAsEmpty) == 0 {
-			out.RawString("null")
-		} else {
-			out.RawByte('[')
-			for v114, v115 := range in.Cat {
-				if v114 > 0 {
-					out.RawByte(',')
-				}
-				out.String(string(v115))
-			}
-			out.RawByte(']')
-		}
-	}
-	if in.Domain != nil {
-		const prefix string = ",\"domain\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		out.String(string(*in.Domain))
-	}
-	if (in.Ext).IsDefined() {
-		const prefix string = ",\"ext\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		(in.Ext).MarshalEasyJSON(out)
-	}
-	out.RawByte('}')
-}
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy35(in *jlexer.Lexer, out *OpenrtbPublisher) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy39(in *jlexer.Lexer, out *OpenrtbProducer) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -7712,7 +7748,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy35
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy35(out *jwriter.Writer, in OpenrtbPublisher) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy39(out *jwriter.Writer, in OpenrtbProducer) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -7785,7 +7821,193 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy35
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20(in *jlexer.Lexer, out *OpenrtbApp) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy37(in *jlexer.Lexer, out *OpenrtbPublisher) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(true)
+		in.WantColon()
+		switch key {
+		case "id":
+			if in.IsNull() {
+				in.Skip()
+				out.ID = nil
+			} else {
+				if out.ID == nil {
+					out.ID = new(string)
+				}
+				if in.IsNull() {
+					in.Skip()
+				} else {
+					*out.ID = string(in.UnsafeString())
+				}
+			}
+		case "name":
+			if in.IsNull() {
+				in.Skip()
+				out.Name = nil
+			} else {
+				if out.Name == nil {
+					out.Name = new(string)
+				}
+				if in.IsNull() {
+					in.Skip()
+				} else {
+					*out.Name = string(in.UnsafeString())
+				}
+			}
+		case "cattax":
+			if in.IsNull() {
+				in.Skip()
+				out.CatTax = nil
+			} else {
+				if out.CatTax == nil {
+					out.CatTax = new(int)
+				}
+				if in.IsNull() {
+					in.Skip()
+				} else {
+					*out.CatTax = int(in.Int())
+				}
+			}
+		case "cat":
+			if in.IsNull() {
+				in.Skip()
+				out.Cat = nil
+			} else {
+				in.Delim('[')
+				if out.Cat == nil {
+					if !in.IsDelim(']') {
+						out.Cat = make([]string, 0, 4)
+					} else {
+						out.Cat = []string{}
+					}
+				} else {
+					out.Cat = (out.Cat)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v119 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v119 = string(in.UnsafeString())
+					}
+					out.Cat = append(out.Cat, v119)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "domain":
+			if in.IsNull() {
+				in.Skip()
+				out.Domain = nil
+			} else {
+				if out.Domain == nil {
+					out.Domain = new(string)
+				}
+				if in.IsNull() {
+					in.Skip()
+				} else {
+					*out.Domain = string(in.UnsafeString())
+				}
+			}
+		case "ext":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				(out.Ext).UnmarshalEasyJSON(in)
+			}
+		default:
+			in.SkipRecursive()
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy37(out *jwriter.Writer, in OpenrtbPublisher) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if in.ID != nil {
+		const prefix string = ",\"id\":"
+		first = false
+		out.RawString(prefix[1:])
+		out.String(string(*in.ID))
+	}
+	if in.Name != nil {
+		const prefix string = ",\"name\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(*in.Name))
+	}
+	if in.CatTax != nil {
+		const prefix string = ",\"cattax\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Int(int(*in.CatTax))
+	}
+	if in.Cat != nil {
+		const prefix string = ",\"cat\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		if in.Cat == nil && (out.Flags&jwriter.NilSliceAsEmpty) == 0 {
+			out.RawString("null")
+		} else {
+			out.RawByte('[')
+			for v120, v121 := range in.Cat {
+				if v120 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v121))
+			}
+			out.RawByte(']')
+		}
+	}
+	if in.Domain != nil {
+		const prefix string = ",\"domain\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(*in.Domain))
+	}
+	if (in.Ext).IsDefined() {
+		const prefix string = ",\"ext\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		(in.Ext).MarshalEasyJSON(out)
+	}
+	out.RawByte('}')
+}
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy22(in *jlexer.Lexer, out *OpenrtbApp) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -7899,13 +8121,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20
 					out.Cat = (out.Cat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v119 string
+					var v122 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v119 = string(in.UnsafeString())
+						v122 = string(in.UnsafeString())
 					}
-					out.Cat = append(out.Cat, v119)
+					out.Cat = append(out.Cat, v122)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -7926,13 +8148,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20
 					out.SectionCat = (out.SectionCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v120 string
+					var v123 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v120 = string(in.UnsafeString())
+						v123 = string(in.UnsafeString())
 					}
-					out.SectionCat = append(out.SectionCat, v120)
+					out.SectionCat = append(out.SectionCat, v123)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -7953,13 +8175,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20
 					out.PageCat = (out.PageCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v121 string
+					var v124 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v121 = string(in.UnsafeString())
+						v124 = string(in.UnsafeString())
 					}
-					out.PageCat = append(out.PageCat, v121)
+					out.PageCat = append(out.PageCat, v124)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8014,7 +8236,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20
 				if out.Publisher == nil {
 					out.Publisher = new(OpenrtbPublisher)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy35(in, out.Publisher)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy37(in, out.Publisher)
 			}
 		case "content":
 			if in.IsNull() {
@@ -8024,7 +8246,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20
 				if out.Content == nil {
 					out.Content = new(OpenrtbContent)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36(in, out.Content)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy38(in, out.Content)
 			}
 		case "keywords":
 			if in.IsNull() {
@@ -8056,13 +8278,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20
 					out.KwArray = (out.KwArray)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v122 string
+					var v125 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v122 = string(in.UnsafeString())
+						v125 = string(in.UnsafeString())
 					}
-					out.KwArray = append(out.KwArray, v122)
+					out.KwArray = append(out.KwArray, v125)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8097,7 +8319,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20(out *jwriter.Writer, in OpenrtbApp) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy22(out *jwriter.Writer, in OpenrtbApp) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -8169,11 +8391,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v123, v124 := range in.Cat {
-				if v123 > 0 {
+			for v126, v127 := range in.Cat {
+				if v126 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v124))
+				out.String(string(v127))
 			}
 			out.RawByte(']')
 		}
@@ -8190,11 +8412,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v125, v126 := range in.SectionCat {
-				if v125 > 0 {
+			for v128, v129 := range in.SectionCat {
+				if v128 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v126))
+				out.String(string(v129))
 			}
 			out.RawByte(']')
 		}
@@ -8211,11 +8433,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v127, v128 := range in.PageCat {
-				if v127 > 0 {
+			for v130, v131 := range in.PageCat {
+				if v130 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v128))
+				out.String(string(v131))
 			}
 			out.RawByte(']')
 		}
@@ -8258,7 +8480,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy35(out, *in.Publisher)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy37(out, *in.Publisher)
 	}
 	if in.Content != nil {
 		const prefix string = ",\"content\":"
@@ -8268,7 +8490,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36(out, *in.Content)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy38(out, *in.Content)
 	}
 	if in.Keywords != nil {
 		const prefix string = ",\"keywords\":"
@@ -8292,11 +8514,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v129, v130 := range in.KwArray {
-				if v129 > 0 {
+			for v132, v133 := range in.KwArray {
+				if v132 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v130))
+				out.String(string(v133))
 			}
 			out.RawByte(']')
 		}
@@ -8323,7 +8545,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19(in *jlexer.Lexer, out *OpenrtbSite) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy21(in *jlexer.Lexer, out *OpenrtbSite) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -8409,13 +8631,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19
 					out.Cat = (out.Cat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v131 string
+					var v134 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v131 = string(in.UnsafeString())
+						v134 = string(in.UnsafeString())
 					}
-					out.Cat = append(out.Cat, v131)
+					out.Cat = append(out.Cat, v134)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8436,13 +8658,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19
 					out.SectionCat = (out.SectionCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v132 string
+					var v135 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v132 = string(in.UnsafeString())
+						v135 = string(in.UnsafeString())
 					}
-					out.SectionCat = append(out.SectionCat, v132)
+					out.SectionCat = append(out.SectionCat, v135)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8463,13 +8685,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19
 					out.PageCat = (out.PageCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v133 string
+					var v136 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v133 = string(in.UnsafeString())
+						v136 = string(in.UnsafeString())
 					}
-					out.PageCat = append(out.PageCat, v133)
+					out.PageCat = append(out.PageCat, v136)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8552,7 +8774,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19
 				if out.Publisher == nil {
 					out.Publisher = new(OpenrtbPublisher)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy35(in, out.Publisher)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy37(in, out.Publisher)
 			}
 		case "content":
 			if in.IsNull() {
@@ -8562,7 +8784,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19
 				if out.Content == nil {
 					out.Content = new(OpenrtbContent)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36(in, out.Content)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy38(in, out.Content)
 			}
 		case "keywords":
 			if in.IsNull() {
@@ -8594,13 +8816,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19
 					out.KwArray = (out.KwArray)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v134 string
+					var v137 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v134 = string(in.UnsafeString())
+						v137 = string(in.UnsafeString())
 					}
-					out.KwArray = append(out.KwArray, v134)
+					out.KwArray = append(out.KwArray, v137)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8635,7 +8857,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19(out *jwriter.Writer, in OpenrtbSite) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy21(out *jwriter.Writer, in OpenrtbSite) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -8687,11 +8909,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v135, v136 := range in.Cat {
-				if v135 > 0 {
+			for v138, v139 := range in.Cat {
+				if v138 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v136))
+				out.String(string(v139))
 			}
 			out.RawByte(']')
 		}
@@ -8708,11 +8930,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v137, v138 := range in.SectionCat {
-				if v137 > 0 {
+			for v140, v141 := range in.SectionCat {
+				if v140 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v138))
+				out.String(string(v141))
 			}
 			out.RawByte(']')
 		}
@@ -8729,11 +8951,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v139, v140 := range in.PageCat {
-				if v139 > 0 {
+			for v142, v143 := range in.PageCat {
+				if v142 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v140))
+				out.String(string(v143))
 			}
 			out.RawByte(']')
 		}
@@ -8796,7 +9018,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy35(out, *in.Publisher)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy37(out, *in.Publisher)
 	}
 	if in.Content != nil {
 		const prefix string = ",\"content\":"
@@ -8806,7 +9028,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy36(out, *in.Content)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy38(out, *in.Content)
 	}
 	if in.Keywords != nil {
 		const prefix string = ",\"keywords\":"
@@ -8830,11 +9052,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v141, v142 := range in.KwArray {
-				if v141 > 0 {
+			for v144, v145 := range in.KwArray {
+				if v144 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v142))
+				out.String(string(v145))
 			}
 			out.RawByte(']')
 		}
@@ -8861,7 +9083,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy19
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18(in *jlexer.Lexer, out *OpenrtbImp) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20(in *jlexer.Lexer, out *OpenrtbImp) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -8897,9 +9119,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18
 					out.Metric = (out.Metric)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v143 OpenrtbMetric
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy40(in, &v143)
-					out.Metric = append(out.Metric, v143)
+					var v146 OpenrtbMetric
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42(in, &v146)
+					out.Metric = append(out.Metric, v146)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -8912,7 +9134,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18
 				if out.Banner == nil {
 					out.Banner = new(OpenrtbBanner)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41(in, out.Banner)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43(in, out.Banner)
 			}
 		case "video":
 			if in.IsNull() {
@@ -8922,7 +9144,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18
 				if out.Video == nil {
 					out.Video = new(OpenrtbVideo)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42(in, out.Video)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy44(in, out.Video)
 			}
 		case "audio":
 			if in.IsNull() {
@@ -8932,7 +9154,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18
 				if out.Audio == nil {
 					out.Audio = new(OpenrtbAudio)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43(in, out.Audio)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy45(in, out.Audio)
 			}
 		case "native":
 			if in.IsNull() {
@@ -8942,7 +9164,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18
 				if out.Native == nil {
 					out.Native = new(OpenrtbNative)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy44(in, out.Native)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy46(in, out.Native)
 			}
 		case "pmp":
 			if in.IsNull() {
@@ -8952,7 +9174,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18
 				if out.PMP == nil {
 					out.PMP = new(OpenrtbPMP)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy45(in, out.PMP)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy47(in, out.PMP)
 			}
 		case "displaymanager":
 			if in.IsNull() {
@@ -9082,13 +9304,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18
 					out.IframeBuster = (out.IframeBuster)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v144 string
+					var v147 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v144 = string(in.UnsafeString())
+						v147 = string(in.UnsafeString())
 					}
-					out.IframeBuster = append(out.IframeBuster, v144)
+					out.IframeBuster = append(out.IframeBuster, v147)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -9143,7 +9365,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18
 				if out.Qty == nil {
 					out.Qty = new(OpenrtbQty)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy46(in, out.Qty)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy48(in, out.Qty)
 			}
 		case "dt":
 			if in.IsNull() {
@@ -9167,7 +9389,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18
 				if out.Refresh == nil {
 					out.Refresh = new(OpenrtbRefresh)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy47(in, out.Refresh)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy49(in, out.Refresh)
 			}
 		case "ext":
 			if in.IsNull() {
@@ -9185,7 +9407,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18(out *jwriter.Writer, in OpenrtbImp) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy20(out *jwriter.Writer, in OpenrtbImp) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9201,11 +9423,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v145, v146 := range in.Metric {
-				if v145 > 0 {
+			for v148, v149 := range in.Metric {
+				if v148 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy40(out, v146)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42(out, v149)
 			}
 			out.RawByte(']')
 		}
@@ -9213,27 +9435,27 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18
 	if in.Banner != nil {
 		const prefix string = ",\"banner\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41(out, *in.Banner)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43(out, *in.Banner)
 	}
 	if in.Video != nil {
 		const prefix string = ",\"video\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42(out, *in.Video)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy44(out, *in.Video)
 	}
 	if in.Audio != nil {
 		const prefix string = ",\"audio\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43(out, *in.Audio)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy45(out, *in.Audio)
 	}
 	if in.Native != nil {
 		const prefix string = ",\"native\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy44(out, *in.Native)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy46(out, *in.Native)
 	}
 	if in.PMP != nil {
 		const prefix string = ",\"pmp\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy45(out, *in.PMP)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy47(out, *in.PMP)
 	}
 	if in.DisplayManager != nil {
 		const prefix string = ",\"displaymanager\":"
@@ -9282,11 +9504,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v147, v148 := range in.IframeBuster {
-				if v147 > 0 {
+			for v150, v151 := range in.IframeBuster {
+				if v150 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v148))
+				out.String(string(v151))
 			}
 			out.RawByte(']')
 		}
@@ -9309,7 +9531,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18
 	if in.Qty != nil {
 		const prefix string = ",\"qty\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy46(out, *in.Qty)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy48(out, *in.Qty)
 	}
 	if in.DT != nil {
 		const prefix string = ",\"dt\":"
@@ -9319,7 +9541,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18
 	if in.Refresh != nil {
 		const prefix string = ",\"refresh\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy47(out, *in.Refresh)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy49(out, *in.Refresh)
 	}
 	if (in.Ext).IsDefined() {
 		const prefix string = ",\"ext\":"
@@ -9328,7 +9550,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy18
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy47(in *jlexer.Lexer, out *OpenrtbRefresh) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy49(in *jlexer.Lexer, out *OpenrtbRefresh) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9358,9 +9580,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy47
 					out.RefSettings = (out.RefSettings)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v149 OpenrtbRefSettings
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy48(in, &v149)
-					out.RefSettings = append(out.RefSettings, v149)
+					var v152 OpenrtbRefSettings
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy50(in, &v152)
+					out.RefSettings = append(out.RefSettings, v152)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -9395,7 +9617,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy47
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy47(out *jwriter.Writer, in OpenrtbRefresh) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy49(out *jwriter.Writer, in OpenrtbRefresh) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9407,11 +9629,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy47
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v150, v151 := range in.RefSettings {
-				if v150 > 0 {
+			for v153, v154 := range in.RefSettings {
+				if v153 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy48(out, v151)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy50(out, v154)
 			}
 			out.RawByte(']')
 		}
@@ -9438,7 +9660,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy47
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy48(in *jlexer.Lexer, out *OpenrtbRefSettings) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy50(in *jlexer.Lexer, out *OpenrtbRefSettings) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9496,7 +9718,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy48
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy48(out *jwriter.Writer, in OpenrtbRefSettings) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy50(out *jwriter.Writer, in OpenrtbRefSettings) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9528,7 +9750,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy48
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy46(in *jlexer.Lexer, out *OpenrtbQty) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy48(in *jlexer.Lexer, out *OpenrtbQty) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9600,7 +9822,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy46
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy46(out *jwriter.Writer, in OpenrtbQty) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy48(out *jwriter.Writer, in OpenrtbQty) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9642,7 +9864,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy46
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy45(in *jlexer.Lexer, out *OpenrtbPMP) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy47(in *jlexer.Lexer, out *OpenrtbPMP) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9686,9 +9908,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy45
 					out.Deals = (out.Deals)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v152 OpenrtbDeal
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy49(in, &v152)
-					out.Deals = append(out.Deals, v152)
+					var v155 OpenrtbDeal
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy51(in, &v155)
+					out.Deals = append(out.Deals, v155)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -9709,7 +9931,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy45
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy45(out *jwriter.Writer, in OpenrtbPMP) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy47(out *jwriter.Writer, in OpenrtbPMP) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9731,11 +9953,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy45
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v153, v154 := range in.Deals {
-				if v153 > 0 {
+			for v156, v157 := range in.Deals {
+				if v156 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy49(out, v154)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy51(out, v157)
 			}
 			out.RawByte(']')
 		}
@@ -9752,7 +9974,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy45
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy49(in *jlexer.Lexer, out *OpenrtbDeal) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy51(in *jlexer.Lexer, out *OpenrtbDeal) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -9830,13 +10052,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy49
 					out.WSeat = (out.WSeat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v155 string
+					var v158 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v155 = string(in.UnsafeString())
+						v158 = string(in.UnsafeString())
 					}
-					out.WSeat = append(out.WSeat, v155)
+					out.WSeat = append(out.WSeat, v158)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -9857,13 +10079,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy49
 					out.WADomain = (out.WADomain)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v156 string
+					var v159 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v156 = string(in.UnsafeString())
+						v159 = string(in.UnsafeString())
 					}
-					out.WADomain = append(out.WADomain, v156)
+					out.WADomain = append(out.WADomain, v159)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -9912,9 +10134,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy49
 					out.DurFloors = (out.DurFloors)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v157 OpenrtbDurFloors
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy50(in, &v157)
-					out.DurFloors = append(out.DurFloors, v157)
+					var v160 OpenrtbDurFloors
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy52(in, &v160)
+					out.DurFloors = append(out.DurFloors, v160)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -9935,7 +10157,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy49
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy49(out *jwriter.Writer, in OpenrtbDeal) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy51(out *jwriter.Writer, in OpenrtbDeal) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -9966,11 +10188,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy49
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v158, v159 := range in.WSeat {
-				if v158 > 0 {
+			for v161, v162 := range in.WSeat {
+				if v161 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v159))
+				out.String(string(v162))
 			}
 			out.RawByte(']')
 		}
@@ -9982,11 +10204,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy49
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v160, v161 := range in.WADomain {
-				if v160 > 0 {
+			for v163, v164 := range in.WADomain {
+				if v163 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v161))
+				out.String(string(v164))
 			}
 			out.RawByte(']')
 		}
@@ -10008,11 +10230,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy49
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v162, v163 := range in.DurFloors {
-				if v162 > 0 {
+			for v165, v166 := range in.DurFloors {
+				if v165 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy50(out, v163)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy52(out, v166)
 			}
 			out.RawByte(']')
 		}
@@ -10024,7 +10246,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy49
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy50(in *jlexer.Lexer, out *OpenrtbDurFloors) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy52(in *jlexer.Lexer, out *OpenrtbDurFloors) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -10096,7 +10318,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy50
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy50(out *jwriter.Writer, in OpenrtbDurFloors) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy52(out *jwriter.Writer, in OpenrtbDurFloors) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -10138,7 +10360,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy50
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy44(in *jlexer.Lexer, out *OpenrtbNative) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy46(in *jlexer.Lexer, out *OpenrtbNative) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -10194,13 +10416,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy44
 					out.API = (out.API)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v164 int
+					var v167 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v164 = int(in.Int())
+						v167 = int(in.Int())
 					}
-					out.API = append(out.API, v164)
+					out.API = append(out.API, v167)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10221,13 +10443,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy44
 					out.BAttr = (out.BAttr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v165 int
+					var v168 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v165 = int(in.Int())
+						v168 = int(in.Int())
 					}
-					out.BAttr = append(out.BAttr, v165)
+					out.BAttr = append(out.BAttr, v168)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10248,7 +10470,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy44
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy44(out *jwriter.Writer, in OpenrtbNative) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy46(out *jwriter.Writer, in OpenrtbNative) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -10274,11 +10496,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy44
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v166, v167 := range in.API {
-				if v166 > 0 {
+			for v169, v170 := range in.API {
+				if v169 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v167))
+				out.Int(int(v170))
 			}
 			out.RawByte(']')
 		}
@@ -10290,11 +10512,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy44
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v168, v169 := range in.BAttr {
-				if v168 > 0 {
+			for v171, v172 := range in.BAttr {
+				if v171 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v169))
+				out.Int(int(v172))
 			}
 			out.RawByte(']')
 		}
@@ -10306,7 +10528,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy44
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43(in *jlexer.Lexer, out *OpenrtbAudio) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy45(in *jlexer.Lexer, out *OpenrtbAudio) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -10336,13 +10558,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 					out.MIMEs = (out.MIMEs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v170 string
+					var v173 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v170 = string(in.UnsafeString())
+						v173 = string(in.UnsafeString())
 					}
-					out.MIMEs = append(out.MIMEs, v170)
+					out.MIMEs = append(out.MIMEs, v173)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10405,13 +10627,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 					out.Protocols = (out.Protocols)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v171 int
+					var v174 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v171 = int(in.Int())
+						v174 = int(in.Int())
 					}
-					out.Protocols = append(out.Protocols, v171)
+					out.Protocols = append(out.Protocols, v174)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10446,13 +10668,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 					out.RqdDurs = (out.RqdDurs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v172 int
+					var v175 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v172 = int(in.Int())
+						v175 = int(in.Int())
 					}
-					out.RqdDurs = append(out.RqdDurs, v172)
+					out.RqdDurs = append(out.RqdDurs, v175)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10543,13 +10765,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 					out.BAttr = (out.BAttr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v173 int
+					var v176 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v173 = int(in.Int())
+						v176 = int(in.Int())
 					}
-					out.BAttr = append(out.BAttr, v173)
+					out.BAttr = append(out.BAttr, v176)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10612,13 +10834,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 					out.Delivery = (out.Delivery)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v174 int
+					var v177 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v174 = int(in.Int())
+						v177 = int(in.Int())
 					}
-					out.Delivery = append(out.Delivery, v174)
+					out.Delivery = append(out.Delivery, v177)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10639,9 +10861,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 					out.CompanionAd = (out.CompanionAd)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v175 OpenrtbBanner
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41(in, &v175)
-					out.CompanionAd = append(out.CompanionAd, v175)
+					var v178 OpenrtbBanner
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43(in, &v178)
+					out.CompanionAd = append(out.CompanionAd, v178)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10662,13 +10884,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 					out.API = (out.API)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v176 int
+					var v179 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v176 = int(in.Int())
+						v179 = int(in.Int())
 					}
-					out.API = append(out.API, v176)
+					out.API = append(out.API, v179)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10689,13 +10911,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 					out.CompanionType = (out.CompanionType)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v177 int
+					var v180 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v177 = int(in.Int())
+						v180 = int(in.Int())
 					}
-					out.CompanionType = append(out.CompanionType, v177)
+					out.CompanionType = append(out.CompanionType, v180)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10772,9 +10994,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 					out.DurFloors = (out.DurFloors)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v178 OpenrtbDurFloors
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy50(in, &v178)
-					out.DurFloors = append(out.DurFloors, v178)
+					var v181 OpenrtbDurFloors
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy52(in, &v181)
+					out.DurFloors = append(out.DurFloors, v181)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -10795,7 +11017,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43(out *jwriter.Writer, in OpenrtbAudio) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy45(out *jwriter.Writer, in OpenrtbAudio) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -10807,11 +11029,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v179, v180 := range in.MIMEs {
-				if v179 > 0 {
+			for v182, v183 := range in.MIMEs {
+				if v182 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v180))
+				out.String(string(v183))
 			}
 			out.RawByte(']')
 		}
@@ -10858,11 +11080,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v181, v182 := range in.Protocols {
-				if v181 > 0 {
+			for v184, v185 := range in.Protocols {
+				if v184 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v182))
+				out.Int(int(v185))
 			}
 			out.RawByte(']')
 		}
@@ -10889,11 +11111,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v183, v184 := range in.RqdDurs {
-				if v183 > 0 {
+			for v186, v187 := range in.RqdDurs {
+				if v186 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v184))
+				out.Int(int(v187))
 			}
 			out.RawByte(']')
 		}
@@ -10960,11 +11182,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v185, v186 := range in.BAttr {
-				if v185 > 0 {
+			for v188, v189 := range in.BAttr {
+				if v188 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v186))
+				out.Int(int(v189))
 			}
 			out.RawByte(']')
 		}
@@ -11011,11 +11233,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v187, v188 := range in.Delivery {
-				if v187 > 0 {
+			for v190, v191 := range in.Delivery {
+				if v190 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v188))
+				out.Int(int(v191))
 			}
 			out.RawByte(']')
 		}
@@ -11032,11 +11254,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v189, v190 := range in.CompanionAd {
-				if v189 > 0 {
+			for v192, v193 := range in.CompanionAd {
+				if v192 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41(out, v190)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43(out, v193)
 			}
 			out.RawByte(']')
 		}
@@ -11053,11 +11275,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v191, v192 := range in.API {
-				if v191 > 0 {
+			for v194, v195 := range in.API {
+				if v194 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v192))
+				out.Int(int(v195))
 			}
 			out.RawByte(']')
 		}
@@ -11074,11 +11296,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v193, v194 := range in.CompanionType {
-				if v193 > 0 {
+			for v196, v197 := range in.CompanionType {
+				if v196 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v194))
+				out.Int(int(v197))
 			}
 			out.RawByte(']')
 		}
@@ -11135,11 +11357,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v195, v196 := range in.DurFloors {
-				if v195 > 0 {
+			for v198, v199 := range in.DurFloors {
+				if v198 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy50(out, v196)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy52(out, v199)
 			}
 			out.RawByte(']')
 		}
@@ -11156,7 +11378,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42(in *jlexer.Lexer, out *OpenrtbVideo) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy44(in *jlexer.Lexer, out *OpenrtbVideo) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -11186,13 +11408,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 					out.MIMEs = (out.MIMEs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v197 string
+					var v200 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v197 = string(in.UnsafeString())
+						v200 = string(in.UnsafeString())
 					}
-					out.MIMEs = append(out.MIMEs, v197)
+					out.MIMEs = append(out.MIMEs, v200)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11283,13 +11505,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 					out.Protocols = (out.Protocols)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v198 int
+					var v201 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v198 = int(in.Int())
+						v201 = int(in.Int())
 					}
-					out.Protocols = append(out.Protocols, v198)
+					out.Protocols = append(out.Protocols, v201)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11366,13 +11588,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 					out.RqdDurs = (out.RqdDurs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v199 int
+					var v202 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v199 = int(in.Int())
+						v202 = int(in.Int())
 					}
-					out.RqdDurs = append(out.RqdDurs, v199)
+					out.RqdDurs = append(out.RqdDurs, v202)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11519,13 +11741,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 					out.BAttr = (out.BAttr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v200 int
+					var v203 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v200 = int(in.Int())
+						v203 = int(in.Int())
 					}
-					out.BAttr = append(out.BAttr, v200)
+					out.BAttr = append(out.BAttr, v203)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11602,13 +11824,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 					out.PlaybackMethod = (out.PlaybackMethod)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v201 int
+					var v204 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v201 = int(in.Int())
+						v204 = int(in.Int())
 					}
-					out.PlaybackMethod = append(out.PlaybackMethod, v201)
+					out.PlaybackMethod = append(out.PlaybackMethod, v204)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11643,13 +11865,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 					out.Delivery = (out.Delivery)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v202 int
+					var v205 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v202 = int(in.Int())
+						v205 = int(in.Int())
 					}
-					out.Delivery = append(out.Delivery, v202)
+					out.Delivery = append(out.Delivery, v205)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11684,9 +11906,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 					out.CompanionAd = (out.CompanionAd)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v203 OpenrtbBanner
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41(in, &v203)
-					out.CompanionAd = append(out.CompanionAd, v203)
+					var v206 OpenrtbBanner
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43(in, &v206)
+					out.CompanionAd = append(out.CompanionAd, v206)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11707,13 +11929,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 					out.API = (out.API)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v204 int
+					var v207 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v204 = int(in.Int())
+						v207 = int(in.Int())
 					}
-					out.API = append(out.API, v204)
+					out.API = append(out.API, v207)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11734,13 +11956,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 					out.CompanionType = (out.CompanionType)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v205 int
+					var v208 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v205 = int(in.Int())
+						v208 = int(in.Int())
 					}
-					out.CompanionType = append(out.CompanionType, v205)
+					out.CompanionType = append(out.CompanionType, v208)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11761,13 +11983,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 					out.PodDedupe = (out.PodDedupe)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v206 int
+					var v209 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v206 = int(in.Int())
+						v209 = int(in.Int())
 					}
-					out.PodDedupe = append(out.PodDedupe, v206)
+					out.PodDedupe = append(out.PodDedupe, v209)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11788,9 +12010,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 					out.DurFloors = (out.DurFloors)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v207 OpenrtbDurFloors
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy50(in, &v207)
-					out.DurFloors = append(out.DurFloors, v207)
+					var v210 OpenrtbDurFloors
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy52(in, &v210)
+					out.DurFloors = append(out.DurFloors, v210)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -11811,7 +12033,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42(out *jwriter.Writer, in OpenrtbVideo) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy44(out *jwriter.Writer, in OpenrtbVideo) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -11823,11 +12045,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v208, v209 := range in.MIMEs {
-				if v208 > 0 {
+			for v211, v212 := range in.MIMEs {
+				if v211 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v209))
+				out.String(string(v212))
 			}
 			out.RawByte(']')
 		}
@@ -11894,11 +12116,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v210, v211 := range in.Protocols {
-				if v210 > 0 {
+			for v213, v214 := range in.Protocols {
+				if v213 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v211))
+				out.Int(int(v214))
 			}
 			out.RawByte(']')
 		}
@@ -11955,11 +12177,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v212, v213 := range in.RqdDurs {
-				if v212 > 0 {
+			for v215, v216 := range in.RqdDurs {
+				if v215 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v213))
+				out.Int(int(v216))
 			}
 			out.RawByte(']')
 		}
@@ -12066,11 +12288,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v214, v215 := range in.BAttr {
-				if v214 > 0 {
+			for v217, v218 := range in.BAttr {
+				if v217 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v215))
+				out.Int(int(v218))
 			}
 			out.RawByte(']')
 		}
@@ -12127,11 +12349,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v216, v217 := range in.PlaybackMethod {
-				if v216 > 0 {
+			for v219, v220 := range in.PlaybackMethod {
+				if v219 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v217))
+				out.Int(int(v220))
 			}
 			out.RawByte(']')
 		}
@@ -12158,11 +12380,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v218, v219 := range in.Delivery {
-				if v218 > 0 {
+			for v221, v222 := range in.Delivery {
+				if v221 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v219))
+				out.Int(int(v222))
 			}
 			out.RawByte(']')
 		}
@@ -12189,11 +12411,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v220, v221 := range in.CompanionAd {
-				if v220 > 0 {
+			for v223, v224 := range in.CompanionAd {
+				if v223 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41(out, v221)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43(out, v224)
 			}
 			out.RawByte(']')
 		}
@@ -12210,11 +12432,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v222, v223 := range in.API {
-				if v222 > 0 {
+			for v225, v226 := range in.API {
+				if v225 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v223))
+				out.Int(int(v226))
 			}
 			out.RawByte(']')
 		}
@@ -12231,11 +12453,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v224, v225 := range in.CompanionType {
-				if v224 > 0 {
+			for v227, v228 := range in.CompanionType {
+				if v227 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v225))
+				out.Int(int(v228))
 			}
 			out.RawByte(']')
 		}
@@ -12252,11 +12474,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v226, v227 := range in.PodDedupe {
-				if v226 > 0 {
+			for v229, v230 := range in.PodDedupe {
+				if v229 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v227))
+				out.Int(int(v230))
 			}
 			out.RawByte(']')
 		}
@@ -12273,11 +12495,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v228, v229 := range in.DurFloors {
-				if v228 > 0 {
+			for v231, v232 := range in.DurFloors {
+				if v231 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy50(out, v229)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy52(out, v232)
 			}
 			out.RawByte(']')
 		}
@@ -12294,7 +12516,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41(in *jlexer.Lexer, out *OpenrtbBanner) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43(in *jlexer.Lexer, out *OpenrtbBanner) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -12324,9 +12546,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41
 					out.Format = (out.Format)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v230 OpenrtbFormat
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy51(in, &v230)
-					out.Format = append(out.Format, v230)
+					var v233 OpenrtbFormat
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy53(in, &v233)
+					out.Format = append(out.Format, v233)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -12375,13 +12597,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41
 					out.BType = (out.BType)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v231 int
+					var v234 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v231 = int(in.Int())
+						v234 = int(in.Int())
 					}
-					out.BType = append(out.BType, v231)
+					out.BType = append(out.BType, v234)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -12402,13 +12624,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41
 					out.BAttr = (out.BAttr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v232 int
+					var v235 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v232 = int(in.Int())
+						v235 = int(in.Int())
 					}
-					out.BAttr = append(out.BAttr, v232)
+					out.BAttr = append(out.BAttr, v235)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -12443,13 +12665,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41
 					out.MIMEs = (out.MIMEs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v233 string
+					var v236 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v233 = string(in.UnsafeString())
+						v236 = string(in.UnsafeString())
 					}
-					out.MIMEs = append(out.MIMEs, v233)
+					out.MIMEs = append(out.MIMEs, v236)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -12484,13 +12706,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41
 					out.ExpDir = (out.ExpDir)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v234 int
+					var v237 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v234 = int(in.Int())
+						v237 = int(in.Int())
 					}
-					out.ExpDir = append(out.ExpDir, v234)
+					out.ExpDir = append(out.ExpDir, v237)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -12511,13 +12733,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41
 					out.API = (out.API)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v235 int
+					var v238 int
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v235 = int(in.Int())
+						v238 = int(in.Int())
 					}
-					out.API = append(out.API, v235)
+					out.API = append(out.API, v238)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -12566,7 +12788,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41(out *jwriter.Writer, in OpenrtbBanner) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy43(out *jwriter.Writer, in OpenrtbBanner) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -12578,11 +12800,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v236, v237 := range in.Format {
-				if v236 > 0 {
+			for v239, v240 := range in.Format {
+				if v239 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy51(out, v237)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy53(out, v240)
 			}
 			out.RawByte(']')
 		}
@@ -12619,11 +12841,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v238, v239 := range in.BType {
-				if v238 > 0 {
+			for v241, v242 := range in.BType {
+				if v241 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v239))
+				out.Int(int(v242))
 			}
 			out.RawByte(']')
 		}
@@ -12640,11 +12862,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v240, v241 := range in.BAttr {
-				if v240 > 0 {
+			for v243, v244 := range in.BAttr {
+				if v243 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v241))
+				out.Int(int(v244))
 			}
 			out.RawByte(']')
 		}
@@ -12671,11 +12893,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v242, v243 := range in.MIMEs {
-				if v242 > 0 {
+			for v245, v246 := range in.MIMEs {
+				if v245 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v243))
+				out.String(string(v246))
 			}
 			out.RawByte(']')
 		}
@@ -12702,11 +12924,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v244, v245 := range in.ExpDir {
-				if v244 > 0 {
+			for v247, v248 := range in.ExpDir {
+				if v247 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v245))
+				out.Int(int(v248))
 			}
 			out.RawByte(']')
 		}
@@ -12723,11 +12945,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v246, v247 := range in.API {
-				if v246 > 0 {
+			for v249, v250 := range in.API {
+				if v249 > 0 {
 					out.RawByte(',')
 				}
-				out.Int(int(v247))
+				out.Int(int(v250))
 			}
 			out.RawByte(']')
 		}
@@ -12764,7 +12986,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy41
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy51(in *jlexer.Lexer, out *OpenrtbFormat) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy53(in *jlexer.Lexer, out *OpenrtbFormat) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -12864,7 +13086,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy51
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy51(out *jwriter.Writer, in OpenrtbFormat) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy53(out *jwriter.Writer, in OpenrtbFormat) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -12926,7 +13148,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy51
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy40(in *jlexer.Lexer, out *OpenrtbMetric) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42(in *jlexer.Lexer, out *OpenrtbMetric) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -12990,7 +13212,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy40
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy40(out *jwriter.Writer, in OpenrtbMetric) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy42(out *jwriter.Writer, in OpenrtbMetric) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -13016,7 +13238,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy40
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy52(in *jlexer.Lexer, out *Openrtb2BidResponse) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy54(in *jlexer.Lexer, out *Openrtb2BidResponse) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -13052,9 +13274,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy52
 					out.SeatBid = (out.SeatBid)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v248 Openrtb2SeatBid
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy53(in, &v248)
-					out.SeatBid = append(out.SeatBid, v248)
+					var v251 Openrtb2SeatBid
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55(in, &v251)
+					out.SeatBid = append(out.SeatBid, v251)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -13107,7 +13329,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy52
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy52(out *jwriter.Writer, in Openrtb2BidResponse) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy54(out *jwriter.Writer, in Openrtb2BidResponse) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -13121,11 +13343,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy52
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v249, v250 := range in.SeatBid {
-				if v249 > 0 {
+			for v252, v253 := range in.SeatBid {
+				if v252 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy53(out, v250)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55(out, v253)
 			}
 			out.RawByte(']')
 		}
@@ -13160,14 +13382,14 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy52
 
 // MarshalEasyJSON supports easyjson.Marshaler interface
 func (v Openrtb2BidResponse) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy52(w, v)
+	easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy54(w, v)
 }
 
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *Openrtb2BidResponse) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy52(l, v)
+	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy54(l, v)
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy53(in *jlexer.Lexer, out *Openrtb2SeatBid) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55(in *jlexer.Lexer, out *Openrtb2SeatBid) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -13197,9 +13419,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy53
 					out.Bid = (out.Bid)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v251 Openrtb2Bid
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy54(in, &v251)
-					out.Bid = append(out.Bid, v251)
+					var v254 Openrtb2Bid
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56(in, &v254)
+					out.Bid = append(out.Bid, v254)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -13232,7 +13454,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy53
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy53(out *jwriter.Writer, in Openrtb2SeatBid) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55(out *jwriter.Writer, in Openrtb2SeatBid) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -13243,11 +13465,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy53
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v252, v253 := range in.Bid {
-				if v252 > 0 {
+			for v255, v256 := range in.Bid {
+				if v255 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy54(out, v253)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56(out, v256)
 			}
 			out.RawByte(']')
 		}
@@ -13269,7 +13491,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy53
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy54(in *jlexer.Lexer, out *Openrtb2Bid) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56(in *jlexer.Lexer, out *Openrtb2Bid) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -13347,13 +13569,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy54
 					out.ADomain = (out.ADomain)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v254 string
+					var v257 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v254 = string(in.UnsafeString())
+						v257 = string(in.UnsafeString())
 					}
-					out.ADomain = append(out.ADomain, v254)
+					out.ADomain = append(out.ADomain, v257)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -13410,13 +13632,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy54
 					out.Cat = (out.Cat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v255 string
+					var v258 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v255 = string(in.UnsafeString())
+						v258 = string(in.UnsafeString())
 					}
-					out.Cat = append(out.Cat, v255)
+					out.Cat = append(out.Cat, v258)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -13437,13 +13659,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy54
 					out.Attr = (out.Attr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v256 int64
+					var v259 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v256 = int64(in.Int64())
+						v259 = int64(in.Int64())
 					}
-					out.Attr = append(out.Attr, v256)
+					out.Attr = append(out.Attr, v259)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -13464,13 +13686,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy54
 					out.APIs = (out.APIs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v257 int64
+					var v260 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v257 = int64(in.Int64())
+						v260 = int64(in.Int64())
 					}
-					out.APIs = append(out.APIs, v257)
+					out.APIs = append(out.APIs, v260)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -13575,7 +13797,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy54
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy54(out *jwriter.Writer, in Openrtb2Bid) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56(out *jwriter.Writer, in Openrtb2Bid) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -13624,11 +13846,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy54
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v258, v259 := range in.ADomain {
-				if v258 > 0 {
+			for v261, v262 := range in.ADomain {
+				if v261 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v259))
+				out.String(string(v262))
 			}
 			out.RawByte(']')
 		}
@@ -13668,11 +13890,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy54
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v260, v261 := range in.Cat {
-				if v260 > 0 {
+			for v263, v264 := range in.Cat {
+				if v263 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v261))
+				out.String(string(v264))
 			}
 			out.RawByte(']')
 		}
@@ -13682,11 +13904,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy54
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v262, v263 := range in.Attr {
-				if v262 > 0 {
+			for v265, v266 := range in.Attr {
+				if v265 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v263))
+				out.Int64(int64(v266))
 			}
 			out.RawByte(']')
 		}
@@ -13696,11 +13918,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy54
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v264, v265 := range in.APIs {
-				if v264 > 0 {
+			for v267, v268 := range in.APIs {
+				if v267 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v265))
+				out.Int64(int64(v268))
 			}
 			out.RawByte(']')
 		}
@@ -13782,7 +14004,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy54
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55(in *jlexer.Lexer, out *Openrtb2BidRequest) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57(in *jlexer.Lexer, out *Openrtb2BidRequest) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -13818,9 +14040,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 					out.Imp = (out.Imp)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v266 Openrtb2Imp
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56(in, &v266)
-					out.Imp = append(out.Imp, v266)
+					var v269 Openrtb2Imp
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58(in, &v269)
+					out.Imp = append(out.Imp, v269)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -13833,7 +14055,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 				if out.Site == nil {
 					out.Site = new(Openrtb2Site)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57(in, out.Site)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy59(in, out.Site)
 			}
 		case "app":
 			if in.IsNull() {
@@ -13843,7 +14065,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 				if out.App == nil {
 					out.App = new(Openrtb2App)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58(in, out.App)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy60(in, out.App)
 			}
 		case "dooh":
 			if in.IsNull() {
@@ -13853,7 +14075,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 				if out.DOOH == nil {
 					out.DOOH = new(Openrtb2DOOH)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy59(in, out.DOOH)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy61(in, out.DOOH)
 			}
 		case "device":
 			if in.IsNull() {
@@ -13863,7 +14085,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 				if out.Device == nil {
 					out.Device = new(Openrtb2Device)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy60(in, out.Device)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy62(in, out.Device)
 			}
 		case "user":
 			if in.IsNull() {
@@ -13873,7 +14095,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 				if out.User == nil {
 					out.User = new(Openrtb2User)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy61(in, out.User)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy63(in, out.User)
 			}
 		case "test":
 			if in.IsNull() {
@@ -13909,13 +14131,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 					out.WSeat = (out.WSeat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v267 string
+					var v270 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v267 = string(in.UnsafeString())
+						v270 = string(in.UnsafeString())
 					}
-					out.WSeat = append(out.WSeat, v267)
+					out.WSeat = append(out.WSeat, v270)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -13936,13 +14158,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 					out.BSeat = (out.BSeat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v268 string
+					var v271 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v268 = string(in.UnsafeString())
+						v271 = string(in.UnsafeString())
 					}
-					out.BSeat = append(out.BSeat, v268)
+					out.BSeat = append(out.BSeat, v271)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -13969,13 +14191,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 					out.Cur = (out.Cur)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v269 string
+					var v272 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v269 = string(in.UnsafeString())
+						v272 = string(in.UnsafeString())
 					}
-					out.Cur = append(out.Cur, v269)
+					out.Cur = append(out.Cur, v272)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -13996,13 +14218,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 					out.WLang = (out.WLang)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v270 string
+					var v273 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v270 = string(in.UnsafeString())
+						v273 = string(in.UnsafeString())
 					}
-					out.WLang = append(out.WLang, v270)
+					out.WLang = append(out.WLang, v273)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14023,13 +14245,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 					out.WLangB = (out.WLangB)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v271 string
+					var v274 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v271 = string(in.UnsafeString())
+						v274 = string(in.UnsafeString())
 					}
-					out.WLangB = append(out.WLangB, v271)
+					out.WLangB = append(out.WLangB, v274)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14050,13 +14272,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 					out.ACat = (out.ACat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v272 string
+					var v275 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v272 = string(in.UnsafeString())
+						v275 = string(in.UnsafeString())
 					}
-					out.ACat = append(out.ACat, v272)
+					out.ACat = append(out.ACat, v275)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14077,13 +14299,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 					out.BCat = (out.BCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v273 string
+					var v276 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v273 = string(in.UnsafeString())
+						v276 = string(in.UnsafeString())
 					}
-					out.BCat = append(out.BCat, v273)
+					out.BCat = append(out.BCat, v276)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14110,13 +14332,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 					out.BAdv = (out.BAdv)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v274 string
+					var v277 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v274 = string(in.UnsafeString())
+						v277 = string(in.UnsafeString())
 					}
-					out.BAdv = append(out.BAdv, v274)
+					out.BAdv = append(out.BAdv, v277)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14137,13 +14359,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 					out.BApp = (out.BApp)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v275 string
+					var v278 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v275 = string(in.UnsafeString())
+						v278 = string(in.UnsafeString())
 					}
-					out.BApp = append(out.BApp, v275)
+					out.BApp = append(out.BApp, v278)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14156,7 +14378,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 				if out.Source == nil {
 					out.Source = new(Openrtb2Source)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy62(in, out.Source)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy64(in, out.Source)
 			}
 		case "regs":
 			if in.IsNull() {
@@ -14166,7 +14388,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 				if out.Regs == nil {
 					out.Regs = new(Openrtb2Regs)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy63(in, out.Regs)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy65(in, out.Regs)
 			}
 		case "ext":
 			if in.IsNull() {
@@ -14184,7 +14406,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55(out *jwriter.Writer, in Openrtb2BidRequest) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57(out *jwriter.Writer, in Openrtb2BidRequest) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -14200,11 +14422,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v276, v277 := range in.Imp {
-				if v276 > 0 {
+			for v279, v280 := range in.Imp {
+				if v279 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56(out, v277)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58(out, v280)
 			}
 			out.RawByte(']')
 		}
@@ -14212,27 +14434,27 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 	if in.Site != nil {
 		const prefix string = ",\"site\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57(out, *in.Site)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy59(out, *in.Site)
 	}
 	if in.App != nil {
 		const prefix string = ",\"app\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58(out, *in.App)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy60(out, *in.App)
 	}
 	if in.DOOH != nil {
 		const prefix string = ",\"dooh\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy59(out, *in.DOOH)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy61(out, *in.DOOH)
 	}
 	if in.Device != nil {
 		const prefix string = ",\"device\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy60(out, *in.Device)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy62(out, *in.Device)
 	}
 	if in.User != nil {
 		const prefix string = ",\"user\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy61(out, *in.User)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy63(out, *in.User)
 	}
 	if in.Test != 0 {
 		const prefix string = ",\"test\":"
@@ -14254,11 +14476,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v278, v279 := range in.WSeat {
-				if v278 > 0 {
+			for v281, v282 := range in.WSeat {
+				if v281 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v279))
+				out.String(string(v282))
 			}
 			out.RawByte(']')
 		}
@@ -14268,11 +14490,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v280, v281 := range in.BSeat {
-				if v280 > 0 {
+			for v283, v284 := range in.BSeat {
+				if v283 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v281))
+				out.String(string(v284))
 			}
 			out.RawByte(']')
 		}
@@ -14287,11 +14509,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v282, v283 := range in.Cur {
-				if v282 > 0 {
+			for v285, v286 := range in.Cur {
+				if v285 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v283))
+				out.String(string(v286))
 			}
 			out.RawByte(']')
 		}
@@ -14301,11 +14523,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v284, v285 := range in.WLang {
-				if v284 > 0 {
+			for v287, v288 := range in.WLang {
+				if v287 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v285))
+				out.String(string(v288))
 			}
 			out.RawByte(']')
 		}
@@ -14315,11 +14537,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v286, v287 := range in.WLangB {
-				if v286 > 0 {
+			for v289, v290 := range in.WLangB {
+				if v289 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v287))
+				out.String(string(v290))
 			}
 			out.RawByte(']')
 		}
@@ -14329,11 +14551,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v288, v289 := range in.ACat {
-				if v288 > 0 {
+			for v291, v292 := range in.ACat {
+				if v291 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v289))
+				out.String(string(v292))
 			}
 			out.RawByte(']')
 		}
@@ -14343,11 +14565,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v290, v291 := range in.BCat {
-				if v290 > 0 {
+			for v293, v294 := range in.BCat {
+				if v293 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v291))
+				out.String(string(v294))
 			}
 			out.RawByte(']')
 		}
@@ -14362,11 +14584,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v292, v293 := range in.BAdv {
-				if v292 > 0 {
+			for v295, v296 := range in.BAdv {
+				if v295 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v293))
+				out.String(string(v296))
 			}
 			out.RawByte(']')
 		}
@@ -14376,11 +14598,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v294, v295 := range in.BApp {
-				if v294 > 0 {
+			for v297, v298 := range in.BApp {
+				if v297 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v295))
+				out.String(string(v298))
 			}
 			out.RawByte(']')
 		}
@@ -14388,12 +14610,12 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 	if in.Source != nil {
 		const prefix string = ",\"source\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy62(out, *in.Source)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy64(out, *in.Source)
 	}
 	if in.Regs != nil {
 		const prefix string = ",\"regs\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy63(out, *in.Regs)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy65(out, *in.Regs)
 	}
 	if (in.Ext).IsDefined() {
 		const prefix string = ",\"ext\":"
@@ -14405,14 +14627,14 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55
 
 // MarshalEasyJSON supports easyjson.Marshaler interface
 func (v Openrtb2BidRequest) MarshalEasyJSON(w *jwriter.Writer) {
-	easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55(w, v)
+	easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57(w, v)
 }
 
 // UnmarshalEasyJSON supports easyjson.Unmarshaler interface
 func (v *Openrtb2BidRequest) UnmarshalEasyJSON(l *jlexer.Lexer) {
-	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy55(l, v)
+	easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57(l, v)
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy63(in *jlexer.Lexer, out *Openrtb2Regs) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy65(in *jlexer.Lexer, out *Openrtb2Regs) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -14474,13 +14696,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy63
 					out.GPPSID = (out.GPPSID)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v296 int8
+					var v299 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v296 = int8(in.Int8())
+						v299 = int8(in.Int8())
 					}
-					out.GPPSID = append(out.GPPSID, v296)
+					out.GPPSID = append(out.GPPSID, v299)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14501,7 +14723,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy63
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy63(out *jwriter.Writer, in Openrtb2Regs) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy65(out *jwriter.Writer, in Openrtb2Regs) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -14551,11 +14773,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy63
 		}
 		{
 			out.RawByte('[')
-			for v297, v298 := range in.GPPSID {
-				if v297 > 0 {
+			for v300, v301 := range in.GPPSID {
+				if v300 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v298))
+				out.Int8(int8(v301))
 			}
 			out.RawByte(']')
 		}
@@ -14572,7 +14794,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy63
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy62(in *jlexer.Lexer, out *Openrtb2Source) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy64(in *jlexer.Lexer, out *Openrtb2Source) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -14620,7 +14842,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy62
 				if out.SChain == nil {
 					out.SChain = new(Openrtb2SupplyChain)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy64(in, out.SChain)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy66(in, out.SChain)
 			}
 		case "ext":
 			if in.IsNull() {
@@ -14638,7 +14860,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy62
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy62(out *jwriter.Writer, in Openrtb2Source) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy64(out *jwriter.Writer, in Openrtb2Source) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -14676,7 +14898,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy62
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy64(out, *in.SChain)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy66(out, *in.SChain)
 	}
 	if (in.Ext).IsDefined() {
 		const prefix string = ",\"ext\":"
@@ -14690,7 +14912,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy62
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy64(in *jlexer.Lexer, out *Openrtb2SupplyChain) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy66(in *jlexer.Lexer, out *Openrtb2SupplyChain) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -14726,9 +14948,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy64
 					out.Nodes = (out.Nodes)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v299 Openrtb2SupplyChainNode
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy65(in, &v299)
-					out.Nodes = append(out.Nodes, v299)
+					var v302 Openrtb2SupplyChainNode
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy67(in, &v302)
+					out.Nodes = append(out.Nodes, v302)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14755,7 +14977,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy64
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy64(out *jwriter.Writer, in Openrtb2SupplyChain) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy66(out *jwriter.Writer, in Openrtb2SupplyChain) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -14771,11 +14993,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy64
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v300, v301 := range in.Nodes {
-				if v300 > 0 {
+			for v303, v304 := range in.Nodes {
+				if v303 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy65(out, v301)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy67(out, v304)
 			}
 			out.RawByte(']')
 		}
@@ -14792,7 +15014,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy64
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy65(in *jlexer.Lexer, out *Openrtb2SupplyChainNode) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy67(in *jlexer.Lexer, out *Openrtb2SupplyChainNode) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -14866,7 +15088,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy65
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy65(out *jwriter.Writer, in Openrtb2SupplyChainNode) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy67(out *jwriter.Writer, in Openrtb2SupplyChainNode) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -14907,7 +15129,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy65
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy61(in *jlexer.Lexer, out *Openrtb2User) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy63(in *jlexer.Lexer, out *Openrtb2User) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -14967,13 +15189,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy61
 					out.KwArray = (out.KwArray)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v302 string
+					var v305 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v302 = string(in.UnsafeString())
+						v305 = string(in.UnsafeString())
 					}
-					out.KwArray = append(out.KwArray, v302)
+					out.KwArray = append(out.KwArray, v305)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -14992,7 +15214,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy61
 				if out.Geo == nil {
 					out.Geo = new(Openrtb2Geo)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy66(in, out.Geo)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy68(in, out.Geo)
 			}
 		case "data":
 			if in.IsNull() {
@@ -15010,9 +15232,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy61
 					out.Data = (out.Data)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v303 Openrtb2Data
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy67(in, &v303)
-					out.Data = append(out.Data, v303)
+					var v306 Openrtb2Data
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy69(in, &v306)
+					out.Data = append(out.Data, v306)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -15039,9 +15261,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy61
 					out.EIDs = (out.EIDs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v304 Openrtb2EID
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy68(in, &v304)
-					out.EIDs = append(out.EIDs, v304)
+					var v307 Openrtb2EID
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy70(in, &v307)
+					out.EIDs = append(out.EIDs, v307)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -15062,7 +15284,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy61
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy61(out *jwriter.Writer, in Openrtb2User) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy63(out *jwriter.Writer, in Openrtb2User) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -15122,11 +15344,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy61
 		}
 		{
 			out.RawByte('[')
-			for v305, v306 := range in.KwArray {
-				if v305 > 0 {
+			for v308, v309 := range in.KwArray {
+				if v308 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v306))
+				out.String(string(v309))
 			}
 			out.RawByte(']')
 		}
@@ -15149,7 +15371,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy61
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy66(out, *in.Geo)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy68(out, *in.Geo)
 	}
 	if len(in.Data) != 0 {
 		const prefix string = ",\"data\":"
@@ -15161,11 +15383,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy61
 		}
 		{
 			out.RawByte('[')
-			for v307, v308 := range in.Data {
-				if v307 > 0 {
+			for v310, v311 := range in.Data {
+				if v310 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy67(out, v308)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy69(out, v311)
 			}
 			out.RawByte(']')
 		}
@@ -15190,11 +15412,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy61
 		}
 		{
 			out.RawByte('[')
-			for v309, v310 := range in.EIDs {
-				if v309 > 0 {
+			for v312, v313 := range in.EIDs {
+				if v312 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy68(out, v310)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy70(out, v313)
 			}
 			out.RawByte(']')
 		}
@@ -15211,7 +15433,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy61
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy68(in *jlexer.Lexer, out *Openrtb2EID) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy70(in *jlexer.Lexer, out *Openrtb2EID) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -15265,9 +15487,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy68
 					out.UIDs = (out.UIDs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v311 Openrtb2UID
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy69(in, &v311)
-					out.UIDs = append(out.UIDs, v311)
+					var v314 Openrtb2UID
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy71(in, &v314)
+					out.UIDs = append(out.UIDs, v314)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -15288,7 +15510,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy68
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy68(out *jwriter.Writer, in Openrtb2EID) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy70(out *jwriter.Writer, in Openrtb2EID) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -15338,11 +15560,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy68
 		}
 		{
 			out.RawByte('[')
-			for v312, v313 := range in.UIDs {
-				if v312 > 0 {
+			for v315, v316 := range in.UIDs {
+				if v315 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy69(out, v313)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy71(out, v316)
 			}
 			out.RawByte(']')
 		}
@@ -15359,7 +15581,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy68
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy69(in *jlexer.Lexer, out *Openrtb2UID) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy71(in *jlexer.Lexer, out *Openrtb2UID) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -15401,7 +15623,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy69
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy69(out *jwriter.Writer, in Openrtb2UID) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy71(out *jwriter.Writer, in Openrtb2UID) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -15433,7 +15655,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy69
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy67(in *jlexer.Lexer, out *Openrtb2Data) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy69(in *jlexer.Lexer, out *Openrtb2Data) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -15475,9 +15697,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy67
 					out.Segment = (out.Segment)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v314 Openrtb2Segment
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy70(in, &v314)
-					out.Segment = append(out.Segment, v314)
+					var v317 Openrtb2Segment
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy72(in, &v317)
+					out.Segment = append(out.Segment, v317)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -15498,7 +15720,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy67
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy67(out *jwriter.Writer, in Openrtb2Data) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy69(out *jwriter.Writer, in Openrtb2Data) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -15528,11 +15750,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy67
 		}
 		{
 			out.RawByte('[')
-			for v315, v316 := range in.Segment {
-				if v315 > 0 {
+			for v318, v319 := range in.Segment {
+				if v318 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy70(out, v316)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy72(out, v319)
 			}
 			out.RawByte(']')
 		}
@@ -15549,7 +15771,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy67
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy70(in *jlexer.Lexer, out *Openrtb2Segment) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy72(in *jlexer.Lexer, out *Openrtb2Segment) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -15597,7 +15819,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy70
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy70(out *jwriter.Writer, in Openrtb2Segment) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy72(out *jwriter.Writer, in Openrtb2Segment) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -15639,7 +15861,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy70
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy66(in *jlexer.Lexer, out *Openrtb2Geo) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy68(in *jlexer.Lexer, out *Openrtb2Geo) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -15763,7 +15985,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy66
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy66(out *jwriter.Writer, in Openrtb2Geo) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy68(out *jwriter.Writer, in Openrtb2Geo) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -15905,7 +16127,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy66
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy60(in *jlexer.Lexer, out *Openrtb2Device) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy62(in *jlexer.Lexer, out *Openrtb2Device) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -15927,7 +16149,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy60
 				if out.Geo == nil {
 					out.Geo = new(Openrtb2Geo)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy66(in, out.Geo)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy68(in, out.Geo)
 			}
 		case "dnt":
 			if in.IsNull() {
@@ -15971,7 +16193,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy60
 				if out.SUA == nil {
 					out.SUA = new(Openrtb2UserAgent)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy71(in, out.SUA)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy73(in, out.SUA)
 			}
 		case "ip":
 			if in.IsNull() {
@@ -16175,7 +16397,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy60
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy60(out *jwriter.Writer, in Openrtb2Device) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy62(out *jwriter.Writer, in Openrtb2Device) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -16183,7 +16405,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy60
 		const prefix string = ",\"geo\":"
 		first = false
 		out.RawString(prefix[1:])
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy66(out, *in.Geo)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy68(out, *in.Geo)
 	}
 	if in.DNT != nil {
 		const prefix string = ",\"dnt\":"
@@ -16223,7 +16445,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy60
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy71(out, *in.SUA)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy73(out, *in.SUA)
 	}
 	if in.IP != "" {
 		const prefix string = ",\"ip\":"
@@ -16507,7 +16729,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy60
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy71(in *jlexer.Lexer, out *Openrtb2UserAgent) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy73(in *jlexer.Lexer, out *Openrtb2UserAgent) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -16537,9 +16759,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy71
 					out.Browsers = (out.Browsers)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v317 Openrtb2BrandVersion
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy72(in, &v317)
-					out.Browsers = append(out.Browsers, v317)
+					var v320 Openrtb2BrandVersion
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74(in, &v320)
+					out.Browsers = append(out.Browsers, v320)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -16552,7 +16774,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy71
 				if out.Platform == nil {
 					out.Platform = new(Openrtb2BrandVersion)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy72(in, out.Platform)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74(in, out.Platform)
 			}
 		case "mobile":
 			if in.IsNull() {
@@ -16608,7 +16830,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy71
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy71(out *jwriter.Writer, in Openrtb2UserAgent) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy73(out *jwriter.Writer, in Openrtb2UserAgent) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -16618,11 +16840,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy71
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v318, v319 := range in.Browsers {
-				if v318 > 0 {
+			for v321, v322 := range in.Browsers {
+				if v321 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy72(out, v319)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74(out, v322)
 			}
 			out.RawByte(']')
 		}
@@ -16635,7 +16857,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy71
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy72(out, *in.Platform)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74(out, *in.Platform)
 	}
 	if in.Mobile != nil {
 		const prefix string = ",\"mobile\":"
@@ -16699,7 +16921,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy71
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy72(in *jlexer.Lexer, out *Openrtb2BrandVersion) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74(in *jlexer.Lexer, out *Openrtb2BrandVersion) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -16735,13 +16957,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy72
 					out.Version = (out.Version)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v320 string
+					var v323 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v320 = string(in.UnsafeString())
+						v323 = string(in.UnsafeString())
 					}
-					out.Version = append(out.Version, v320)
+					out.Version = append(out.Version, v323)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -16762,7 +16984,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy72
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy72(out *jwriter.Writer, in Openrtb2BrandVersion) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74(out *jwriter.Writer, in Openrtb2BrandVersion) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -16776,11 +16998,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy72
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v321, v322 := range in.Version {
-				if v321 > 0 {
+			for v324, v325 := range in.Version {
+				if v324 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v322))
+				out.String(string(v325))
 			}
 			out.RawByte(']')
 		}
@@ -16792,7 +17014,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy72
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy59(in *jlexer.Lexer, out *Openrtb2DOOH) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy61(in *jlexer.Lexer, out *Openrtb2DOOH) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -16834,13 +17056,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy59
 					out.VenueType = (out.VenueType)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v323 string
+					var v326 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v323 = string(in.UnsafeString())
+						v326 = string(in.UnsafeString())
 					}
-					out.VenueType = append(out.VenueType, v323)
+					out.VenueType = append(out.VenueType, v326)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -16867,7 +17089,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy59
 				if out.Publisher == nil {
 					out.Publisher = new(Openrtb2Publisher)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy73(in, out.Publisher)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy75(in, out.Publisher)
 			}
 		case "domain":
 			if in.IsNull() {
@@ -16889,7 +17111,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy59
 				if out.Content == nil {
 					out.Content = new(Openrtb2Content)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74(in, out.Content)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy76(in, out.Content)
 			}
 		case "ext":
 			if in.IsNull() {
@@ -16907,7 +17129,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy59
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy59(out *jwriter.Writer, in Openrtb2DOOH) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy61(out *jwriter.Writer, in Openrtb2DOOH) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -16937,11 +17159,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy59
 		}
 		{
 			out.RawByte('[')
-			for v324, v325 := range in.VenueType {
-				if v324 > 0 {
+			for v327, v328 := range in.VenueType {
+				if v327 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v325))
+				out.String(string(v328))
 			}
 			out.RawByte(']')
 		}
@@ -16964,7 +17186,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy59
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy73(out, *in.Publisher)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy75(out, *in.Publisher)
 	}
 	if in.Domain != "" {
 		const prefix string = ",\"domain\":"
@@ -16994,7 +17216,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy59
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74(out, *in.Content)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy76(out, *in.Content)
 	}
 	if (in.Ext).IsDefined() {
 		const prefix string = ",\"ext\":"
@@ -17008,7 +17230,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy59
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74(in *jlexer.Lexer, out *Openrtb2Content) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy76(in *jlexer.Lexer, out *Openrtb2Content) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -17084,7 +17306,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74
 				if out.Producer == nil {
 					out.Producer = new(Openrtb2Producer)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy75(in, out.Producer)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy77(in, out.Producer)
 			}
 		case "url":
 			if in.IsNull() {
@@ -17114,13 +17336,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74
 					out.Cat = (out.Cat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v326 string
+					var v329 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v326 = string(in.UnsafeString())
+						v329 = string(in.UnsafeString())
 					}
-					out.Cat = append(out.Cat, v326)
+					out.Cat = append(out.Cat, v329)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -17199,13 +17421,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74
 					out.KwArray = (out.KwArray)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v327 string
+					var v330 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v327 = string(in.UnsafeString())
+						v330 = string(in.UnsafeString())
 					}
-					out.KwArray = append(out.KwArray, v327)
+					out.KwArray = append(out.KwArray, v330)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -17286,9 +17508,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74
 					out.Data = (out.Data)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v328 Openrtb2Data
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy67(in, &v328)
-					out.Data = append(out.Data, v328)
+					var v331 Openrtb2Data
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy69(in, &v331)
+					out.Data = append(out.Data, v331)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -17301,7 +17523,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74
 				if out.Network == nil {
 					out.Network = new(Openrtb2Network)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy76(in, out.Network)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy78(in, out.Network)
 			}
 		case "channel":
 			if in.IsNull() {
@@ -17311,7 +17533,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74
 				if out.Channel == nil {
 					out.Channel = new(Openrtb2Channel)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy77(in, out.Channel)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79(in, out.Channel)
 			}
 		case "ext":
 			if in.IsNull() {
@@ -17329,7 +17551,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74(out *jwriter.Writer, in Openrtb2Content) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy76(out *jwriter.Writer, in Openrtb2Content) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -17427,7 +17649,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy75(out, *in.Producer)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy77(out, *in.Producer)
 	}
 	if in.URL != "" {
 		const prefix string = ",\"url\":"
@@ -17459,11 +17681,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74
 		}
 		{
 			out.RawByte('[')
-			for v329, v330 := range in.Cat {
-				if v329 > 0 {
+			for v332, v333 := range in.Cat {
+				if v332 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v330))
+				out.String(string(v333))
 			}
 			out.RawByte(']')
 		}
@@ -17548,11 +17770,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74
 		}
 		{
 			out.RawByte('[')
-			for v331, v332 := range in.KwArray {
-				if v331 > 0 {
+			for v334, v335 := range in.KwArray {
+				if v334 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v332))
+				out.String(string(v335))
 			}
 			out.RawByte(']')
 		}
@@ -17627,11 +17849,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74
 		}
 		{
 			out.RawByte('[')
-			for v333, v334 := range in.Data {
-				if v333 > 0 {
+			for v336, v337 := range in.Data {
+				if v336 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy67(out, v334)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy69(out, v337)
 			}
 			out.RawByte(']')
 		}
@@ -17644,7 +17866,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy76(out, *in.Network)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy78(out, *in.Network)
 	}
 	if in.Channel != nil {
 		const prefix string = ",\"channel\":"
@@ -17654,7 +17876,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy77(out, *in.Channel)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79(out, *in.Channel)
 	}
 	if (in.Ext).IsDefined() {
 		const prefix string = ",\"ext\":"
@@ -17668,7 +17890,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy77(in *jlexer.Lexer, out *Openrtb2Channel) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79(in *jlexer.Lexer, out *Openrtb2Channel) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -17716,7 +17938,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy77
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy77(out *jwriter.Writer, in Openrtb2Channel) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79(out *jwriter.Writer, in Openrtb2Channel) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -17758,7 +17980,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy77
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy76(in *jlexer.Lexer, out *Openrtb2Network) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy78(in *jlexer.Lexer, out *Openrtb2Network) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -17806,7 +18028,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy76
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy76(out *jwriter.Writer, in Openrtb2Network) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy78(out *jwriter.Writer, in Openrtb2Network) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -17848,159 +18070,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy76
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy75(in *jlexer.Lexer, out *Openrtb2Producer) {
-	isTopLevel := in.IsStart()
-	if in.IsNull() {
-		if isTopLevel {
-			in.Consumed()
-		}
-		in.Skip()
-		return
-	}
-	in.Delim('{')
-	for !in.IsDelim('}') {
-		key := in.UnsafeFieldName(true)
-		in.WantColon()
-		switch key {
-		case "id":
-			if in.IsNull() {
-				in.Skip()
-			} else {
-				out.ID = string(in.UnsafeString())
-			}
-		case "name":
-			if in.IsNull() {
-				in.Skip()
-			} else {
-				out.Name = string(in.UnsafeString())
-			}
-		case "cattax":
-			if in.IsNull() {
-				in.Skip()
-			} else {
-				out.CatTax = int64(in.Int64())
-			}
-		case "cat":
-			if in.IsNull() {
-				in.Skip()
-				out.Cat = nil
-			} else {
-				in.Delim('[')
-				if out.Cat == nil {
-					if !in.IsDelim(']') {
-						out.Cat = make([]string, 0, 4)
-					} else {
-						out.Cat = []string{}
-					}
-				} else {
-					out.Cat = (out.Cat)[:0]
-				}
-				for !in.IsDelim(']') {
-					var v335 string
-					if in.IsNull() {
-						in.Skip()
-					} else {
-						v335 = string(in.UnsafeString())
-					}
-					out.Cat = append(out.Cat, v335)
-					in.WantComma()
-				}
-				in.Delim(']')
-			}
-		case "domain":
-			if in.IsNull() {
-				in.Skip()
-			} else {
-				out.Domain = string(in.UnsafeString())
-			}
-		case "ext":
-			if in.IsNull() {
-				in.Skip()
-			} else {
-				(out.Ext).UnmarshalEasyJSON(in)
-			}
-		default:
-			in.SkipRecursive()
-		}
-		in.WantComma()
-	}
-	in.Delim('}')
-	if isTopLevel {
-		in.Consumed()
-	}
-}
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy75(out *jwriter.Writer, in Openrtb2Producer) {
-	out.RawByte('{')
-	first := true
-	_ = first
-	if in.ID != "" {
-		const prefix string = ",\"id\":"
-		first = false
-		out.RawString(prefix[1:])
-		out.String(string(in.ID))
-	}
-	if in.Name != "" {
-		const prefix string = ",\"name\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		out.String(string(in.Name))
-	}
-	if in.CatTax != 0 {
-		const prefix string = ",\"cattax\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		out.Int64(int64(in.CatTax))
-	}
-	if len(in.Cat) != 0 {
-		const prefix string = ",\"cat\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		{
-			out.RawByte('[')
-			for v336, v337 := range in.Cat {
-				if v336 > 0 {
-					out.RawByte(',')
-				}
-				out.String(string(v337))
-			}
-			out.RawByte(']')
-		}
-	}
-	if in.Domain != "" {
-		const prefix string = ",\"domain\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		out.String(string(in.Domain))
-	}
-	if (in.Ext).IsDefined() {
-		const prefix string = ",\"ext\":"
-		if first {
-			first = false
-			out.RawString(prefix[1:])
-		} else {
-			out.RawString(prefix)
-		}
-		(in.Ext).MarshalEasyJSON(out)
-	}
-	out.RawByte('}')
-}
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy73(in *jlexer.Lexer, out *Openrtb2Publisher) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy77(in *jlexer.Lexer, out *Openrtb2Producer) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -18081,7 +18151,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy73
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy73(out *jwriter.Writer, in Openrtb2Publisher) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy77(out *jwriter.Writer, in Openrtb2Producer) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -18152,7 +18222,159 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy73
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58(in *jlexer.Lexer, out *Openrtb2App) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy75(in *jlexer.Lexer, out *Openrtb2Publisher) {
+	isTopLevel := in.IsStart()
+	if in.IsNull() {
+		if isTopLevel {
+			in.Consumed()
+		}
+		in.Skip()
+		return
+	}
+	in.Delim('{')
+	for !in.IsDelim('}') {
+		key := in.UnsafeFieldName(true)
+		in.WantColon()
+		switch key {
+		case "id":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.ID = string(in.UnsafeString())
+			}
+		case "name":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Name = string(in.UnsafeString())
+			}
+		case "cattax":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.CatTax = int64(in.Int64())
+			}
+		case "cat":
+			if in.IsNull() {
+				in.Skip()
+				out.Cat = nil
+			} else {
+				in.Delim('[')
+				if out.Cat == nil {
+					if !in.IsDelim(']') {
+						out.Cat = make([]string, 0, 4)
+					} else {
+						out.Cat = []string{}
+					}
+				} else {
+					out.Cat = (out.Cat)[:0]
+				}
+				for !in.IsDelim(']') {
+					var v341 string
+					if in.IsNull() {
+						in.Skip()
+					} else {
+						v341 = string(in.UnsafeString())
+					}
+					out.Cat = append(out.Cat, v341)
+					in.WantComma()
+				}
+				in.Delim(']')
+			}
+		case "domain":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				out.Domain = string(in.UnsafeString())
+			}
+		case "ext":
+			if in.IsNull() {
+				in.Skip()
+			} else {
+				(out.Ext).UnmarshalEasyJSON(in)
+			}
+		default:
+			in.SkipRecursive()
+		}
+		in.WantComma()
+	}
+	in.Delim('}')
+	if isTopLevel {
+		in.Consumed()
+	}
+}
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy75(out *jwriter.Writer, in Openrtb2Publisher) {
+	out.RawByte('{')
+	first := true
+	_ = first
+	if in.ID != "" {
+		const prefix string = ",\"id\":"
+		first = false
+		out.RawString(prefix[1:])
+		out.String(string(in.ID))
+	}
+	if in.Name != "" {
+		const prefix string = ",\"name\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Name))
+	}
+	if in.CatTax != 0 {
+		const prefix string = ",\"cattax\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.Int64(int64(in.CatTax))
+	}
+	if len(in.Cat) != 0 {
+		const prefix string = ",\"cat\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		{
+			out.RawByte('[')
+			for v342, v343 := range in.Cat {
+				if v342 > 0 {
+					out.RawByte(',')
+				}
+				out.String(string(v343))
+			}
+			out.RawByte(']')
+		}
+	}
+	if in.Domain != "" {
+		const prefix string = ",\"domain\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		out.String(string(in.Domain))
+	}
+	if (in.Ext).IsDefined() {
+		const prefix string = ",\"ext\":"
+		if first {
+			first = false
+			out.RawString(prefix[1:])
+		} else {
+			out.RawString(prefix)
+		}
+		(in.Ext).MarshalEasyJSON(out)
+	}
+	out.RawByte('}')
+}
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy60(in *jlexer.Lexer, out *Openrtb2App) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -18218,13 +18440,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58
 					out.Cat = (out.Cat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v341 string
+					var v344 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v341 = string(in.UnsafeString())
+						v344 = string(in.UnsafeString())
 					}
-					out.Cat = append(out.Cat, v341)
+					out.Cat = append(out.Cat, v344)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -18245,13 +18467,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58
 					out.SectionCat = (out.SectionCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v342 string
+					var v345 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v342 = string(in.UnsafeString())
+						v345 = string(in.UnsafeString())
 					}
-					out.SectionCat = append(out.SectionCat, v342)
+					out.SectionCat = append(out.SectionCat, v345)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -18272,13 +18494,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58
 					out.PageCat = (out.PageCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v343 string
+					var v346 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v343 = string(in.UnsafeString())
+						v346 = string(in.UnsafeString())
 					}
-					out.PageCat = append(out.PageCat, v343)
+					out.PageCat = append(out.PageCat, v346)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -18325,7 +18547,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58
 				if out.Publisher == nil {
 					out.Publisher = new(Openrtb2Publisher)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy73(in, out.Publisher)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy75(in, out.Publisher)
 			}
 		case "content":
 			if in.IsNull() {
@@ -18335,7 +18557,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58
 				if out.Content == nil {
 					out.Content = new(Openrtb2Content)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74(in, out.Content)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy76(in, out.Content)
 			}
 		case "keywords":
 			if in.IsNull() {
@@ -18359,13 +18581,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58
 					out.KwArray = (out.KwArray)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v344 string
+					var v347 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v344 = string(in.UnsafeString())
+						v347 = string(in.UnsafeString())
 					}
-					out.KwArray = append(out.KwArray, v344)
+					out.KwArray = append(out.KwArray, v347)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -18392,7 +18614,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58(out *jwriter.Writer, in Openrtb2App) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy60(out *jwriter.Writer, in Openrtb2App) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -18462,11 +18684,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58
 		}
 		{
 			out.RawByte('[')
-			for v345, v346 := range in.Cat {
-				if v345 > 0 {
+			for v348, v349 := range in.Cat {
+				if v348 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v346))
+				out.String(string(v349))
 			}
 			out.RawByte(']')
 		}
@@ -18481,11 +18703,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58
 		}
 		{
 			out.RawByte('[')
-			for v347, v348 := range in.SectionCat {
-				if v347 > 0 {
+			for v350, v351 := range in.SectionCat {
+				if v350 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v348))
+				out.String(string(v351))
 			}
 			out.RawByte(']')
 		}
@@ -18500,11 +18722,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58
 		}
 		{
 			out.RawByte('[')
-			for v349, v350 := range in.PageCat {
-				if v349 > 0 {
+			for v352, v353 := range in.PageCat {
+				if v352 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v350))
+				out.String(string(v353))
 			}
 			out.RawByte(']')
 		}
@@ -18547,7 +18769,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy73(out, *in.Publisher)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy75(out, *in.Publisher)
 	}
 	if in.Content != nil {
 		const prefix string = ",\"content\":"
@@ -18557,7 +18779,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74(out, *in.Content)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy76(out, *in.Content)
 	}
 	if in.Keywords != "" {
 		const prefix string = ",\"keywords\":"
@@ -18579,11 +18801,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58
 		}
 		{
 			out.RawByte('[')
-			for v351, v352 := range in.KwArray {
-				if v351 > 0 {
+			for v354, v355 := range in.KwArray {
+				if v354 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v352))
+				out.String(string(v355))
 			}
 			out.RawByte(']')
 		}
@@ -18610,7 +18832,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57(in *jlexer.Lexer, out *Openrtb2Site) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy59(in *jlexer.Lexer, out *Openrtb2Site) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -18664,13 +18886,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57
 					out.Cat = (out.Cat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v353 string
+					var v356 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v353 = string(in.UnsafeString())
+						v356 = string(in.UnsafeString())
 					}
-					out.Cat = append(out.Cat, v353)
+					out.Cat = append(out.Cat, v356)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -18691,13 +18913,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57
 					out.SectionCat = (out.SectionCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v354 string
+					var v357 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v354 = string(in.UnsafeString())
+						v357 = string(in.UnsafeString())
 					}
-					out.SectionCat = append(out.SectionCat, v354)
+					out.SectionCat = append(out.SectionCat, v357)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -18718,13 +18940,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57
 					out.PageCat = (out.PageCat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v355 string
+					var v358 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v355 = string(in.UnsafeString())
+						v358 = string(in.UnsafeString())
 					}
-					out.PageCat = append(out.PageCat, v355)
+					out.PageCat = append(out.PageCat, v358)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -18783,7 +19005,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57
 				if out.Publisher == nil {
 					out.Publisher = new(Openrtb2Publisher)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy73(in, out.Publisher)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy75(in, out.Publisher)
 			}
 		case "content":
 			if in.IsNull() {
@@ -18793,7 +19015,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57
 				if out.Content == nil {
 					out.Content = new(Openrtb2Content)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74(in, out.Content)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy76(in, out.Content)
 			}
 		case "keywords":
 			if in.IsNull() {
@@ -18817,13 +19039,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57
 					out.KwArray = (out.KwArray)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v356 string
+					var v359 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v356 = string(in.UnsafeString())
+						v359 = string(in.UnsafeString())
 					}
-					out.KwArray = append(out.KwArray, v356)
+					out.KwArray = append(out.KwArray, v359)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -18850,7 +19072,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57(out *jwriter.Writer, in Openrtb2Site) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy59(out *jwriter.Writer, in Openrtb2Site) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -18900,11 +19122,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57
 		}
 		{
 			out.RawByte('[')
-			for v357, v358 := range in.Cat {
-				if v357 > 0 {
+			for v360, v361 := range in.Cat {
+				if v360 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v358))
+				out.String(string(v361))
 			}
 			out.RawByte(']')
 		}
@@ -18919,11 +19141,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57
 		}
 		{
 			out.RawByte('[')
-			for v359, v360 := range in.SectionCat {
-				if v359 > 0 {
+			for v362, v363 := range in.SectionCat {
+				if v362 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v360))
+				out.String(string(v363))
 			}
 			out.RawByte(']')
 		}
@@ -18938,11 +19160,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57
 		}
 		{
 			out.RawByte('[')
-			for v361, v362 := range in.PageCat {
-				if v361 > 0 {
+			for v364, v365 := range in.PageCat {
+				if v364 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v362))
+				out.String(string(v365))
 			}
 			out.RawByte(']')
 		}
@@ -19005,7 +19227,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy73(out, *in.Publisher)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy75(out, *in.Publisher)
 	}
 	if in.Content != nil {
 		const prefix string = ",\"content\":"
@@ -19015,7 +19237,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57
 		} else {
 			out.RawString(prefix)
 		}
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy74(out, *in.Content)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy76(out, *in.Content)
 	}
 	if in.Keywords != "" {
 		const prefix string = ",\"keywords\":"
@@ -19037,11 +19259,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57
 		}
 		{
 			out.RawByte('[')
-			for v363, v364 := range in.KwArray {
-				if v363 > 0 {
+			for v366, v367 := range in.KwArray {
+				if v366 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v364))
+				out.String(string(v367))
 			}
 			out.RawByte(']')
 		}
@@ -19068,7 +19290,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy57
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56(in *jlexer.Lexer, out *Openrtb2Imp) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58(in *jlexer.Lexer, out *Openrtb2Imp) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -19104,9 +19326,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56
 					out.Metric = (out.Metric)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v365 Openrtb2Metric
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy78(in, &v365)
-					out.Metric = append(out.Metric, v365)
+					var v368 Openrtb2Metric
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80(in, &v368)
+					out.Metric = append(out.Metric, v368)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -19119,7 +19341,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56
 				if out.Banner == nil {
 					out.Banner = new(Openrtb2Banner)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79(in, out.Banner)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81(in, out.Banner)
 			}
 		case "video":
 			if in.IsNull() {
@@ -19129,7 +19351,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56
 				if out.Video == nil {
 					out.Video = new(Openrtb2Video)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80(in, out.Video)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy82(in, out.Video)
 			}
 		case "audio":
 			if in.IsNull() {
@@ -19139,7 +19361,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56
 				if out.Audio == nil {
 					out.Audio = new(Openrtb2Audio)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81(in, out.Audio)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy83(in, out.Audio)
 			}
 		case "native":
 			if in.IsNull() {
@@ -19149,7 +19371,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56
 				if out.Native == nil {
 					out.Native = new(Openrtb2Native)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy82(in, out.Native)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy84(in, out.Native)
 			}
 		case "pmp":
 			if in.IsNull() {
@@ -19159,7 +19381,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56
 				if out.PMP == nil {
 					out.PMP = new(Openrtb2PMP)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy83(in, out.PMP)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy85(in, out.PMP)
 			}
 		case "displaymanager":
 			if in.IsNull() {
@@ -19241,13 +19463,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56
 					out.IframeBuster = (out.IframeBuster)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v366 string
+					var v369 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v366 = string(in.UnsafeString())
+						v369 = string(in.UnsafeString())
 					}
-					out.IframeBuster = append(out.IframeBuster, v366)
+					out.IframeBuster = append(out.IframeBuster, v369)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -19278,7 +19500,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56
 				if out.Qty == nil {
 					out.Qty = new(Openrtb2Qty)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy84(in, out.Qty)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy86(in, out.Qty)
 			}
 		case "dt":
 			if in.IsNull() {
@@ -19294,7 +19516,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56
 				if out.Refresh == nil {
 					out.Refresh = new(Openrtb2Refresh)
 				}
-				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy85(in, out.Refresh)
+				easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy87(in, out.Refresh)
 			}
 		case "ext":
 			if in.IsNull() {
@@ -19312,7 +19534,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56(out *jwriter.Writer, in Openrtb2Imp) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy58(out *jwriter.Writer, in Openrtb2Imp) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -19326,11 +19548,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v367, v368 := range in.Metric {
-				if v367 > 0 {
+			for v370, v371 := range in.Metric {
+				if v370 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy78(out, v368)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80(out, v371)
 			}
 			out.RawByte(']')
 		}
@@ -19338,27 +19560,27 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56
 	if in.Banner != nil {
 		const prefix string = ",\"banner\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79(out, *in.Banner)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81(out, *in.Banner)
 	}
 	if in.Video != nil {
 		const prefix string = ",\"video\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80(out, *in.Video)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy82(out, *in.Video)
 	}
 	if in.Audio != nil {
 		const prefix string = ",\"audio\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81(out, *in.Audio)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy83(out, *in.Audio)
 	}
 	if in.Native != nil {
 		const prefix string = ",\"native\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy82(out, *in.Native)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy84(out, *in.Native)
 	}
 	if in.PMP != nil {
 		const prefix string = ",\"pmp\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy83(out, *in.PMP)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy85(out, *in.PMP)
 	}
 	if in.DisplayManager != "" {
 		const prefix string = ",\"displaymanager\":"
@@ -19405,11 +19627,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v369, v370 := range in.IframeBuster {
-				if v369 > 0 {
+			for v372, v373 := range in.IframeBuster {
+				if v372 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v370))
+				out.String(string(v373))
 			}
 			out.RawByte(']')
 		}
@@ -19432,7 +19654,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56
 	if in.Qty != nil {
 		const prefix string = ",\"qty\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy84(out, *in.Qty)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy86(out, *in.Qty)
 	}
 	if in.DT != 0 {
 		const prefix string = ",\"dt\":"
@@ -19442,7 +19664,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56
 	if in.Refresh != nil {
 		const prefix string = ",\"refresh\":"
 		out.RawString(prefix)
-		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy85(out, *in.Refresh)
+		easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy87(out, *in.Refresh)
 	}
 	if (in.Ext).IsDefined() {
 		const prefix string = ",\"ext\":"
@@ -19451,7 +19673,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy56
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy85(in *jlexer.Lexer, out *Openrtb2Refresh) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy87(in *jlexer.Lexer, out *Openrtb2Refresh) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -19481,9 +19703,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy85
 					out.RefSettings = (out.RefSettings)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v371 Openrtb2RefSettings
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy86(in, &v371)
-					out.RefSettings = append(out.RefSettings, v371)
+					var v374 Openrtb2RefSettings
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy88(in, &v374)
+					out.RefSettings = append(out.RefSettings, v374)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -19518,7 +19740,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy85
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy85(out *jwriter.Writer, in Openrtb2Refresh) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy87(out *jwriter.Writer, in Openrtb2Refresh) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -19528,11 +19750,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy85
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v372, v373 := range in.RefSettings {
-				if v372 > 0 {
+			for v375, v376 := range in.RefSettings {
+				if v375 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy86(out, v373)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy88(out, v376)
 			}
 			out.RawByte(']')
 		}
@@ -19559,7 +19781,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy85
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy86(in *jlexer.Lexer, out *Openrtb2RefSettings) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy88(in *jlexer.Lexer, out *Openrtb2RefSettings) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -19601,7 +19823,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy86
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy86(out *jwriter.Writer, in Openrtb2RefSettings) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy88(out *jwriter.Writer, in Openrtb2RefSettings) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -19633,7 +19855,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy86
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy84(in *jlexer.Lexer, out *Openrtb2Qty) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy86(in *jlexer.Lexer, out *Openrtb2Qty) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -19681,7 +19903,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy84
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy84(out *jwriter.Writer, in Openrtb2Qty) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy86(out *jwriter.Writer, in Openrtb2Qty) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -19723,7 +19945,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy84
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy83(in *jlexer.Lexer, out *Openrtb2PMP) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy85(in *jlexer.Lexer, out *Openrtb2PMP) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -19759,9 +19981,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy83
 					out.Deals = (out.Deals)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v374 Openrtb2Deal
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy87(in, &v374)
-					out.Deals = append(out.Deals, v374)
+					var v377 Openrtb2Deal
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy89(in, &v377)
+					out.Deals = append(out.Deals, v377)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -19782,7 +20004,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy83
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy83(out *jwriter.Writer, in Openrtb2PMP) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy85(out *jwriter.Writer, in Openrtb2PMP) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -19802,11 +20024,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy83
 		}
 		{
 			out.RawByte('[')
-			for v375, v376 := range in.Deals {
-				if v375 > 0 {
+			for v378, v379 := range in.Deals {
+				if v378 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy87(out, v376)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy89(out, v379)
 			}
 			out.RawByte(']')
 		}
@@ -19823,7 +20045,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy83
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy87(in *jlexer.Lexer, out *Openrtb2Deal) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy89(in *jlexer.Lexer, out *Openrtb2Deal) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -19877,13 +20099,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy87
 					out.WSeat = (out.WSeat)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v377 string
+					var v380 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v377 = string(in.UnsafeString())
+						v380 = string(in.UnsafeString())
 					}
-					out.WSeat = append(out.WSeat, v377)
+					out.WSeat = append(out.WSeat, v380)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -19904,13 +20126,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy87
 					out.WADomain = (out.WADomain)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v378 string
+					var v381 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v378 = string(in.UnsafeString())
+						v381 = string(in.UnsafeString())
 					}
-					out.WADomain = append(out.WADomain, v378)
+					out.WADomain = append(out.WADomain, v381)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -19943,9 +20165,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy87
 					out.DurFloors = (out.DurFloors)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v379 Openrtb2DurFloors
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy88(in, &v379)
-					out.DurFloors = append(out.DurFloors, v379)
+					var v382 Openrtb2DurFloors
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy90(in, &v382)
+					out.DurFloors = append(out.DurFloors, v382)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -19966,7 +20188,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy87
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy87(out *jwriter.Writer, in Openrtb2Deal) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy89(out *jwriter.Writer, in Openrtb2Deal) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -19995,11 +20217,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy87
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v380, v381 := range in.WSeat {
-				if v380 > 0 {
+			for v383, v384 := range in.WSeat {
+				if v383 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v381))
+				out.String(string(v384))
 			}
 			out.RawByte(']')
 		}
@@ -20009,11 +20231,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy87
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v382, v383 := range in.WADomain {
-				if v382 > 0 {
+			for v385, v386 := range in.WADomain {
+				if v385 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v383))
+				out.String(string(v386))
 			}
 			out.RawByte(']')
 		}
@@ -20033,11 +20255,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy87
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v384, v385 := range in.DurFloors {
-				if v384 > 0 {
+			for v387, v388 := range in.DurFloors {
+				if v387 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy88(out, v385)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy90(out, v388)
 			}
 			out.RawByte(']')
 		}
@@ -20049,7 +20271,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy87
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy88(in *jlexer.Lexer, out *Openrtb2DurFloors) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy90(in *jlexer.Lexer, out *Openrtb2DurFloors) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -20097,7 +20319,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy88
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy88(out *jwriter.Writer, in Openrtb2DurFloors) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy90(out *jwriter.Writer, in Openrtb2DurFloors) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -20139,7 +20361,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy88
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy82(in *jlexer.Lexer, out *Openrtb2Native) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy84(in *jlexer.Lexer, out *Openrtb2Native) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -20181,13 +20403,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy82
 					out.API = (out.API)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v386 int64
+					var v389 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v386 = int64(in.Int64())
+						v389 = int64(in.Int64())
 					}
-					out.API = append(out.API, v386)
+					out.API = append(out.API, v389)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20208,13 +20430,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy82
 					out.BAttr = (out.BAttr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v387 int64
+					var v390 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v387 = int64(in.Int64())
+						v390 = int64(in.Int64())
 					}
-					out.BAttr = append(out.BAttr, v387)
+					out.BAttr = append(out.BAttr, v390)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20235,7 +20457,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy82
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy82(out *jwriter.Writer, in Openrtb2Native) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy84(out *jwriter.Writer, in Openrtb2Native) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -20254,11 +20476,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy82
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v388, v389 := range in.API {
-				if v388 > 0 {
+			for v391, v392 := range in.API {
+				if v391 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v389))
+				out.Int64(int64(v392))
 			}
 			out.RawByte(']')
 		}
@@ -20268,11 +20490,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy82
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v390, v391 := range in.BAttr {
-				if v390 > 0 {
+			for v393, v394 := range in.BAttr {
+				if v393 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v391))
+				out.Int64(int64(v394))
 			}
 			out.RawByte(']')
 		}
@@ -20284,7 +20506,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy82
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81(in *jlexer.Lexer, out *Openrtb2Audio) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy83(in *jlexer.Lexer, out *Openrtb2Audio) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -20314,13 +20536,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 					out.MIMEs = (out.MIMEs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v392 string
+					var v395 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v392 = string(in.UnsafeString())
+						v395 = string(in.UnsafeString())
 					}
-					out.MIMEs = append(out.MIMEs, v392)
+					out.MIMEs = append(out.MIMEs, v395)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20359,13 +20581,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 					out.Protocols = (out.Protocols)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v393 int8
+					var v396 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v393 = int8(in.Int8())
+						v396 = int8(in.Int8())
 					}
-					out.Protocols = append(out.Protocols, v393)
+					out.Protocols = append(out.Protocols, v396)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20400,13 +20622,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 					out.RqdDurs = (out.RqdDurs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v394 int64
+					var v397 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v394 = int64(in.Int64())
+						v397 = int64(in.Int64())
 					}
-					out.RqdDurs = append(out.RqdDurs, v394)
+					out.RqdDurs = append(out.RqdDurs, v397)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20457,13 +20679,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 					out.BAttr = (out.BAttr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v395 int64
+					var v398 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v395 = int64(in.Int64())
+						v398 = int64(in.Int64())
 					}
-					out.BAttr = append(out.BAttr, v395)
+					out.BAttr = append(out.BAttr, v398)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20502,13 +20724,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 					out.Delivery = (out.Delivery)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v396 int8
+					var v399 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v396 = int8(in.Int8())
+						v399 = int8(in.Int8())
 					}
-					out.Delivery = append(out.Delivery, v396)
+					out.Delivery = append(out.Delivery, v399)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20529,9 +20751,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 					out.CompanionAd = (out.CompanionAd)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v397 Openrtb2Banner
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79(in, &v397)
-					out.CompanionAd = append(out.CompanionAd, v397)
+					var v400 Openrtb2Banner
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81(in, &v400)
+					out.CompanionAd = append(out.CompanionAd, v400)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20552,13 +20774,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 					out.API = (out.API)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v398 int64
+					var v401 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v398 = int64(in.Int64())
+						v401 = int64(in.Int64())
 					}
-					out.API = append(out.API, v398)
+					out.API = append(out.API, v401)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20579,13 +20801,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 					out.CompanionType = (out.CompanionType)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v399 int8
+					var v402 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v399 = int8(in.Int8())
+						v402 = int8(in.Int8())
 					}
-					out.CompanionType = append(out.CompanionType, v399)
+					out.CompanionType = append(out.CompanionType, v402)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20646,9 +20868,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 					out.DurFloors = (out.DurFloors)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v400 Openrtb2DurFloors
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy88(in, &v400)
-					out.DurFloors = append(out.DurFloors, v400)
+					var v403 Openrtb2DurFloors
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy90(in, &v403)
+					out.DurFloors = append(out.DurFloors, v403)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20669,7 +20891,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81(out *jwriter.Writer, in Openrtb2Audio) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy83(out *jwriter.Writer, in Openrtb2Audio) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -20680,11 +20902,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v401, v402 := range in.MIMEs {
-				if v401 > 0 {
+			for v404, v405 := range in.MIMEs {
+				if v404 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v402))
+				out.String(string(v405))
 			}
 			out.RawByte(']')
 		}
@@ -20709,11 +20931,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v403, v404 := range in.Protocols {
-				if v403 > 0 {
+			for v406, v407 := range in.Protocols {
+				if v406 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v404))
+				out.Int8(int8(v407))
 			}
 			out.RawByte(']')
 		}
@@ -20728,11 +20950,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v405, v406 := range in.RqdDurs {
-				if v405 > 0 {
+			for v408, v409 := range in.RqdDurs {
+				if v408 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v406))
+				out.Int64(int64(v409))
 			}
 			out.RawByte(']')
 		}
@@ -20767,11 +20989,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v407, v408 := range in.BAttr {
-				if v407 > 0 {
+			for v410, v411 := range in.BAttr {
+				if v410 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v408))
+				out.Int64(int64(v411))
 			}
 			out.RawByte(']')
 		}
@@ -20796,11 +21018,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v409, v410 := range in.Delivery {
-				if v409 > 0 {
+			for v412, v413 := range in.Delivery {
+				if v412 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v410))
+				out.Int8(int8(v413))
 			}
 			out.RawByte(']')
 		}
@@ -20810,11 +21032,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v411, v412 := range in.CompanionAd {
-				if v411 > 0 {
+			for v414, v415 := range in.CompanionAd {
+				if v414 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79(out, v412)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81(out, v415)
 			}
 			out.RawByte(']')
 		}
@@ -20824,11 +21046,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v413, v414 := range in.API {
-				if v413 > 0 {
+			for v416, v417 := range in.API {
+				if v416 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v414))
+				out.Int64(int64(v417))
 			}
 			out.RawByte(']')
 		}
@@ -20838,11 +21060,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v415, v416 := range in.CompanionType {
-				if v415 > 0 {
+			for v418, v419 := range in.CompanionType {
+				if v418 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v416))
+				out.Int8(int8(v419))
 			}
 			out.RawByte(']')
 		}
@@ -20872,11 +21094,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v417, v418 := range in.DurFloors {
-				if v417 > 0 {
+			for v420, v421 := range in.DurFloors {
+				if v420 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy88(out, v418)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy90(out, v421)
 			}
 			out.RawByte(']')
 		}
@@ -20888,7 +21110,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80(in *jlexer.Lexer, out *Openrtb2Video) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy82(in *jlexer.Lexer, out *Openrtb2Video) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -20918,13 +21140,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 					out.MIMEs = (out.MIMEs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v419 string
+					var v422 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v419 = string(in.UnsafeString())
+						v422 = string(in.UnsafeString())
 					}
-					out.MIMEs = append(out.MIMEs, v419)
+					out.MIMEs = append(out.MIMEs, v422)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -20983,13 +21205,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 					out.Protocols = (out.Protocols)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v420 int8
+					var v423 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v420 = int8(in.Int8())
+						v423 = int8(in.Int8())
 					}
-					out.Protocols = append(out.Protocols, v420)
+					out.Protocols = append(out.Protocols, v423)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21056,13 +21278,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 					out.RqdDurs = (out.RqdDurs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v421 int64
+					var v424 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v421 = int64(in.Int64())
+						v424 = int64(in.Int64())
 					}
-					out.RqdDurs = append(out.RqdDurs, v421)
+					out.RqdDurs = append(out.RqdDurs, v424)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21145,13 +21367,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 					out.BAttr = (out.BAttr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v422 int64
+					var v425 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v422 = int64(in.Int64())
+						v425 = int64(in.Int64())
 					}
-					out.BAttr = append(out.BAttr, v422)
+					out.BAttr = append(out.BAttr, v425)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21204,13 +21426,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 					out.PlaybackMethod = (out.PlaybackMethod)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v423 int8
+					var v426 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v423 = int8(in.Int8())
+						v426 = int8(in.Int8())
 					}
-					out.PlaybackMethod = append(out.PlaybackMethod, v423)
+					out.PlaybackMethod = append(out.PlaybackMethod, v426)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21237,13 +21459,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 					out.Delivery = (out.Delivery)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v424 int8
+					var v427 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v424 = int8(in.Int8())
+						v427 = int8(in.Int8())
 					}
-					out.Delivery = append(out.Delivery, v424)
+					out.Delivery = append(out.Delivery, v427)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21278,9 +21500,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 					out.CompanionAd = (out.CompanionAd)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v425 Openrtb2Banner
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79(in, &v425)
-					out.CompanionAd = append(out.CompanionAd, v425)
+					var v428 Openrtb2Banner
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81(in, &v428)
+					out.CompanionAd = append(out.CompanionAd, v428)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21301,13 +21523,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 					out.API = (out.API)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v426 int64
+					var v429 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v426 = int64(in.Int64())
+						v429 = int64(in.Int64())
 					}
-					out.API = append(out.API, v426)
+					out.API = append(out.API, v429)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21328,13 +21550,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 					out.CompanionType = (out.CompanionType)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v427 int8
+					var v430 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v427 = int8(in.Int8())
+						v430 = int8(in.Int8())
 					}
-					out.CompanionType = append(out.CompanionType, v427)
+					out.CompanionType = append(out.CompanionType, v430)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21355,13 +21577,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 					out.PodDedupe = (out.PodDedupe)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v428 int8
+					var v431 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v428 = int8(in.Int8())
+						v431 = int8(in.Int8())
 					}
-					out.PodDedupe = append(out.PodDedupe, v428)
+					out.PodDedupe = append(out.PodDedupe, v431)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21382,9 +21604,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 					out.DurFloors = (out.DurFloors)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v429 Openrtb2DurFloors
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy88(in, &v429)
-					out.DurFloors = append(out.DurFloors, v429)
+					var v432 Openrtb2DurFloors
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy90(in, &v432)
+					out.DurFloors = append(out.DurFloors, v432)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21405,7 +21627,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80(out *jwriter.Writer, in Openrtb2Video) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy82(out *jwriter.Writer, in Openrtb2Video) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -21416,11 +21638,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 			out.RawString("null")
 		} else {
 			out.RawByte('[')
-			for v430, v431 := range in.MIMEs {
-				if v430 > 0 {
+			for v433, v434 := range in.MIMEs {
+				if v433 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v431))
+				out.String(string(v434))
 			}
 			out.RawByte(']')
 		}
@@ -21455,11 +21677,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v432, v433 := range in.Protocols {
-				if v432 > 0 {
+			for v435, v436 := range in.Protocols {
+				if v435 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v433))
+				out.Int8(int8(v436))
 			}
 			out.RawByte(']')
 		}
@@ -21494,11 +21716,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v434, v435 := range in.RqdDurs {
-				if v434 > 0 {
+			for v437, v438 := range in.RqdDurs {
+				if v437 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v435))
+				out.Int64(int64(v438))
 			}
 			out.RawByte(']')
 		}
@@ -21553,11 +21775,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v436, v437 := range in.BAttr {
-				if v436 > 0 {
+			for v439, v440 := range in.BAttr {
+				if v439 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v437))
+				out.Int64(int64(v440))
 			}
 			out.RawByte(']')
 		}
@@ -21587,11 +21809,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v438, v439 := range in.PlaybackMethod {
-				if v438 > 0 {
+			for v441, v442 := range in.PlaybackMethod {
+				if v441 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v439))
+				out.Int8(int8(v442))
 			}
 			out.RawByte(']')
 		}
@@ -21606,11 +21828,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v440, v441 := range in.Delivery {
-				if v440 > 0 {
+			for v443, v444 := range in.Delivery {
+				if v443 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v441))
+				out.Int8(int8(v444))
 			}
 			out.RawByte(']')
 		}
@@ -21625,11 +21847,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v442, v443 := range in.CompanionAd {
-				if v442 > 0 {
+			for v445, v446 := range in.CompanionAd {
+				if v445 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79(out, v443)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81(out, v446)
 			}
 			out.RawByte(']')
 		}
@@ -21639,11 +21861,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v444, v445 := range in.API {
-				if v444 > 0 {
+			for v447, v448 := range in.API {
+				if v447 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v445))
+				out.Int64(int64(v448))
 			}
 			out.RawByte(']')
 		}
@@ -21653,11 +21875,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v446, v447 := range in.CompanionType {
-				if v446 > 0 {
+			for v449, v450 := range in.CompanionType {
+				if v449 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v447))
+				out.Int8(int8(v450))
 			}
 			out.RawByte(']')
 		}
@@ -21667,11 +21889,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v448, v449 := range in.PodDedupe {
-				if v448 > 0 {
+			for v451, v452 := range in.PodDedupe {
+				if v451 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v449))
+				out.Int8(int8(v452))
 			}
 			out.RawByte(']')
 		}
@@ -21681,11 +21903,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 		out.RawString(prefix)
 		{
 			out.RawByte('[')
-			for v450, v451 := range in.DurFloors {
-				if v450 > 0 {
+			for v453, v454 := range in.DurFloors {
+				if v453 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy88(out, v451)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy90(out, v454)
 			}
 			out.RawByte(']')
 		}
@@ -21697,7 +21919,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79(in *jlexer.Lexer, out *Openrtb2Banner) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81(in *jlexer.Lexer, out *Openrtb2Banner) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -21727,9 +21949,9 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79
 					out.Format = (out.Format)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v452 Openrtb2Format
-					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy89(in, &v452)
-					out.Format = append(out.Format, v452)
+					var v455 Openrtb2Format
+					easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy91(in, &v455)
+					out.Format = append(out.Format, v455)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21802,13 +22024,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79
 					out.BType = (out.BType)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v453 int8
+					var v456 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v453 = int8(in.Int8())
+						v456 = int8(in.Int8())
 					}
-					out.BType = append(out.BType, v453)
+					out.BType = append(out.BType, v456)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21829,13 +22051,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79
 					out.BAttr = (out.BAttr)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v454 int64
+					var v457 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v454 = int64(in.Int64())
+						v457 = int64(in.Int64())
 					}
-					out.BAttr = append(out.BAttr, v454)
+					out.BAttr = append(out.BAttr, v457)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21870,13 +22092,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79
 					out.MIMEs = (out.MIMEs)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v455 string
+					var v458 string
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v455 = string(in.UnsafeString())
+						v458 = string(in.UnsafeString())
 					}
-					out.MIMEs = append(out.MIMEs, v455)
+					out.MIMEs = append(out.MIMEs, v458)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21903,13 +22125,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79
 					out.ExpDir = (out.ExpDir)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v456 int8
+					var v459 int8
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v456 = int8(in.Int8())
+						v459 = int8(in.Int8())
 					}
-					out.ExpDir = append(out.ExpDir, v456)
+					out.ExpDir = append(out.ExpDir, v459)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21930,13 +22152,13 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79
 					out.API = (out.API)[:0]
 				}
 				for !in.IsDelim(']') {
-					var v457 int64
+					var v460 int64
 					if in.IsNull() {
 						in.Skip()
 					} else {
-						v457 = int64(in.Int64())
+						v460 = int64(in.Int64())
 					}
-					out.API = append(out.API, v457)
+					out.API = append(out.API, v460)
 					in.WantComma()
 				}
 				in.Delim(']')
@@ -21977,7 +22199,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79(out *jwriter.Writer, in Openrtb2Banner) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy81(out *jwriter.Writer, in Openrtb2Banner) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -21987,11 +22209,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79
 		out.RawString(prefix[1:])
 		{
 			out.RawByte('[')
-			for v458, v459 := range in.Format {
-				if v458 > 0 {
+			for v461, v462 := range in.Format {
+				if v461 > 0 {
 					out.RawByte(',')
 				}
-				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy89(out, v459)
+				easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy91(out, v462)
 			}
 			out.RawByte(']')
 		}
@@ -22066,11 +22288,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79
 		}
 		{
 			out.RawByte('[')
-			for v460, v461 := range in.BType {
-				if v460 > 0 {
+			for v463, v464 := range in.BType {
+				if v463 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v461))
+				out.Int8(int8(v464))
 			}
 			out.RawByte(']')
 		}
@@ -22085,11 +22307,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79
 		}
 		{
 			out.RawByte('[')
-			for v462, v463 := range in.BAttr {
-				if v462 > 0 {
+			for v465, v466 := range in.BAttr {
+				if v465 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v463))
+				out.Int64(int64(v466))
 			}
 			out.RawByte(']')
 		}
@@ -22114,11 +22336,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79
 		}
 		{
 			out.RawByte('[')
-			for v464, v465 := range in.MIMEs {
-				if v464 > 0 {
+			for v467, v468 := range in.MIMEs {
+				if v467 > 0 {
 					out.RawByte(',')
 				}
-				out.String(string(v465))
+				out.String(string(v468))
 			}
 			out.RawByte(']')
 		}
@@ -22143,11 +22365,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79
 		}
 		{
 			out.RawByte('[')
-			for v466, v467 := range in.ExpDir {
-				if v466 > 0 {
+			for v469, v470 := range in.ExpDir {
+				if v469 > 0 {
 					out.RawByte(',')
 				}
-				out.Int8(int8(v467))
+				out.Int8(int8(v470))
 			}
 			out.RawByte(']')
 		}
@@ -22162,11 +22384,11 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79
 		}
 		{
 			out.RawByte('[')
-			for v468, v469 := range in.API {
-				if v468 > 0 {
+			for v471, v472 := range in.API {
+				if v471 > 0 {
 					out.RawByte(',')
 				}
-				out.Int64(int64(v469))
+				out.Int64(int64(v472))
 			}
 			out.RawByte(']')
 		}
@@ -22203,7 +22425,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy79
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy89(in *jlexer.Lexer, out *Openrtb2Format) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy91(in *jlexer.Lexer, out *Openrtb2Format) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -22263,7 +22485,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy89
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy89(out *jwriter.Writer, in Openrtb2Format) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy91(out *jwriter.Writer, in Openrtb2Format) {
 	out.RawByte('{')
 	first := true
 	_ = first
@@ -22325,7 +22547,7 @@ func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy89
 	}
 	out.RawByte('}')
 }
-func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy78(in *jlexer.Lexer, out *Openrtb2Metric) {
+func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80(in *jlexer.Lexer, out *Openrtb2Metric) {
 	isTopLevel := in.IsStart()
 	if in.IsNull() {
 		if isTopLevel {
@@ -22373,7 +22595,7 @@ func easyjson75c0592aDecodeGithubComRtbenchRtbenchBenchInternalTwinNocopy78
 		in.Consumed()
 	}
 }
-func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy78(out *jwriter.Writer, in Openrtb2Metric) {
+func easyjson75c0592aEncodeGithubComRtbenchRtbenchBenchInternalTwinNocopy80(out *jwriter.Writer, in Openrtb2Metric) {
 	out.RawByte('{')
 	first := true
 	_ = first

@@ -21,6 +21,9 @@ func TestRedactionOfALogThatStartsAnywhere(t *testing.T) {
 		func(d string) string { return d + "\n" },
 		func(d string) string { return pretty(d) + "\n" },
 		func(d string) string { return regexp.MustCompile(`\n\s+`).ReplaceAllString(pretty(d), "\n") + "\n" },
+		func(d string) string { // as above, with each brace on a line of its own
+			return regexp.MustCompile(`\n\s+`).ReplaceAllString(strings.ReplaceAll(pretty(d), ": {", ":\n{"), "\n") + "\n"
+		},
 		shapes["envelope"], shapes["prefix"], shapes["string"], shapes["CSV"],
 	} {
 		for _, record := range []string{wrap(private), wrap(bareUser)} {

@@ -104,7 +104,7 @@ func (f *Files) readLog(name string, src io.Reader, feed Feed) {
 			return
 		}
 		damaged = damaged || rec.Flaw != nil
-		anchored := rec.AtMargin && (!damaged || !first && !isUnindented(rec.Text)) || rec.InArray && !layout.damaged
+		anchored := rec.AtMargin && !isUnindented(rec.Text) && (!damaged || !first) || rec.InArray && !layout.damaged
 		adrift := layout.form == JSON && !anchored || layout.form == Protobuf && first || mayBeProtobuf
 		feed.Add(Record{Record: rec, Log: log, Adrift: adrift})
 	}
