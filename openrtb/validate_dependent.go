@@ -119,7 +119,11 @@ func (c *checker) gppSections(textAt *place, text string, idsAt *place, ids []in
 		c.needs(idsAt, "gpp_sid", slices.ContainsFunc(ids, gpp.IsSignal), false, "names a section, but there is no gpp")
 		return
 	}
-	if !c.wants(ruleGPPSections) || !form.HasPrefixFold(text, "DB") {
+	if !form.HasPrefixFold(text, "DB") {
+		return
+	}
+	c.needs(idsAt, "gpp_sid", true, len(ids) > 0, "is absent or empty, so nothing says which section of gpp applies")
+	if !c.wants(ruleGPPSections) {
 		return
 	}
 	listed, whole, err := gpp.Read(text)

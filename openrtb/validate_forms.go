@@ -25,6 +25,7 @@ var (
 	hostForm        = textForm{ruleHostForm, form.IsHostName, `is not a bare domain such as "example.com"`}
 	urlForm         = textForm{ruleURLForm, form.IsURL, `is not a whole URL such as "https://example.com/"`}
 	noticeURLForm   = textForm{ruleURLForm, form.IsNoticeURL, "is not an http or https URL"}
+	linkForm        = textForm{ruleURLForm, form.IsLink, urlForm.complaint}
 	mimeForm        = textForm{ruleMIMEForm, form.IsMIMEType, `is not a media type such as "video/mp4"`}
 	usStateForm     = textForm{ruleRegionForm, form.IsUSState, `is not a state's code such as "NY"`}
 	cookieForm      = textForm{ruleCookieForm, form.IsCookieSafe, "has characters that a cookie can't hold"}

@@ -80,9 +80,7 @@ func (c *checker) notice(at *place, key, url string, secure bool) {
 	}
 	c.text(&noticeURLForm, at, key, url)
 	c.macros(at, key, url)
-	if secure {
-		c.calledURL(at, key, url)
-	}
+	c.calledURL(at, key, url, secure)
 }
 
 func (c *checker) macros(at *place, key, text string) {
@@ -108,14 +106,15 @@ func (c *checker) secureMarkup(at *place, key, text string) {
 
 // loadedURL checks a URL that the device loads in order to show the ad.
 func (c *checker) loadedURL(at *place, key, url string, secure bool) {
+	c.form(&linkForm, at, key, &url)
 	if secure && markup.IsInsecure(url) {
 		c.reportText(ruleInsecureAsset, at, key, url, notSecure)
 	}
 }
 
-// calledURL checks a notice or link of a secure impression. It is no asset, so it may be http.
-func (c *checker) calledURL(at *place, key, url string) {
-	if markup.IsInsecure(url) {
+// calledURL checks the scheme of a notice or link. It is no asset, so http is only a warning.
+func (c *checker) calledURL(at *place, key, url string, secure bool) {
+	if secure && markup.IsInsecure(url) {
 		c.reportText(ruleInsecureURL, at, key, url, notSecure)
 	}
 }
@@ -126,21 +125,27 @@ func (c *checker) vast(at *place, b *Bid, player *playerTerms, t *terms) {
 	if outline.Skippable && !slices.Contains(b.Attr, AttrHasSkipButton) {
 		c.report(ruleSkippable, at, "attr", "lacks 16, but the VAST has a skipoffset")
 	}
-	if !outline.Inline && !outline.Wrapper {
-		if outline.Standard == "VAST" {
-			c.report(ruleVAST, at, "adm", "is a VAST document without an ad")
-		}
-		return
-	}
-	protocol, known := protocolOf(outline)
-	switch {
-	case outline.Version == "":
-		c.report(ruleVAST, at, "adm", "has no version on its root element")
+	c.vastDocument(at, "adm", b.GetAdM(), outline)
+	switch protocol, known := protocolOf(outline); {
 	case !known || !c.wants(ruleVAST):
 	case b.Protocol != nil && *b.Protocol != protocol:
 		c.report(ruleVAST, at, "adm", "is "+protocol.String()+", which is not what protocol says")
 	case b.Protocol == nil && t != nil && len(player.protocols) > 0 && !hasNumber(&t.listSearcher, player.protocols, protocol):
 		c.report(ruleVAST, at.citing(player.section), "adm", "is "+protocol.String()+", which is not in the impression's protocols")
+	}
+}
+
+// vastDocument checks that VAST has an ad, a version and an end.
+func (c *checker) vastDocument(at *place, key, text string, outline markup.Outline) {
+	switch {
+	case !outline.Inline && !outline.Wrapper:
+		if outline.Standard == "VAST" {
+			c.report(ruleVAST, at, key, "is a VAST document without an ad")
+		}
+	case outline.Version == "":
+		c.report(ruleVAST, at, key, "has no version on its root element")
+	case markup.IsCutShort(text):
+		c.report(ruleVAST, at, key, "is cut short: its root element has no end tag")
 	}
 }
 
@@ -158,6 +163,9 @@ var vastProtocols = [...]struct {
 }
 
 func protocolOf(outline markup.Outline) (protocol MediaCreativeSubtype, known bool) {
+	if !outline.Inline && !outline.Wrapper {
+		return 0, false
+	}
 	for _, p := range vastProtocols {
 		if p.standard == outline.Standard && strings.HasPrefix(outline.Version, p.version) {
 			if outline.Wrapper {

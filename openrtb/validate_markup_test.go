@@ -37,6 +37,7 @@ var dependentRuleCases = []ruleCase{
 
 	{inRequest(`"regs":{"gpp":"DBACNY~` + goodConsent + `~1YNN","gpp_sid":[6,3]}`), ""},
 	{inRequest(`"regs":{"gpp_sid":[-1]}`), ""},
+	{inRequest(`"regs":{"gpp":"DBABLA~BVQq"}`), "dependent regs.gpp_sid"},
 	{inRequest(`"regs":{"gpp_sid":[7]}`), "dependent regs.gpp_sid"},
 	{inRequest(`"regs":{"gpp":"DBABLA~BVQq","gpp_sid":[7,8]}`), "gpp-sections regs.gpp_sid[1]"},
 	{inRequest(`"regs":{"gpp":"DBABLA","gpp_sid":[7]}`), "gpp-sections regs.gpp"},
@@ -73,8 +74,12 @@ var markupRuleCases = map[string][]ruleCase{
 		{withAd(strconv.Quote(inlineVAST), `,"mtype":2`), "markup-quoted ADM"},
 		{withAd(`<VAST version="3.0"/>`, ``), "vast ADM"},
 		{withAd(`<VAST><Ad><Wrapper/></Ad></VAST>`, ``), "vast ADM"},
+		{withAd(strings.TrimSuffix(inlineVAST, `</VAST>`), ``), "vast ADM"},
+		{withAd(strings.TrimSuffix(inlineVAST, `>`), ``), "vast ADM"},
+		{withAd(inlineVAST+"<!-- end -->\n", ``), ""},
+		{withAd(`<p>`, `,"w":728`), "dependent BID.w"},
 		{withAd(inlineVAST, `,"protocol":6`), "vast ADM"},
-		{withAd(`<VAST version="3.0"><InLine><Linear skipoffset="00:00:05">`, ``), "skippable BID.attr"},
+		{withAd(`<VAST version="3.0"><InLine><Linear skipoffset="00:00:05"/></InLine></VAST>`, ``), "skippable BID.attr"},
 		{withAd(`<img src="/?p=${AUCTION_PRIZE}">`, `,"nurl":"https://a.example/{AUCTION_PRICE}","burl":"/bill"`), "macro BID.nurl, url-form BID.burl, macro ADM"},
 		{withAd(`<p>`, `,"slotinpod":1,"wratio":2`), "dependent BID.wratio, slotinpod-outside-pod BID.slotinpod"},
 	},
@@ -108,7 +113,7 @@ var markupRuleCases = map[string][]ruleCase{
 	inImp(secureSlot): {
 		{withAd(`<svg xmlns="http://www.w3.org/2000/svg"><img src="https://a.example/?u=http://b.example">`, ``), ""},
 		{withAd(`<img src="http://a.example/">`, ``), "insecure-asset ADM"},
-		{withAd(`<VAST version="2.0"><InLine><Impression><![CDATA[http://a.example]]>`, ``), "insecure-asset ADM"},
+		{withAd(`<VAST version="2.0"><InLine><Impression><![CDATA[http://a.example]]></Impression></InLine></VAST>`, ``), "insecure-asset ADM"},
 		{withAd(`<a href="http://a.example/">`, `,"lurl":"http://a.example/"`), "insecure-url BID.lurl, insecure-url ADM"},
 	},
 }

@@ -81,6 +81,7 @@ func (c *checker) nativeVersion(at *place, ver *string) nativeVersion {
 const (
 	wrapperKey    = "native"
 	needlessWrap  = `is inside {"native":...}, which only version 1.0 has`
+	missingWrap   = `should be inside {"native":...} in version 1.0`
 	encodedTwice  = "is encoded as a JSON string once too often"
 	severalKinds  = "has more than one of title, img, video and data"
 	noKind        = "has none of title, img, video and data"

@@ -2,6 +2,7 @@ package openrtb
 
 import (
 	"cmp"
+	"unicode/utf8"
 
 	"github.com/rtbench/rtbench/internal/markup"
 	"github.com/rtbench/rtbench/internal/rawjson"
@@ -29,10 +30,14 @@ func (c *checker) nativeAdText(outer *place, text string, imp *Imp) {
 	if isEncodedTwice(text, isWrapped) {
 		c.report(ruleMarkupQuoted, outer, "", encodedTwice)
 	}
-	if version := cmp.Or(c.nativeVersion(at, ad.Ver), offer.version, native12); isWrapped && version != native10 {
+	isObject := outer.key == admNativeKey
+	switch own := c.nativeVersion(at, ad.Ver); {
+	case isWrapped && cmp.Or(own, offer.version) != native10:
 		c.report(ruleNativeVersion, outer.citing(secNativeAd), "", needlessWrap)
+	case !isWrapped && own == native10 && !isObject:
+		c.report(ruleNativeVersion, outer.citing(secNativeAd), "", missingWrap)
 	}
-	c.nativeRepairs(at, outer.key == admNativeKey)
+	c.nativeRepairs(at, isObject)
 	c.nativeAd(at, ad, imp.GetSecure() == 1)
 	if offer.isKnown {
 		c.nativeTerms(at, ad, &offer, &memory.offers)
@@ -56,7 +61,11 @@ func (c *checker) nativeAd(at *place, ad *native.Response, secure bool) {
 		c.link(at.member("link"), ad.Link, secure)
 	}
 	for i, url := range ad.ImpTrackers {
+		c.listedURL(at.element("imptrackers", i), url)
 		c.loadedURL(at.element("imptrackers", i), "", url, secure)
+	}
+	if given(ad.JSTracker) && markup.KindOf(*ad.JSTracker) != markup.HTML {
+		c.reportText(ruleMarkupUnknown, at, "jstracker", *ad.JSTracker, "is not HTML; a script needs its <script> tags")
 	}
 	if secure && given(ad.JSTracker) {
 		c.secureMarkup(at, "jstracker", *ad.JSTracker)
@@ -65,6 +74,22 @@ func (c *checker) nativeAd(at *place, ad *native.Response, secure bool) {
 		c.trackerResponse(at.element("eventtrackers", i), &ad.EventTrackers[i], secure)
 	}
 	c.form(&urlForm, at, "privacy", ad.Privacy)
+	c.calledURL(at, "privacy", ad.GetPrivacy(), secure)
+}
+
+// listedURL reports an empty entry in a list of URLs, which the checks of a URL's form let pass.
+func (c *checker) listedURL(at *place, url string) {
+	if url == "" {
+		c.report(ruleURLForm, at, "", "is empty")
+	}
+}
+
+// statedLength allows for senders that count characters, UTF-16 units or bytes.
+func (c *checker) statedLength(at *place, length *int, text string) {
+	c.count(at, "len", length)
+	if n := valueOrZero(length); n > 0 && text != "" && (n > len(text) || n < utf8.RuneCountInString(text)) {
+		c.reportInt(ruleNativeValue, at, "len", n, "is not the length of the text")
+	}
 }
 
 func (c *checker) assetResponse(at *place, a *native.AssetResponse, fetched, secure bool) {
@@ -77,15 +102,19 @@ func (c *checker) assetResponse(at *place, a *native.AssetResponse, fetched, sec
 	case kinds == 0 && a.Link == nil:
 		c.report(ruleNativeAsset, at, "", noKind)
 	}
+	// Without an ID to look up in the request, an asset has to describe itself.
+	isMatched := a.ID != nil || !fetched
 	if t := a.Title; t != nil {
 		at := at.member("title")
 		c.nativeObject(at, secTitleResponse, t.Ext, t.Unknown)
 		c.require(at, "text", t.Text != "")
-		c.count(at, "len", t.Len)
+		c.nativeRequire(at, "len", t.Len != nil || isMatched)
+		c.statedLength(at, t.Len, t.Text)
 	}
 	if img := a.Img; img != nil {
 		at := at.member("img")
 		c.nativeObject(at, secImageResponse, img.Ext, img.Unknown)
+		c.nativeRequire(at, "type", img.Type != nil || isMatched)
 		nativeListed(c, at, "type", img.Type, native.ImageMain)
 		c.require(at, "url", img.URL != "")
 		c.loadedURL(at, "url", img.URL, secure)
@@ -98,8 +127,10 @@ func (c *checker) assetResponse(at *place, a *native.AssetResponse, fetched, sec
 	if d := a.Data; d != nil {
 		at := at.member("data")
 		c.nativeObject(at, secDataResponse, d.Ext, d.Unknown)
+		c.nativeRequire(at, "type", d.Type != nil || isMatched)
 		nativeListed(c, at, "type", d.Type, native.DataCTAText)
-		c.count(at, "len", d.Len)
+		c.nativeRequire(at, "len", d.Len != nil || isMatched)
+		c.statedLength(at, d.Len, d.Value)
 		// Bidders answer an optional asset that they lack with an empty value.
 		c.require(at, "value", !jsonrt.IsMissing(d.Value))
 	}
@@ -117,7 +148,10 @@ func (c *checker) videoResponse(at *place, v *native.VideoResponse, secure bool)
 	c.require(at, "vasttag", v.VASTTag != "")
 	if v.VASTTag != "" && markup.KindOf(v.VASTTag) != markup.VAST {
 		c.reportText(ruleMarkupType, at, "vasttag", v.VASTTag, "is not a VAST document")
-	} else if secure {
+		return
+	}
+	c.vastDocument(at, "vasttag", v.VASTTag, markup.OutlineOf(v.VASTTag))
+	if secure {
 		c.secureMarkup(at, "vasttag", v.VASTTag)
 	}
 }
@@ -125,14 +159,17 @@ func (c *checker) videoResponse(at *place, v *native.VideoResponse, secure bool)
 func (c *checker) link(at *place, l *native.Link, secure bool) {
 	c.nativeObject(at, secLink, l.Ext, l.Unknown)
 	c.require(at, "url", l.URL != "")
-	if !secure {
-		return
-	}
-	c.calledURL(at, "url", l.URL)
+	c.linkURL(at, "url", l.URL, secure)
 	for i, url := range l.ClickTrackers {
-		c.calledURL(at.element("clicktrackers", i), "", url)
+		c.listedURL(at.element("clicktrackers", i), url)
+		c.linkURL(at.element("clicktrackers", i), "", url, secure)
 	}
-	c.calledURL(at, "fallback", l.GetFallback())
+	c.linkURL(at, "fallback", l.GetFallback(), secure)
+}
+
+func (c *checker) linkURL(at *place, key, url string, secure bool) {
+	c.form(&linkForm, at, key, &url)
+	c.calledURL(at, key, url, secure)
 }
 
 func (c *checker) trackerResponse(at *place, t *native.EventTrackerResponse, secure bool) {

@@ -50,7 +50,7 @@ func (c *checker) nativeRequestText(outer *place, text string, declared nativeVe
 	case isWrapped && version != native10:
 		c.report(ruleNativeVersion, outer, "", needlessWrap)
 	case !isWrapped && version == native10 && !isObject:
-		c.report(ruleNativeVersion, outer, "", `should be inside {"native":...} in version 1.0`)
+		c.report(ruleNativeVersion, outer, "", missingWrap)
 	}
 	c.nativeRepairs(at, isObject)
 	c.nativeRequest(at, r, version)
@@ -181,6 +181,7 @@ func (c *checker) videoRequest(at *place, v *native.VideoRequest) {
 			c.reportInt(ruleNativeUnlisted, at.element("protocols", i), "", protocol, "is not a listed value")
 		}
 	}
+	c.optionalVideoAttributes(at, v.Unknown)
 }
 
 func (c *checker) trackerRequest(at *place, t *native.EventTrackerRequest) {

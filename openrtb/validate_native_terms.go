@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/rtbench/rtbench/internal/markup"
 	"github.com/rtbench/rtbench/jsonrt"
 	"github.com/rtbench/rtbench/openrtb/native"
 )
@@ -47,10 +48,21 @@ type offeredAsset struct {
 	dataType              native.DataType
 	titleLength, dataSize int
 	w, h                  offeredSide
+	protocols             protocolSet
 	lastAd                int // the number of the last ad that had it
 }
 
 type offeredSide struct{ wanted, least int }
+
+// protocolSet has the bit 1<<p for each protocol p below 64, as all listed ones are.
+type protocolSet uint64
+
+func protocolsOf(v *native.VideoRequest) (set protocolSet) {
+	for _, protocol := range v.GetProtocols() {
+		set |= 1 << uint(protocol)
+	}
+	return set
+}
 
 // reset readies o for another request, and lets go of unusual amounts of memory.
 func (o *nativeOffers) reset() {
@@ -106,6 +118,7 @@ func (o *nativeOffers) add(r *native.Request) nativeOffer {
 			id: key.id, kinds: kindsOf(a.Title != nil, a.Img != nil, a.Video != nil, a.Data != nil), isRequired: a.GetRequired() == 1,
 			imageType: a.Img.GetType(), dataType: a.Data.GetType(), titleLength: a.Title.GetLen(), dataSize: a.Data.GetLen(),
 			w: offeredSide{a.Img.GetW(), a.Img.GetWMin()}, h: offeredSide{a.Img.GetH(), a.Img.GetHMin()},
+			protocols: protocolsOf(a.Video),
 		})
 	}
 	offer.endRequired = len(o.required)
@@ -185,6 +198,11 @@ func (c *checker) assetTerms(at *place, a *native.AssetResponse, want *offeredAs
 		c.sameAssetType(at, int(img.GetType()), int(want.imageType))
 		c.sideFits(at, "w", img.GetW(), want.w)
 		c.sideFits(at, "h", img.GetH(), want.h)
+	}
+	if a.Video != nil && want.protocols != 0 && c.wants(ruleVAST) {
+		if protocol, known := protocolOf(markup.OutlineOf(a.Video.VASTTag)); known && want.protocols>>protocol&1 == 0 {
+			c.report(ruleVAST, at.citing(secVideoRequest).member("video"), "vasttag", "is "+protocol.String()+", which is not in the request's protocols")
+		}
 	}
 	if d := a.Data; d != nil {
 		at := at.citing(secDataRequest).member("data")

@@ -10,10 +10,11 @@ import (
 )
 
 const (
-	oneTitle  = `"assets":[{"id":1,"title":{"len":25}}]`
-	titleAd   = `"assets":[{"id":1,"title":{"text":"Tea"}}]`
-	adLink    = `"link":{"url":"https://a.example/"}`
-	offerText = `{"aurlsupport":1,"eventtrackers":[{"event":1,"methods":[1]}],"assets":[{"id":1,"required":1,"title":{"len":3}},
+	oneTitle   = `"assets":[{"id":1,"title":{"len":25}}]`
+	titleAd    = `"assets":[{"id":1,"title":{"text":"Tea"}}]`
+	adLink     = `"link":{"url":"https://a.example/"}`
+	videoTerms = `"mimes":["video/mp4"],"minduration":5,"maxduration":30,"protocols":[3]`
+	offerText  = `{"aurlsupport":1,"eventtrackers":[{"event":1,"methods":[1]}],"assets":[{"id":1,"required":1,"title":{"len":3}},
 		{"id":2,"img":{"type":3,"w":600,"h":300,"hmin":100}},{"id":3,"data":{"type":1,"len":4}},{"id":4,"data":{"type":2,"len":4}}]}`
 )
 
@@ -41,6 +42,10 @@ var nativeRequestRuleCases = []ruleCase{
 		"native-required REQUEST.assets[0].video.maxduration, native-required REQUEST.assets[0].video.protocols"},
 	{inAsset(`"video":{"mimes":["video/mp4"],"minduration":9,"maxduration":5,"protocols":[2,99]}`),
 		"native-value REQUEST.assets[0].video.minduration, native-unlisted-value REQUEST.assets[0].video.protocols[1]"},
+	{inAsset(`"video":{` + videoTerms + `,"w":640,"skip":1,"api":[7,500],"pos":null,"vendor":-1}`), ""},
+	{inAsset(`"video":{` + videoTerms + `,"w":-1,"skip":2,"linearity":9,"api":[7,99],"battr":1,"h":"1"}`),
+		"native-value REQUEST.assets[0].video.w, native-value REQUEST.assets[0].video.skip, native-unlisted-value REQUEST.assets[0].video.linearity, " +
+			"native-unlisted-value REQUEST.assets[0].video.api[1], native-type REQUEST.assets[0].video.battr, native-type REQUEST.assets[0].video.h"},
 	{inNative(oneTitle + `,"eventtrackers":[{},{"event":5,"methods":[500,3]}]`), "native-required REQUEST.eventtrackers[0].event, native-required REQUEST.eventtrackers[0].methods, " +
 		"native-unlisted-value REQUEST.eventtrackers[1].event, native-unlisted-value REQUEST.eventtrackers[1].methods[1]"},
 	{inNative(oneTitle + `,"context":2,"contextsubtype":22,"plcmttype":500`), ""},
@@ -69,7 +74,14 @@ const goodTitle = `{"id":1,"title":{"text":"Thé"}}`
 var nativeAdRuleCases = map[string][]ruleCase{
 	"": {
 		{inNativeAd(adLink + `,` + titleAd), ""},
-		{inNativeAd(adLink + `,"assetsurl":"https://a.example/","assets":[{"title":{"text":"Tea"}},{` + adLink + `}]`), ""},
+		{inNativeAd(adLink + `,"assetsurl":"https://a.example/","assets":[{"title":{"text":"Tea","len":3}},{` + adLink + `}]`), ""},
+		{inNativeAd(adLink + `,"dcourl":"https://a.example/","assets":[{"title":{"text":"Tea"}},{"img":{"url":"//a.example/"}},{"data":{"value":"a"}}]`),
+			"native-required ADM.assets[0].title.len, native-required ADM.assets[1].img.type, native-required ADM.assets[2].data.type, native-required ADM.assets[2].data.len"},
+		{inNativeAd(`"link":{"url":"tel:123"},"assets":[{"id":1,"img":{"url":"data:image/png,a"}},{"id":2,"title":{"text":"Thé","len":4}}]`), ""},
+		{inNativeAd(titleAd + `,"link":{"url":"a.example","clicktrackers":[""]},"imptrackers":["/a?u=b:c"],"jstracker":"track()"`),
+			"url-form ADM.link.url, url-form ADM.link.clicktrackers[0], url-form ADM.imptrackers[0], markup-unknown ADM.jstracker"},
+		{withAssets(`{"id":1,"title":{"text":"Tea","len":2}},{"id":2,"video":{"vasttag":"<VAST/>"}}`), "native-value ADM.assets[0].title.len, vast ADM.assets[1].video.vasttag"},
+		{inNativeAd(adLink + `,"ver":"1.0",` + titleAd), "native-version ADM"},
 		{inBid(`"price":1,"adm_native":{` + titleAd + `}`), "required BID.adm_native.link"},
 		{inBid(`"price":1,"mtype":1,"adm_native":{}`), "markup-type BID.adm_native"},
 		{withAd(`<p>`, `,"adm_native":{}`), "native-encoding BID.adm_native"},
@@ -92,15 +104,19 @@ var nativeAdRuleCases = map[string][]ruleCase{
 		{withAssets(`{"id":3,"data":{"value":"a"}}`), "native-asset-missing ADM.assets"},
 		{withAssets(goodTitle + `,{"id":9,"data":{"value":"a"}}`), "native-asset-mismatch ADM.assets[1].id"},
 		{withAssets(`{"id":1,"data":{"value":"a"}},{"id":3,"data":{"type":2,"value":"a"}}`), "native-asset-mismatch ADM.assets[0], native-asset-mismatch ADM.assets[1].data.type"},
-		{withAssets(`{"id":1,"title":{"text":"Teas"}},{"id":2,"img":{"url":"u","w":601,"h":99}},{"id":3,"data":{"value":"Cafés"}},{"id":4,"data":{"value":"Cafés"}}`),
+		{withAssets(`{"id":1,"title":{"text":"Teas"}},{"id":2,"img":{"url":"//u","w":601,"h":99}},{"id":3,"data":{"value":"Cafés"}},{"id":4,"data":{"value":"Cafés"}}`),
 			"native-asset-size ADM.assets[0].title.text, native-asset-size ADM.assets[1].img.w, native-asset-size ADM.assets[1].img.h, " +
 				"native-asset-size ADM.assets[2].data.value, native-ignored ADM.assets[3].data.value"},
-		{inNativeAd(adLink + `,"dcourl":"https://a.example/","eventtrackers":[{"event":1,"method":2,"url":"u"}],"privacy":"https://a.example/"`),
+		{inNativeAd(adLink + `,"dcourl":"https://a.example/","eventtrackers":[{"event":1,"method":2,"url":"//u"}],"privacy":"https://a.example/"`),
 			"native-not-offered ADM.dcourl, native-not-offered ADM.eventtrackers[0].method, native-ignored ADM.privacy"},
 	},
 	inImp(`"secure":1,"native":{"request_native":{` + oneTitle + `}}`): {
 		{inNativeAd(titleAd + `,"link":{"url":"http://a.example/"},"imptrackers":["http://a.example/"],"eventtrackers":[{"event":1,"method":500}]`),
 			"insecure-url ADM.link.url, insecure-asset ADM.imptrackers[0], native-ignored ADM.eventtrackers"},
+	},
+	inAsset(`"video":{` + videoTerms + `}`): {
+		{withAssets(`{"id":1,"video":{"vasttag":` + strconv.Quote(inlineVAST) + `}}`), ""},
+		{withAssets(`{"id":1,"video":{"vasttag":"<VAST version='3.0'><Wrapper/></VAST>"}}`), "vast ADM.assets[0].video.vasttag"},
 	},
 	// A request's own faults are not laid on the bid.
 	inNative(`"assets":[{"required":1,"title":{"len":1}},{"img":{}}]`): {{withAssets(goodTitle), ""}},

@@ -96,6 +96,8 @@ func (c *checker) bidAttributes(at *place, b *Bid) {
 	c.count(at, "h", b.H)
 	c.count(at, "wratio", b.WRatio)
 	c.count(at, "hratio", b.HRatio)
+	c.needs(at, "w", b.GetW() > 0, b.GetH() > 0, "is of no use without h")
+	c.needs(at, "h", b.GetH() > 0, b.GetW() > 0, "is of no use without w")
 	c.needs(at, "wratio", b.GetWRatio() > 0, b.GetHRatio() > 0, "is of no use without hratio")
 	c.needs(at, "hratio", b.GetHRatio() > 0, b.GetWRatio() > 0, "is of no use without wratio")
 	c.fact(at, "exp", b.Exp)

@@ -130,7 +130,7 @@ var requestRuleCases = []ruleCase{
 	{inSlot(`"bidfloorcur":"","pmp":{"deals":[{"id":"a","bidfloorcur":"$"}]}`), "currency-form imp[0].pmp.deals[0].bidfloorcur, currency-form imp[0].bidfloorcur"},
 	{inRequest(`"bcat":["IAB7-39","483"],"site":{"cattax":7,"cat":["483","JLBCU7","IAB1"],"publisher":{"cattax":500,"cat":["IAB1",""]}}`),
 		"category-form site.cat[2], category-form bcat[1]"},
-	{inRequest(`"user":{"consent":"` + goodConsent + `"},"regs":{"us_privacy":"1---","gpp":"DBACNY~` + goodConsent + `~1YNN"}`), ""},
+	{inRequest(`"user":{"consent":"` + goodConsent + `"},"regs":{"us_privacy":"1---","gpp":"DBACNY~` + goodConsent + `~1YNN","gpp_sid":[2]}`), ""},
 	{inRequest(`"user":{"consent":"undefined"},"regs":{"us_privacy":"1YN","gpp":"` + goodConsent + `"}`),
 		"consent-form user.consent, us-privacy-form regs.us_privacy, gpp-form regs.gpp"},
 }

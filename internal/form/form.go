@@ -246,6 +246,13 @@ func IsNoticeURL(s string) bool {
 	return IsURL(s) && (HasPrefixFold(s, "https:") || HasPrefixFold(s, "http:"))
 }
 
+// IsLink matches whatever a device can load or open without a base path: a URL
+// of any scheme, such as data: or an app's own, or one that starts with "//".
+func IsLink(s string) bool {
+	scheme, rest, _ := strings.Cut(s, ":")
+	return scheme != "" && rest != "" && !strings.ContainsAny(scheme, "/?#<\" ") || strings.HasPrefix(s, "//")
+}
+
 // IsMIMEType matches a type and a subtype with a slash between them.
 func IsMIMEType(s string) bool {
 	slash := strings.IndexByte(s, '/')

@@ -76,7 +76,8 @@ func unbracedMacro(text string, known func(string) bool) string {
 			end++
 		}
 		before := text[:start]
-		opened := before != "" && strings.ContainsAny(before[start-1:], "${[%") || form.HasSuffixFold(before, "%7B")
+		opened := before != "" && strings.ContainsAny(before[start-1:], "${[%") ||
+			strings.HasSuffix(before, "$(") || form.HasSuffixFold(before, "%7B")
 		if opened && !strings.HasSuffix(before, "${") && known(text[next:end]) {
 			return text[start:end]
 		}

@@ -69,6 +69,7 @@ func TestBadMacro(t *testing.T) {
 		"${ACUTION_PRICE}":                                         "${ACUTION_PRICE}",
 		"${AUCTION_PRICE&a=1":                                      "${AUCTION_PRICE&a=1",
 		"{AUCTION_PRICE}":                                          "AUCTION_PRICE",
+		"$(AUCTION_PRICE)":                                         "AUCTION_PRICE",
 		"%24%7BAUCTION_ID%7D":                                      "AUCTION_ID",
 	} {
 		if got := BadMacro(text, isKnown); got != want {

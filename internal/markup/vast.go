@@ -39,6 +39,18 @@ func OutlineOf(text string) (o Outline) {
 	}
 }
 
+// IsCutShort reports whether the last end tag of a VAST document with content
+// is not that of its root.
+func IsCutShort(text string) bool {
+	root, rest := rootElement(trimStart(text))
+	end := strings.LastIndex(rest, "</")
+	if end < 0 {
+		return true
+	}
+	name, after := cutName(rest[end+len("</"):])
+	return name != root || !strings.Contains(after, ">")
+}
+
 func isVASTRoot(name string) bool {
 	return isAny(name, "VAST", "DAAST", "VMAP", "VideoAdServingTemplate")
 }
