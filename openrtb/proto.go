@@ -47,14 +47,26 @@ func (d *Decoder) ResponseProto(data []byte) (*BidResponse, error) {
 // readers ignore. After an error, which is an [*Error], dst has its old length. The
 // spare capacity of dst serves as scratch memory. [ProtoEncoder] has the options.
 func (r *BidRequest) AppendProto(dst []byte) ([]byte, error) {
-	var e ProtoEncoder
-	return e.AppendRequest(dst, r)
+	if r == nil {
+		return dst, nil
+	}
+	out, err := appendProtoBidRequest(dst, r, protort.Writer{})
+	if err != nil {
+		return dst, err
+	}
+	return out, nil
 }
 
 // AppendProto is [BidRequest.AppendProto] for a bid response.
 func (r *BidResponse) AppendProto(dst []byte) ([]byte, error) {
-	var e ProtoEncoder
-	return e.AppendResponse(dst, r)
+	if r == nil {
+		return dst, nil
+	}
+	out, err := appendProtoBidResponse(dst, r, protort.Writer{})
+	if err != nil {
+		return dst, err
+	}
+	return out, nil
 }
 
 // ProtoEncoder writes protobuf with options. The zero value writes what AppendProto

@@ -1595,7 +1595,9 @@ func appendProtoBidRequest(dst []byte, v *BidRequest, w protort.Writer) (_ []byt
 			if dst, err = appendProtoImp(dst, &v.Imp[i], w); err != nil {
 				return dst, jsonrt.InMember(jsonrt.InElement(err, i), "imp")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if v.Site != nil {
@@ -1604,7 +1606,9 @@ func appendProtoBidRequest(dst []byte, v *BidRequest, w protort.Writer) (_ []byt
 		if dst, err = appendProtoSite(dst, v.Site, w); err != nil {
 			return dst, jsonrt.InMember(err, "site")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.App != nil {
 		if v.Site != nil {
@@ -1615,7 +1619,9 @@ func appendProtoBidRequest(dst []byte, v *BidRequest, w protort.Writer) (_ []byt
 			if dst, err = appendProtoApp(dst, v.App, w); err != nil {
 				return dst, jsonrt.InMember(err, "app")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if v.Device != nil {
@@ -1624,7 +1630,9 @@ func appendProtoBidRequest(dst []byte, v *BidRequest, w protort.Writer) (_ []byt
 		if dst, err = appendProtoDevice(dst, v.Device, w); err != nil {
 			return dst, jsonrt.InMember(err, "device")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.User != nil {
 		dst = protort.Open(dst, 6)
@@ -1632,7 +1640,9 @@ func appendProtoBidRequest(dst []byte, v *BidRequest, w protort.Writer) (_ []byt
 		if dst, err = appendProtoUser(dst, v.User, w); err != nil {
 			return dst, jsonrt.InMember(err, "user")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.AT != nil {
 		if !protort.IsInt32(*v.AT) {
@@ -1655,7 +1665,7 @@ func appendProtoBidRequest(dst []byte, v *BidRequest, w protort.Writer) (_ []byt
 		if !protort.IsFlag(*v.AllImps) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 10, *v.AllImps)
+			dst = protort.AppendFlag(dst, 10, *v.AllImps)
 		}
 	}
 	if len(v.Cur) != 0 {
@@ -1673,13 +1683,15 @@ func appendProtoBidRequest(dst []byte, v *BidRequest, w protort.Writer) (_ []byt
 		if dst, err = appendProtoRegs(dst, v.Regs, w); err != nil {
 			return dst, jsonrt.InMember(err, "regs")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.Test != nil {
 		if !protort.IsFlag(*v.Test) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 15, *v.Test)
+			dst = protort.AppendFlag(dst, 15, *v.Test)
 		}
 	}
 	if len(v.BApp) != 0 {
@@ -1697,7 +1709,9 @@ func appendProtoBidRequest(dst []byte, v *BidRequest, w protort.Writer) (_ []byt
 		if dst, err = appendProtoSource(dst, v.Source, w); err != nil {
 			return dst, jsonrt.InMember(err, "source")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if len(v.WLangB) != 0 {
 		dst = protort.AppendStrings(dst, 20, v.WLangB)
@@ -1718,7 +1732,9 @@ func appendProtoBidRequest(dst []byte, v *BidRequest, w protort.Writer) (_ []byt
 			if dst, err = appendProtoDOOH(dst, v.DOOH, w); err != nil {
 				return dst, jsonrt.InMember(err, "dooh")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if len(v.ACat) != 0 {
@@ -1748,7 +1764,9 @@ func appendProtoBidResponse(dst []byte, v *BidResponse, w protort.Writer) (_ []b
 			if dst, err = appendProtoSeatBid(dst, &v.SeatBid[i], w); err != nil {
 				return dst, jsonrt.InMember(jsonrt.InElement(err, i), "seatbid")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if v.BidID != nil {
@@ -1790,7 +1808,9 @@ func appendProtoImp(dst []byte, v *Imp, w protort.Writer) (_ []byte, err error) 
 		if dst, err = appendProtoBanner(dst, v.Banner, w); err != nil {
 			return dst, jsonrt.InMember(err, "banner")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.Video != nil {
 		dst = protort.Open(dst, 3)
@@ -1798,7 +1818,9 @@ func appendProtoImp(dst []byte, v *Imp, w protort.Writer) (_ []byte, err error) 
 		if dst, err = appendProtoVideo(dst, v.Video, w); err != nil {
 			return dst, jsonrt.InMember(err, "video")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.DisplayManager != nil {
 		dst = protort.AppendString(dst, 4, *v.DisplayManager)
@@ -1810,7 +1832,7 @@ func appendProtoImp(dst []byte, v *Imp, w protort.Writer) (_ []byte, err error) 
 		if !protort.IsFlag(*v.Instl) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 6, *v.Instl)
+			dst = protort.AppendFlag(dst, 6, *v.Instl)
 		}
 	}
 	if v.TagID != nil {
@@ -1833,13 +1855,15 @@ func appendProtoImp(dst []byte, v *Imp, w protort.Writer) (_ []byte, err error) 
 		if dst, err = appendProtoPMP(dst, v.PMP, w); err != nil {
 			return dst, jsonrt.InMember(err, "pmp")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.Secure != nil {
 		if !protort.IsFlag(*v.Secure) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 12, *v.Secure)
+			dst = protort.AppendFlag(dst, 12, *v.Secure)
 		}
 	}
 	if v.Native != nil {
@@ -1848,7 +1872,9 @@ func appendProtoImp(dst []byte, v *Imp, w protort.Writer) (_ []byte, err error) 
 		if dst, err = appendProtoNative(dst, v.Native, w); err != nil {
 			return dst, jsonrt.InMember(err, "native")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.Exp != nil {
 		if !protort.IsInt32(*v.Exp) {
@@ -1863,13 +1889,15 @@ func appendProtoImp(dst []byte, v *Imp, w protort.Writer) (_ []byte, err error) 
 		if dst, err = appendProtoAudio(dst, v.Audio, w); err != nil {
 			return dst, jsonrt.InMember(err, "audio")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.ClickBrowser != nil {
 		if !protort.IsFlag(*v.ClickBrowser) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 16, *v.ClickBrowser)
+			dst = protort.AppendFlag(dst, 16, *v.ClickBrowser)
 		}
 	}
 	if len(v.Metric) != 0 {
@@ -1879,14 +1907,16 @@ func appendProtoImp(dst []byte, v *Imp, w protort.Writer) (_ []byte, err error) 
 			if dst, err = appendProtoMetric(dst, &v.Metric[i], w); err != nil {
 				return dst, jsonrt.InMember(jsonrt.InElement(err, i), "metric")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if v.Rwdd != nil {
 		if !protort.IsFlag(*v.Rwdd) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 18, *v.Rwdd)
+			dst = protort.AppendFlag(dst, 18, *v.Rwdd)
 		}
 	}
 	if v.SSAI != nil {
@@ -1902,7 +1932,9 @@ func appendProtoImp(dst []byte, v *Imp, w protort.Writer) (_ []byte, err error) 
 		if dst, err = appendProtoQty(dst, v.Qty, w); err != nil {
 			return dst, jsonrt.InMember(err, "qty")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.DT != nil {
 		if dst, err = protort.AppendDouble(dst, 21, *v.DT); err != nil {
@@ -1915,7 +1947,9 @@ func appendProtoImp(dst []byte, v *Imp, w protort.Writer) (_ []byte, err error) 
 		if dst, err = appendProtoRefresh(dst, v.Refresh, w); err != nil {
 			return dst, jsonrt.InMember(err, "refresh")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if misfits || v.Ext != nil || v.Unknown != nil || v.UnknownProto != nil {
 		start := len(dst)
@@ -1956,7 +1990,7 @@ func appendProtoSite(dst []byte, v *Site, w protort.Writer) (_ []byte, err error
 		if !protort.IsFlag(*v.PrivacyPolicy) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 8, *v.PrivacyPolicy)
+			dst = protort.AppendFlag(dst, 8, *v.PrivacyPolicy)
 		}
 	}
 	if v.Ref != nil {
@@ -1971,7 +2005,9 @@ func appendProtoSite(dst []byte, v *Site, w protort.Writer) (_ []byte, err error
 		if dst, err = appendProtoPublisher(dst, v.Publisher, w); err != nil {
 			return dst, jsonrt.InMember(err, "publisher")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.Content != nil {
 		dst = protort.Open(dst, 12)
@@ -1979,7 +2015,9 @@ func appendProtoSite(dst []byte, v *Site, w protort.Writer) (_ []byte, err error
 		if dst, err = appendProtoContent(dst, v.Content, w); err != nil {
 			return dst, jsonrt.InMember(err, "content")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.Keywords != nil {
 		dst = protort.AppendString(dst, 13, *v.Keywords)
@@ -1988,7 +2026,7 @@ func appendProtoSite(dst []byte, v *Site, w protort.Writer) (_ []byte, err error
 		if !protort.IsFlag(*v.Mobile) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 15, *v.Mobile)
+			dst = protort.AppendFlag(dst, 15, *v.Mobile)
 		}
 	}
 	if v.CatTax != nil {
@@ -2046,14 +2084,14 @@ func appendProtoApp(dst []byte, v *App, w protort.Writer) (_ []byte, err error) 
 		if !protort.IsFlag(*v.PrivacyPolicy) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 9, *v.PrivacyPolicy)
+			dst = protort.AppendFlag(dst, 9, *v.PrivacyPolicy)
 		}
 	}
 	if v.Paid != nil {
 		if !protort.IsFlag(*v.Paid) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 10, *v.Paid)
+			dst = protort.AppendFlag(dst, 10, *v.Paid)
 		}
 	}
 	if v.Publisher != nil {
@@ -2062,7 +2100,9 @@ func appendProtoApp(dst []byte, v *App, w protort.Writer) (_ []byte, err error) 
 		if dst, err = appendProtoPublisher(dst, v.Publisher, w); err != nil {
 			return dst, jsonrt.InMember(err, "publisher")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.Content != nil {
 		dst = protort.Open(dst, 12)
@@ -2070,7 +2110,9 @@ func appendProtoApp(dst []byte, v *App, w protort.Writer) (_ []byte, err error) 
 		if dst, err = appendProtoContent(dst, v.Content, w); err != nil {
 			return dst, jsonrt.InMember(err, "content")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.Keywords != nil {
 		dst = protort.AppendString(dst, 13, *v.Keywords)
@@ -2109,7 +2151,7 @@ func appendProtoDevice(dst []byte, v *Device, w protort.Writer) (_ []byte, err e
 		if !protort.IsFlag(*v.DNT) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 1, *v.DNT)
+			dst = protort.AppendFlag(dst, 1, *v.DNT)
 		}
 	}
 	if v.UA != nil {
@@ -2124,7 +2166,9 @@ func appendProtoDevice(dst []byte, v *Device, w protort.Writer) (_ []byte, err e
 		if dst, err = appendProtoGeo(dst, v.Geo, w); err != nil {
 			return dst, jsonrt.InMember(err, "geo")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.DIDSHA1 != nil {
 		dst = protort.AppendString(dst, 5, *v.DIDSHA1)
@@ -2163,7 +2207,7 @@ func appendProtoDevice(dst []byte, v *Device, w protort.Writer) (_ []byte, err e
 		if !protort.IsFlag(*v.JS) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 16, *v.JS)
+			dst = protort.AppendFlag(dst, 16, *v.JS)
 		}
 	}
 	if v.ConnectionType != nil {
@@ -2196,7 +2240,7 @@ func appendProtoDevice(dst []byte, v *Device, w protort.Writer) (_ []byte, err e
 		if !protort.IsFlag(*v.Lmt) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 23, *v.Lmt)
+			dst = protort.AppendFlag(dst, 23, *v.Lmt)
 		}
 	}
 	if v.HWV != nil {
@@ -2232,7 +2276,7 @@ func appendProtoDevice(dst []byte, v *Device, w protort.Writer) (_ []byte, err e
 		if !protort.IsFlag(*v.GeoFetch) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 29, *v.GeoFetch)
+			dst = protort.AppendFlag(dst, 29, *v.GeoFetch)
 		}
 	}
 	if v.MCCMNC != nil {
@@ -2244,7 +2288,9 @@ func appendProtoDevice(dst []byte, v *Device, w protort.Writer) (_ []byte, err e
 		if dst, err = appendProtoUserAgent(dst, v.SUA, w); err != nil {
 			return dst, jsonrt.InMember(err, "sua")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.LangB != nil {
 		dst = protort.AppendString(dst, 32, *v.LangB)
@@ -2291,7 +2337,9 @@ func appendProtoUser(dst []byte, v *User, w protort.Writer) (_ []byte, err error
 		if dst, err = appendProtoGeo(dst, v.Geo, w); err != nil {
 			return dst, jsonrt.InMember(err, "geo")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if len(v.Data) != 0 {
 		for i := range v.Data {
@@ -2300,7 +2348,9 @@ func appendProtoUser(dst []byte, v *User, w protort.Writer) (_ []byte, err error
 			if dst, err = appendProtoData(dst, &v.Data[i], w); err != nil {
 				return dst, jsonrt.InMember(jsonrt.InElement(err, i), "data")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if len(v.KwArray) != 0 {
@@ -2316,7 +2366,9 @@ func appendProtoUser(dst []byte, v *User, w protort.Writer) (_ []byte, err error
 			if dst, err = appendProtoEID(dst, &v.EIDs[i], w); err != nil {
 				return dst, jsonrt.InMember(jsonrt.InElement(err, i), "eids")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if misfits || v.Ext != nil || v.Unknown != nil || v.UnknownProto != nil {
@@ -2337,7 +2389,7 @@ func appendProtoRegs(dst []byte, v *Regs, w protort.Writer) (_ []byte, err error
 		if !protort.IsFlag(*v.COPPA) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 1, *v.COPPA)
+			dst = protort.AppendFlag(dst, 1, *v.COPPA)
 		}
 	}
 	if v.GPP != nil {
@@ -2354,7 +2406,7 @@ func appendProtoRegs(dst []byte, v *Regs, w protort.Writer) (_ []byte, err error
 		if !protort.IsFlag(*v.GDPR) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 4, *v.GDPR)
+			dst = protort.AppendFlag(dst, 4, *v.GDPR)
 		}
 	}
 	if v.USPrivacy != nil {
@@ -2378,7 +2430,7 @@ func appendProtoSource(dst []byte, v *Source, w protort.Writer) (_ []byte, err e
 		if !protort.IsFlag(*v.FD) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 1, *v.FD)
+			dst = protort.AppendFlag(dst, 1, *v.FD)
 		}
 	}
 	if v.TID != nil {
@@ -2393,7 +2445,9 @@ func appendProtoSource(dst []byte, v *Source, w protort.Writer) (_ []byte, err e
 		if dst, err = appendProtoSupplyChain(dst, v.SChain, w); err != nil {
 			return dst, jsonrt.InMember(err, "schain")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if misfits || v.Ext != nil || v.Unknown != nil || v.UnknownProto != nil {
 		start := len(dst)
@@ -2431,7 +2485,9 @@ func appendProtoDOOH(dst []byte, v *DOOH, w protort.Writer) (_ []byte, err error
 		if dst, err = appendProtoPublisher(dst, v.Publisher, w); err != nil {
 			return dst, jsonrt.InMember(err, "publisher")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.Domain != nil {
 		dst = protort.AppendString(dst, 6, *v.Domain)
@@ -2445,7 +2501,9 @@ func appendProtoDOOH(dst []byte, v *DOOH, w protort.Writer) (_ []byte, err error
 		if dst, err = appendProtoContent(dst, v.Content, w); err != nil {
 			return dst, jsonrt.InMember(err, "content")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if misfits || v.Ext != nil || v.Unknown != nil || v.UnknownProto != nil {
 		start := len(dst)
@@ -2466,7 +2524,9 @@ func appendMisfitsOfBidRequest(dst []byte, v *BidRequest, w protort.Writer) (_ [
 		if dst, err = appendProtoApp(dst, v.App, w); err != nil {
 			return dst, jsonrt.InMember(err, "app")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.AT != nil && !protort.IsInt32(*v.AT) {
 		dst = protort.AppendInt(dst, 7, int(*v.AT))
@@ -2489,7 +2549,9 @@ func appendMisfitsOfBidRequest(dst []byte, v *BidRequest, w protort.Writer) (_ [
 		if dst, err = appendProtoDOOH(dst, v.DOOH, w); err != nil {
 			return dst, jsonrt.InMember(err, "dooh")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	return dst, nil
 }
@@ -2503,7 +2565,9 @@ func appendProtoSeatBid(dst []byte, v *SeatBid, w protort.Writer) (_ []byte, err
 			if dst, err = appendProtoBid(dst, &v.Bid[i], w); err != nil {
 				return dst, jsonrt.InMember(jsonrt.InElement(err, i), "bid")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if v.Seat != nil {
@@ -2513,7 +2577,7 @@ func appendProtoSeatBid(dst []byte, v *SeatBid, w protort.Writer) (_ []byte, err
 		if !protort.IsFlag(*v.Group) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 3, *v.Group)
+			dst = protort.AppendFlag(dst, 3, *v.Group)
 		}
 	}
 	if misfits || v.Ext != nil || v.Unknown != nil || v.UnknownProto != nil {
@@ -2582,7 +2646,7 @@ func appendProtoBanner(dst []byte, v *Banner, w protort.Writer) (_ []byte, err e
 		if !protort.IsFlag(*v.TopFrame) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 8, *v.TopFrame)
+			dst = protort.AppendFlag(dst, 8, *v.TopFrame)
 		}
 	}
 	if len(v.ExpDir) != 0 {
@@ -2606,14 +2670,16 @@ func appendProtoBanner(dst []byte, v *Banner, w protort.Writer) (_ []byte, err e
 			if dst, err = appendProtoFormat(dst, &v.Format[i], w); err != nil {
 				return dst, jsonrt.InMember(jsonrt.InElement(err, i), "format")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if v.Vcm != nil {
 		if !protort.IsFlag(*v.Vcm) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 16, *v.Vcm)
+			dst = protort.AppendFlag(dst, 16, *v.Vcm)
 		}
 	}
 	if misfits || v.Ext != nil || v.Unknown != nil || v.UnknownProto != nil {
@@ -2714,7 +2780,7 @@ func appendProtoVideo(dst []byte, v *Video, w protort.Writer) (_ []byte, err err
 		if !protort.IsFlag(*v.BoxingAllowed) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 14, *v.BoxingAllowed)
+			dst = protort.AppendFlag(dst, 14, *v.BoxingAllowed)
 		}
 	}
 	if len(v.PlaybackMethod) != 0 {
@@ -2745,7 +2811,9 @@ func appendProtoVideo(dst []byte, v *Video, w protort.Writer) (_ []byte, err err
 			if dst, err = appendProtoBanner(dst, &v.CompanionAd[i], w); err != nil {
 				return dst, jsonrt.InMember(jsonrt.InElement(err, i), "companionad")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if len(v.API) != 0 {
@@ -2773,7 +2841,7 @@ func appendProtoVideo(dst []byte, v *Video, w protort.Writer) (_ []byte, err err
 		if !protort.IsFlag(*v.Skip) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 23, *v.Skip)
+			dst = protort.AppendFlag(dst, 23, *v.Skip)
 		}
 	}
 	if v.SkipMin != nil {
@@ -2861,7 +2929,9 @@ func appendProtoVideo(dst []byte, v *Video, w protort.Writer) (_ []byte, err err
 			if dst, err = appendProtoDurFloors(dst, &v.DurFloors[i], w); err != nil {
 				return dst, jsonrt.InMember(jsonrt.InElement(err, i), "durfloors")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if len(v.PodDedupe) != 0 {
@@ -2889,7 +2959,7 @@ func appendProtoPMP(dst []byte, v *PMP, w protort.Writer) (_ []byte, err error) 
 		if !protort.IsFlag(*v.PrivateAuction) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 1, *v.PrivateAuction)
+			dst = protort.AppendFlag(dst, 1, *v.PrivateAuction)
 		}
 	}
 	if len(v.Deals) != 0 {
@@ -2899,7 +2969,9 @@ func appendProtoPMP(dst []byte, v *PMP, w protort.Writer) (_ []byte, err error) 
 			if dst, err = appendProtoDeal(dst, &v.Deals[i], w); err != nil {
 				return dst, jsonrt.InMember(jsonrt.InElement(err, i), "deals")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if misfits || v.Ext != nil || v.Unknown != nil || v.UnknownProto != nil {
@@ -3034,7 +3106,9 @@ func appendProtoAudio(dst []byte, v *Audio, w protort.Writer) (_ []byte, err err
 			if dst, err = appendProtoBanner(dst, &v.CompanionAd[i], w); err != nil {
 				return dst, jsonrt.InMember(jsonrt.InElement(err, i), "companionad")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if len(v.API) != 0 {
@@ -3069,7 +3143,7 @@ func appendProtoAudio(dst []byte, v *Audio, w protort.Writer) (_ []byte, err err
 		if !protort.IsFlag(*v.Stitched) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 23, *v.Stitched)
+			dst = protort.AppendFlag(dst, 23, *v.Stitched)
 		}
 	}
 	if v.NVol != nil {
@@ -3122,7 +3196,9 @@ func appendProtoAudio(dst []byte, v *Audio, w protort.Writer) (_ []byte, err err
 			if dst, err = appendProtoDurFloors(dst, &v.DurFloors[i], w); err != nil {
 				return dst, jsonrt.InMember(jsonrt.InElement(err, i), "durfloors")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if misfits || v.Ext != nil || v.Unknown != nil || v.UnknownProto != nil {
@@ -3194,7 +3270,9 @@ func appendProtoRefresh(dst []byte, v *Refresh, w protort.Writer) (_ []byte, err
 			if dst, err = appendProtoRefSettings(dst, &v.RefSettings[i], w); err != nil {
 				return dst, jsonrt.InMember(jsonrt.InElement(err, i), "refsettings")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if v.Count != nil {
@@ -3311,14 +3389,14 @@ func appendProtoContent(dst []byte, v *Content, w protort.Writer) (_ []byte, err
 		if !protort.IsFlag(*v.LiveStream) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 13, *v.LiveStream)
+			dst = protort.AppendFlag(dst, 13, *v.LiveStream)
 		}
 	}
 	if v.SourceRelationship != nil {
 		if !protort.IsFlag(*v.SourceRelationship) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 14, *v.SourceRelationship)
+			dst = protort.AppendFlag(dst, 14, *v.SourceRelationship)
 		}
 	}
 	if v.Producer != nil {
@@ -3327,7 +3405,9 @@ func appendProtoContent(dst []byte, v *Content, w protort.Writer) (_ []byte, err
 		if dst, err = appendProtoProducer(dst, v.Producer, w); err != nil {
 			return dst, jsonrt.InMember(err, "producer")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.Len != nil {
 		if !protort.IsInt32(*v.Len) {
@@ -3347,7 +3427,7 @@ func appendProtoContent(dst []byte, v *Content, w protort.Writer) (_ []byte, err
 		if !protort.IsFlag(*v.Embeddable) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 18, *v.Embeddable)
+			dst = protort.AppendFlag(dst, 18, *v.Embeddable)
 		}
 	}
 	if v.Language != nil {
@@ -3393,7 +3473,9 @@ func appendProtoContent(dst []byte, v *Content, w protort.Writer) (_ []byte, err
 			if dst, err = appendProtoData(dst, &v.Data[i], w); err != nil {
 				return dst, jsonrt.InMember(jsonrt.InElement(err, i), "data")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if v.LangB != nil {
@@ -3405,7 +3487,9 @@ func appendProtoContent(dst []byte, v *Content, w protort.Writer) (_ []byte, err
 		if dst, err = appendProtoNetwork(dst, v.Network, w); err != nil {
 			return dst, jsonrt.InMember(err, "network")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.Channel != nil {
 		dst = protort.Open(dst, 31)
@@ -3413,7 +3497,9 @@ func appendProtoContent(dst []byte, v *Content, w protort.Writer) (_ []byte, err
 		if dst, err = appendProtoChannel(dst, v.Channel, w); err != nil {
 			return dst, jsonrt.InMember(err, "channel")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if len(v.KwArray) != 0 {
 		dst = protort.AppendStrings(dst, 32, v.KwArray)
@@ -3558,7 +3644,9 @@ func appendProtoUserAgent(dst []byte, v *UserAgent, w protort.Writer) (_ []byte,
 			if dst, err = appendProtoBrandVersion(dst, &v.Browsers[i], w); err != nil {
 				return dst, jsonrt.InMember(jsonrt.InElement(err, i), "browsers")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if v.Platform != nil {
@@ -3567,13 +3655,15 @@ func appendProtoUserAgent(dst []byte, v *UserAgent, w protort.Writer) (_ []byte,
 		if dst, err = appendProtoBrandVersion(dst, v.Platform, w); err != nil {
 			return dst, jsonrt.InMember(err, "platform")
 		}
-		dst = protort.Close(dst, start)
+		if !protort.CloseShort(dst, start) {
+			dst = protort.CloseLong(dst, start)
+		}
 	}
 	if v.Mobile != nil {
 		if !protort.IsFlag(*v.Mobile) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 3, *v.Mobile)
+			dst = protort.AppendFlag(dst, 3, *v.Mobile)
 		}
 	}
 	if v.Architecture != nil {
@@ -3650,7 +3740,9 @@ func appendProtoData(dst []byte, v *Data, w protort.Writer) (_ []byte, err error
 			if dst, err = appendProtoSegment(dst, &v.Segment[i], w); err != nil {
 				return dst, jsonrt.InMember(jsonrt.InElement(err, i), "segment")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if len(v.CIDs) != 0 {
@@ -3680,7 +3772,9 @@ func appendProtoEID(dst []byte, v *EID, w protort.Writer) (_ []byte, err error) 
 			if dst, err = appendProtoUID(dst, &v.UIDs[i], w); err != nil {
 				return dst, jsonrt.InMember(jsonrt.InElement(err, i), "uids")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if v.Inserter != nil {
@@ -3734,7 +3828,7 @@ func appendProtoSupplyChain(dst []byte, v *SupplyChain, w protort.Writer) (_ []b
 		if !protort.IsFlag(*v.Complete) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 1, *v.Complete)
+			dst = protort.AppendFlag(dst, 1, *v.Complete)
 		}
 	}
 	if len(v.Nodes) != 0 {
@@ -3744,7 +3838,9 @@ func appendProtoSupplyChain(dst []byte, v *SupplyChain, w protort.Writer) (_ []b
 			if dst, err = appendProtoSupplyChainNode(dst, &v.Nodes[i], w); err != nil {
 				return dst, jsonrt.InMember(jsonrt.InElement(err, i), "nodes")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if !jsonrt.IsMissingFrom(v.Ver, 0xde93) {
@@ -4207,7 +4303,9 @@ func appendProtoDeal(dst []byte, v *Deal, w protort.Writer) (_ []byte, err error
 			if dst, err = appendProtoDurFloors(dst, &v.DurFloors[i], w); err != nil {
 				return dst, jsonrt.InMember(jsonrt.InElement(err, i), "durfloors")
 			}
-			dst = protort.Close(dst, start)
+			if !protort.CloseShort(dst, start) {
+				dst = protort.CloseLong(dst, start)
+			}
 		}
 	}
 	if misfits || v.Ext != nil || v.Unknown != nil || v.UnknownProto != nil {
@@ -4581,7 +4679,7 @@ func appendProtoSupplyChainNode(dst []byte, v *SupplyChainNode, w protort.Writer
 		if !protort.IsFlag(*v.HP) {
 			misfits = true
 		} else {
-			dst = protort.AppendInt(dst, 6, *v.HP)
+			dst = protort.AppendFlag(dst, 6, *v.HP)
 		}
 	}
 	if misfits || v.Ext != nil || v.Unknown != nil || v.UnknownProto != nil {

@@ -69,7 +69,11 @@ func (e *protoEncoder) field(m *protoMessage, f *protoField) {
 		e.line("misfits = true")
 	default:
 		e.line("if %s {\nmisfits = true\n} else {", misfit)
-		e.value(f)
+		if f.op() == "OpFlagPtr" {
+			e.line("dst = protort.AppendFlag(dst, %d, %s)", f.number, e.integer(f))
+		} else {
+			e.value(f)
+		}
 		e.line("}")
 	}
 	e.line("}")
@@ -99,7 +103,7 @@ func (e *protoEncoder) value(f *protoField) {
 	message := func(p, cause string) {
 		e.line("dst = protort.Open(dst, %d)\nstart := len(dst)", f.number)
 		e.line("if dst, err = %s(dst, %s, w); err != nil {\nreturn dst, %s\n}", e.function(f.message), p, fmt.Sprintf(inField, cause))
-		e.line("dst = protort.Close(dst, start)")
+		e.line("if !protort.CloseShort(dst, start) {\ndst = protort.CloseLong(dst, start)\n}")
 	}
 	switch f.op() {
 	case "OpStructs":
@@ -119,6 +123,11 @@ func (e *protoEncoder) value(f *protoField) {
 	case "OpFloatPtr":
 		e.line("if dst, err = protort.AppendDouble(dst, %d, *%s); err != nil {\nreturn dst, %s\n}", f.number, x, fmt.Sprintf(inField, "err"))
 	case "OpIntPtr", "OpFlagPtr":
-		e.line("dst = protort.AppendInt(dst, %d, %s)", f.number, e.convert("*"+x, f.typ.elem.goType, types.Typ[types.Int]))
+		e.line("dst = protort.AppendInt(dst, %d, %s)", f.number, e.integer(f))
 	}
+}
+
+// integer returns the value of an integer or a flag which is present, as an int.
+func (e *protoEncoder) integer(f *protoField) string {
+	return e.convert("*v."+f.selector, f.typ.elem.goType, types.Typ[types.Int])
 }

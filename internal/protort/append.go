@@ -32,15 +32,29 @@ func Open(dst []byte, number int) []byte {
 // Close writes the length of the field whose value begins at start. Open left one
 // byte for it, so a longer value moves. That costs less than a pass to measure it.
 func Close(dst []byte, start int) []byte {
-	if len(dst)-start >= 0x80 {
-		return closeLong(dst, start)
+	if CloseShort(dst, start) {
+		return dst
 	}
-	dst[start-1] = byte(len(dst) - start)
-	return dst
+	return CloseLong(dst, start)
 }
 
-func closeLong(dst []byte, start int) []byte {
+// CloseShort is [Close] for a length that fits in one byte, and reports whether it
+// does. If not, [CloseLong] must follow. Unlike Close, it is small enough to be inlined.
+func CloseShort(dst []byte, start int) bool {
+	n := len(dst) - start
+	dst[start-1] = byte(n)
+	return n < 0x80
+}
+
+// CloseLong is [Close] for a length that needs several bytes.
+func CloseLong(dst []byte, start int) []byte {
 	n, at := len(dst)-start, start-1
+	if n < 1<<14 {
+		dst = append(dst, 0)
+		copy(dst[start+1:], dst[start:])
+		dst[at], dst[start] = byte(n)|0x80, byte(n>>7)
+		return dst
+	}
 	for rest := n >> 7; rest != 0; rest >>= 7 {
 		dst = append(dst, 0)
 	}
@@ -65,9 +79,24 @@ func AreInt32[T ~int](list []T) bool {
 	return true
 }
 
-// AppendInt appends an integer or a bool.
+// AppendFlag appends n, which must be 0 or 1, as a bool whose number is below 2048.
+func AppendFlag(dst []byte, number, n int) []byte {
+	if number < 16 {
+		return append(dst, byte(number<<3)|byte(wireVarint), byte(n))
+	}
+	return append(dst, byte(number<<3)|byte(wireVarint)|0x80, byte(number>>4), byte(n))
+}
+
+// AppendInt appends n as a field whose number is below 2048.
 func AppendInt(dst []byte, number, n int) []byte {
-	return binary.AppendUvarint(appendShortTag(dst, number, wireVarint), uint64(n))
+	dst = appendShortTag(dst, number, wireVarint)
+	switch {
+	case uint(n) < 1<<7:
+		return append(dst, byte(n))
+	case uint(n) < 1<<14:
+		return append(dst, byte(n)|0x80, byte(n>>7))
+	}
+	return binary.AppendUvarint(dst, uint64(n))
 }
 
 // AppendInts appends a packed list, which must not be empty.
@@ -77,7 +106,10 @@ func AppendInts[T ~int](dst []byte, number int, list []T) []byte {
 	for _, n := range list {
 		dst = binary.AppendUvarint(dst, uint64(n))
 	}
-	return Close(dst, start)
+	if !CloseShort(dst, start) {
+		dst = CloseLong(dst, start)
+	}
+	return dst
 }
 
 // AppendDouble appends f, or fails if the decoder would refuse it.

@@ -74,11 +74,13 @@ func AppendString(dst []byte, number int, s string) []byte {
 	// The last piece overlaps the one before it, so nothing outside s is read.
 	var high uint64
 	switch {
-	case n >= 8:
-		high = copyWord(unsafe.Add(to, n-8), unsafe.Add(from, n-8)) | copyWord(to, from)
-		for i := 8; i < n-8; i += 8 {
-			high |= copyWord(unsafe.Add(to, i), unsafe.Add(from, i))
+	case n > 16:
+		high = copyTwoWords(to, from) | copyTwoWords(unsafe.Add(to, n-16), unsafe.Add(from, n-16))
+		for i := 16; i < n-16; i += 16 {
+			high |= copyTwoWords(unsafe.Add(to, i), unsafe.Add(from, i))
 		}
+	case n >= 8:
+		high = copyWord(to, from) | copyWord(unsafe.Add(to, n-8), unsafe.Add(from, n-8))
 	case n >= 4:
 		high = copyHalfWord(to, from) | copyHalfWord(unsafe.Add(to, n-4), unsafe.Add(from, n-4))
 	case n > 0:
@@ -88,6 +90,11 @@ func AppendString(dst []byte, number int, s string) []byte {
 		return appendAnyString(dst, number, s)
 	}
 	return dst[:start+n]
+}
+
+func copyTwoWords(to, from address) uint64 {
+	*(*[16]byte)(to) = *(*[16]byte)(from)
+	return word(from) | word(unsafe.Add(from, 8))
 }
 
 func copyWord(to, from address) uint64 {
