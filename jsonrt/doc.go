@@ -1,13 +1,14 @@
 // Package jsonrt is the runtime of the code that rtbgen writes.
 //
 // Programs use a small part of it: [Options] to configure a decoder, [Repair]
-// to learn what it mended, [Error] and its sentinels to learn why it refused,
+// to learn what it repaired, [Error] and its sentinels to learn why it refused,
 // [Check] to test JSON text, and the streams.
 //
 // The rest ([Reader], [Slab], [Cloner], the Append functions and their helpers)
 // is exported for generated code alone. It stays compatible, so that generated
 // files keep compiling, but it trusts its caller: a Reader does not check the
-// offsets that it is given.
+// offsets that it is given. [Lexer] and [Input] are for package rtbjson alone, and
+// change with it.
 package jsonrt
 
 // SupportsGeneratedCodeV1 is named by every generated file of format 1, so that

@@ -3,7 +3,7 @@
 //
 // # Decoding
 //
-// All the entry points check the whole JSON grammar, mend the same faults and
+// All the entry points check the whole JSON grammar, repair the same faults and
 // give the same values. They differ in who owns the memory.
 //
 //   - [Parse] and [ParseResponse] return a value with no lifetime rule.
@@ -11,6 +11,9 @@
 //   - [ParseFastArena] allocates nothing; its result lives until [ReleaseArena].
 //   - A [Decoder] allocates nothing, takes [Options] and lists its repairs; its
 //     result lives until its next call.
+//
+// [ParseProto], [Decoder.RequestProto] and their siblings read protobuf into the
+// same structs, and [BidRequest.AppendProto] writes it.
 //
 // # The model
 //

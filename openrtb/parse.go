@@ -114,7 +114,7 @@ func (d *Decoder) fit(n int) *arena {
 	return d.arena
 }
 
-// Repairs lists what the last call mended, up to [jsonrt.MaxRepairs] things. The
+// Repairs lists what the last call repaired, up to [jsonrt.MaxRepairs] things. The
 // result is the caller's. It is nil after clean input and after an error.
 func (d *Decoder) Repairs() []Repair {
 	if d.arena == nil {
@@ -127,7 +127,7 @@ func (d *Decoder) Repairs() []Repair {
 type (
 	// Options configures a [Decoder]: strictness, unknown keys and limits.
 	Options = jsonrt.Options
-	// Repair is one thing that a [Decoder] mended.
+	// Repair is one thing that a [Decoder] repaired.
 	Repair = jsonrt.Repair
 	// RepairKind says what was wrong. Its constants are in package jsonrt.
 	RepairKind = jsonrt.RepairKind
@@ -145,7 +145,7 @@ const (
 // Every [Error] wraps one of these.
 var (
 	ErrSyntax   = jsonrt.ErrSyntax   // the text is not JSON
-	ErrType     = jsonrt.ErrType     // a value has a type that no repair mends
+	ErrType     = jsonrt.ErrType     // a value has a type that no repair can turn into the right one
 	ErrRange    = jsonrt.ErrRange    // a number does not fit, or is not finite
 	ErrStrict   = jsonrt.ErrStrict   // a value needs a repair, and Options.Strict is set
 	ErrTooLarge = jsonrt.ErrTooLarge // the input exceeds Options.MaxBytes

@@ -206,3 +206,22 @@ func cloneOf(s *string) *string {
 	}
 	return new(string([]byte(*s)))
 }
+
+func TestParseAllocatesAtMostThreeTimesAsARule(t *testing.T) {
+	corpustest.NeedsReuse(t)
+	// Other tests may have used up the types of blocks, so a few requests may find none.
+	requests, over := sample.Requests(3, 200), 0
+	for _, data := range requests {
+		allocations := testing.AllocsPerRun(3, func() {
+			if _, err := openrtb.Parse(data); err != nil {
+				t.Fatal(err)
+			}
+		})
+		if allocations > 3 {
+			over++
+		}
+	}
+	if over > len(requests)/5 {
+		t.Errorf("%d of %d requests took more than 3 allocations", over, len(requests))
+	}
+}
