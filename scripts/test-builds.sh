@@ -25,7 +25,7 @@ for build; do
 		need qemu-aarch64=qemu-user
 		GOARCH=arm64 go test -exec qemu-aarch64 "${codec[@]}"
 		;;
-	386) GOARCH=386 go test ./... ./cmd/rtbench/... ;;
+	386) GOARCH=386 go test ./... ;;
 	go1.27) GOTOOLCHAIN=go1.27.3 make test ;;
 	*) fail "no build is called $build" ;;
 	esac
