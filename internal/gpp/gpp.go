@@ -102,18 +102,22 @@ type bitReader struct {
 
 const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
 
+// digits holds each character's place in the alphabet, or -1.
+var digits = func() (table [256]int8) {
+	for c := range table {
+		table[c] = int8(strings.IndexByte(alphabet, byte(c)))
+	}
+	return table
+}()
+
 // number reads up to 12 bits. At the end of the text, or at a foreign character, it returns 0.
 func (r *bitReader) number(width uint) int {
 	for ; r.left < width; r.left += 6 {
-		digit := -1
-		if r.text != "" {
-			digit = strings.IndexByte(alphabet, r.text[0])
-		}
-		if digit < 0 {
+		if r.text == "" || digits[r.text[0]] < 0 {
 			r.failed = true
 			return 0
 		}
-		r.held, r.text = r.held<<6|uint32(digit), r.text[1:]
+		r.held, r.text = r.held<<6|uint32(digits[r.text[0]]), r.text[1:]
 	}
 	r.left -= width
 	return int(r.held >> r.left & (1<<width - 1))

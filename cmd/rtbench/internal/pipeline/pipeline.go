@@ -58,18 +58,21 @@ func (p *Pipeline) Run(ctx context.Context, src source.Source) error {
 		Pipeline: p,
 		sink:     &sink{ctx: ctx, stop: stop, data: p.Data},
 		idle:     make(chan *lane, lanes),
+		filled:   make(chan *lane, lanes),
 		inFlight: semaphore.NewWeighted(maxInFlight),
 		lastDone: make(chan struct{}),
 	}
 	close(d.lastDone)
 	for range lanes {
 		d.idle <- new(lane)
+		go d.serve()
 	}
 
 	result := make(chan error, 1)
 	go func() {
 		err := src.Read(ctx, d)
 		_ = d.Wait() // the select below sees the cause
+		close(d.filled)
 		result <- err
 	}()
 	select {
@@ -89,13 +92,18 @@ type lane struct {
 	text    []byte
 	records []source.Record
 	out     Output
+	done    chan struct{} // closed once the batch is written
 }
+
+// weight is what the lane's batch counts against maxInFlight.
+func (l *lane) weight() int64 { return int64(min(len(l.text), maxInFlight)) }
 
 // A dispatcher is the [source.Feed] that fills the lanes.
 type dispatcher struct {
 	*Pipeline
 	sink     *sink
 	idle     chan *lane
+	filled   chan *lane
 	inFlight *semaphore.Weighted
 	filling  *lane
 	lastDone chan struct{} // closed once all batches so far are written
@@ -133,22 +141,26 @@ func (d *dispatcher) Flush() {
 		return
 	}
 	// Batches in flight always finish, so this wait needs no way out.
-	weight := int64(min(len(l.text), maxInFlight))
-	_ = d.inFlight.Acquire(context.Background(), weight)
+	_ = d.inFlight.Acquire(context.Background(), l.weight())
 
-	done := make(chan struct{})
-	l.out.sink, l.out.turn = d.sink, d.lastDone
-	d.filling, d.lastDone = nil, done
-	go func() {
+	l.out.sink, l.out.turn, l.done = d.sink, d.lastDone, make(chan struct{})
+	d.filling, d.lastDone = nil, l.done
+	d.filled <- l
+}
+
+// serve works on one batch after another. A new goroutine for each would have to
+// grow its stack every time.
+func (d *dispatcher) serve() {
+	for l := range d.filled {
 		d.work(l)
-		close(done)
+		close(l.done)
+		d.inFlight.Release(l.weight())
 		if len(l.text) > maxKeptBatch {
 			*l = lane{}
 		}
 		l.text, l.records = l.text[:0], l.records[:0]
-		d.inFlight.Release(weight)
 		d.idle <- l
-	}()
+	}
 }
 
 func (d *dispatcher) work(l *lane) {
