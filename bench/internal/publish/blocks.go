@@ -35,7 +35,7 @@ var blocks = map[string]block{
 	}),
 	"stdlib":     {standardLibrary, []string{"stdlib", "stdlib-jsonv2"}},
 	"generated":  ofRun("stdlib", summaryAndTimes),
-	"dropin":     ofRun("dropin", summaryAndTimes),
+	"dropin":     ofRun("dropin", dropInTables),
 	"corpora":    {corpora, []string{"decode"}},
 	"contenders": {contenders, []string{"decode", "encode"}},
 }
