@@ -79,8 +79,11 @@ func AppendCompact(dst, text []byte) []byte {
 
 // Empty reports whether text is an object or array without items.
 func Empty(text []byte) bool {
-	it := items(text)
-	return !it.Next() && it.Complete()
+	if text = Trim(text); len(text) < 2 || text[0] != '{' && text[0] != '[' {
+		return false
+	}
+	last := len(text) - 1
+	return SkipSpace(text, 1) == last && text[last] == text[0]+2 // the closer, in ASCII
 }
 
 func items(text []byte) Iter {

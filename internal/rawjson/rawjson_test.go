@@ -156,3 +156,14 @@ func FuzzAgainstEncodingJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestEmpty(t *testing.T) {
+	for text, want := range map[string]bool{
+		"{}": true, "[]": true, " {\n} ": true, "[ ]\t": true,
+		"": false, "{": false, "{]": false, "[}": false, "{}}": false, "[[]]": false, `""`: false, `{"a":1}`: false,
+	} {
+		if got := Empty([]byte(text)); got != want {
+			t.Errorf("Empty(%q) = %t", text, got)
+		}
+	}
+}
