@@ -63,8 +63,8 @@ func (f *exportFlags) check(paths []string) error {
 	if f.responses == "" {
 		return checkOutputFile(f.files.Path, paths)
 	}
-	if filepath.Clean(f.responses) == filepath.Clean(f.files.Path) {
-		return errors.New("--output and --responses must differ: their columns do")
+	if export.Overlap(f.responses, f.files.Path) {
+		return errors.New("--output and --responses must differ, and so must their numbered files: their columns do")
 	}
 	return errors.Join(checkOutputFile(f.files.Path, paths), checkOutputFile(f.responses, paths))
 }
@@ -80,8 +80,8 @@ func checkOutputFile(path string, inputs []string) error {
 			return fmt.Errorf("%s: the input is also the output", path)
 		}
 	}
-	if err == nil && existing.Size() > 0 && !export.IsParquet(path) { // as with "--output logs/*"
-		return fmt.Errorf("%s: only a Parquet file is replaced; remove this one, or choose another name", path)
+	if err := export.CheckReplaceable(path); err != nil { // as with "--output logs/*"
+		return fmt.Errorf("%s: %w", path, err)
 	}
 	_, err = os.Stat(filepath.Dir(path))
 	return err
@@ -141,14 +141,14 @@ func (e *exporter) open(kind unwrap.Kind) *table {
 	if t.Writer != nil {
 		return t
 	}
+	options.Path = export.WithSuffix(options.Path, e.suffix)
 	switch {
 	case e.flags.responses != "" && kind == unwrap.Response:
-		options.Path = e.flags.responses
+		options.Path = export.WithSuffix(e.flags.responses, e.suffix)
 	case e.flags.responses == "" && (e.tables[unwrap.Request].Writer != nil || e.tables[unwrap.Response].Writer != nil):
 		options.Path = filepath.Join(filepath.Dir(options.Path), kind.String()+"s-"+filepath.Base(options.Path))
 		e.diagnose("rtbench: the input also holds %vs, which go to %s; --responses chooses the names", kind, options.Path)
 	}
-	options.Path = export.WithSuffix(options.Path, e.suffix)
 	schema := export.Requests
 	if kind == unwrap.Response {
 		schema = export.Responses

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -57,6 +58,33 @@ func TestExportHarmsNoFile(t *testing.T) {
 	runOn(t, "", "export", log, "-o", filepath.Dir(log)).expect(t, exitTrouble, "", "regular file")
 	if data, _ := os.ReadFile(log); string(data) != goodRequest {
 		t.Errorf("the log now holds %.20q", data)
+	}
+}
+
+func TestExportHarmsNoFileUnderADerivedName(t *testing.T) {
+	log := strings.Repeat(goodRequest+"\n", 5000) + goodResponse
+	for _, name := range []string{"responses-day.parquet", "day-00002.parquet"} {
+		t.Chdir(t.TempDir())
+		if err := os.WriteFile(name, []byte("notes"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		runOn(t, log, "export", "-o", "day.parquet", "--roll-size", "1").expect(t, exitTrouble, "", name+": only a Parquet file is replaced")
+		hidden, _ := filepath.Glob(".*.tmp")
+		if data, _ := os.ReadFile(name); string(data) != "notes" || len(hidden) > 0 {
+			t.Errorf("%s now holds %.20q, beside %q", name, data, hidden)
+		}
+	}
+}
+
+func TestExportGivesEachKindItsOwnNames(t *testing.T) {
+	folder := t.TempDir()
+	t.Chdir(folder)
+	for _, other := range []string{"./day.parquet", filepath.Join(folder, "day.parquet"), "day-00002.parquet"} {
+		runOn(t, goodRequest, "export", "-o", "day.parquet", "--responses", other).expect(t, exitTrouble, "", "must differ")
+		runOn(t, goodRequest, "export", "-o", other, "--responses", "day.parquet").expect(t, exitTrouble, "", "must differ")
+	}
+	for _, other := range []string{"day-2.parquet", filepath.Join(t.TempDir(), "day.parquet")} {
+		runOn(t, goodRequest, "export", "-o", "day.parquet", "--responses", other).expect(t, exitOK, "", "1 request")
 	}
 }
 

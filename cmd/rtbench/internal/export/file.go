@@ -24,8 +24,18 @@ const (
 	footerBytes = 200
 )
 
-// IsParquet reports whether a file can be read, and begins as a Parquet file does.
-func IsParquet(path string) bool {
+// CheckReplaceable returns an error if a file has this name, and is neither
+// empty nor Parquet.
+func CheckReplaceable(path string) error {
+	existing, err := os.Stat(path)
+	if err == nil && (!existing.Mode().IsRegular() || existing.Size() > 0 && !isParquet(path)) {
+		return errors.New("only a Parquet file is replaced; remove this one, or choose another name")
+	}
+	return nil
+}
+
+// isParquet reports whether a file can be read, and begins as a Parquet file does.
+func isParquet(path string) bool {
 	f, err := os.Open(path)
 	if err != nil {
 		return false
@@ -47,6 +57,9 @@ type file struct {
 }
 
 func createFile(name string, schema *Schema, codec compress.Codec) (*file, error) {
+	if err := CheckReplaceable(name); err != nil {
+		return nil, err
+	}
 	hidden := filepath.Join(filepath.Dir(name), "."+filepath.Base(name)+"."+rand.Text()[:8]+".tmp")
 	temporary, err := os.OpenFile(hidden, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {

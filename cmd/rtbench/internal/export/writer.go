@@ -2,7 +2,9 @@ package export
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -42,6 +44,22 @@ func PartName(path string, part int) string {
 		return path
 	}
 	return WithSuffix(path, fmt.Sprintf("-%05d", part))
+}
+
+// Overlap reports whether the Writers for two paths could give a file the same name.
+func Overlap(a, b string) bool {
+	folderA, nameA := filepath.Split(a)
+	folderB, nameB := filepath.Split(b)
+	infoA, errA := os.Stat(folderA + ".")
+	infoB, errB := os.Stat(folderB + ".")
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB) && (isPartOf(nameA, nameB) || isPartOf(nameB, nameA))
+}
+
+// isPartOf reports whether name is a PartName of first.
+func isPartOf(name, first string) bool {
+	stem := strings.TrimSuffix(name, filepath.Ext(name))
+	part, err := strconv.Atoi(stem[strings.LastIndexByte(stem, '-')+1:])
+	return name == first || err == nil && part > 1 && name == PartName(first, part)
 }
 
 // WithSuffix puts a suffix before the extension of a file's name.
