@@ -76,6 +76,18 @@ func TestRequestsAreFreshAndMarked(t *testing.T) {
 	}
 }
 
+func TestHeadersReplaceOursAndNotEachOther(t *testing.T) {
+	config := against(t, func(w http.ResponseWriter, r *http.Request) {
+		if !slices.Equal(r.Header["X-Seat"], []string{"7", "8"}) || !slices.Equal(r.Header["X-Openrtb-Version"], []string{"2.5"}) {
+			t.Errorf("got %v", r.Header)
+		}
+		w.WriteHeader(http.StatusNoContent)
+	}, "X-Seat: 7", "x-seat: 8", "x-openrtb-version: 2.5")
+	if report := Run(t.Context(), config, always(banner)); report.NoBid != config.Count {
+		t.Errorf("got %+v", report)
+	}
+}
+
 // bidInKind answers in the form of the request.
 func bidInKind(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
@@ -263,7 +275,7 @@ func TestPercentilesAreCloseAndNeverLow(t *testing.T) {
 }
 
 func TestBadTargets(t *testing.T) {
-	for _, address := range []string{"", "localhost:80", "ftp://localhost", "http://", "http://:80"} {
+	for _, address := range []string{"", "localhost:80", "ftp://localhost", "http://", "http://:80", "http://localhost:80801"} {
 		if _, err := NewTarget(address, nil); err == nil {
 			t.Errorf("%q was taken", address)
 		}

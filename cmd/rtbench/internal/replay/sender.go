@@ -65,8 +65,11 @@ func newSender(c *Config, client *fasthttp.HostClient, t *tally) *sender {
 		header.SetContentEncoding("gzip")
 		header.Set("Accept-Encoding", "gzip")
 	}
-	for _, h := range c.Target.headers {
-		header.Set(h[0], h[1])
+	for name, values := range c.Target.headers {
+		header.Set(name, values[0]) // in place of ours
+		for _, value := range values[1:] {
+			header.Add(name, value)
+		}
 	}
 	s.httpRequest.UseHostHeader = len(header.Host()) > 0
 	return s

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"math"
 	"net"
+	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -17,22 +19,25 @@ import (
 // A Target is the bidder: its URL, and the headers that it needs.
 type Target struct {
 	url     *url.URL
-	headers [][2]string
+	headers http.Header
 }
 
 // NewTarget takes an http or https URL, and headers in the form "Name: value".
 func NewTarget(address string, headers []string) (*Target, error) {
 	u, err := url.Parse(address)
+	if err == nil && u.Port() != "" {
+		_, err = strconv.ParseUint(u.Port(), 10, 16)
+	}
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
 		return nil, errors.New("want a target such as http://HOST:PORT/PATH")
 	}
-	t := &Target{url: u}
+	t := &Target{url: u, headers: http.Header{}}
 	for _, header := range headers {
 		name, value, ok := strings.Cut(header, ":")
 		if !ok || name == "" || strings.ContainsAny(name, " \t") || strings.ContainsAny(header, "\r\n") {
 			return nil, errors.New(`want a header as "Name: value", on one line`)
 		}
-		t.headers = append(t.headers, [2]string{name, strings.TrimSpace(value)})
+		t.headers.Add(name, strings.TrimSpace(value))
 	}
 	return t, nil
 }
