@@ -252,6 +252,7 @@ func TestNewProxyRefusesBadConfig(t *testing.T) {
 	for want, config := range map[string]rtbhttp.ProxyConfig{
 		"must be a URL":     {Upstream: "core.invalid:9000"},
 		"upstream must":     {Upstream: "ftp://user:secret@core.invalid"},
+		"a URL such as":     {Upstream: "http://core.invalid:90001"},
 		"json or protobuf":  {UpstreamFormat: "avro"},
 		"count or drop":     {CheckBids: "yes"},
 		"needs an upstream": {Shadow: true},

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -72,6 +73,9 @@ type upstream struct {
 
 func newUpstream(rawURL string) (*upstream, error) {
 	u, err := url.Parse(rawURL)
+	if err == nil && u.Port() != "" {
+		_, err = strconv.ParseUint(u.Port(), 10, 16)
+	}
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || strings.Contains(u.RawQuery, " ") {
 		// The URL is not quoted, as it may hold a password.
 		return nil, errors.New("the upstream must be a URL such as http://127.0.0.1:9000/auction")
