@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -96,6 +97,7 @@ func (f *serveFlags) validate() error {
 	}{
 		{isAddress(c.Listen), "--listen needs an address with a port, such as 127.0.0.1:8080"},
 		{c.Admin == "" || isAddress(c.Admin), "--admin needs an address with a port, such as 127.0.0.1:8081"},
+		{c.Admin != c.Listen || strings.HasSuffix(c.Admin, ":0"), "--listen and --admin need different addresses"},
 		{c.Admin != "" || !c.Pprof, "--pprof needs an --admin address"},
 		{c.Options.Decode.MaxBytes > 0, "--max-bytes must be above 0"},
 		{c.MaxInFlight > 0, "--max-in-flight must be above 0"},
@@ -109,6 +111,7 @@ func (f *serveFlags) validate() error {
 		{!c.Shadow || c.UpstreamFormat == "", "--shadow changes no body, so it can't have an --upstream-format"},
 		{slices.Contains([]rtbhttp.BidCheck{"", rtbhttp.CountBadBids, rtbhttp.DropBadBids}, c.CheckBids), "--check-bids must be count or drop"},
 		{slices.Contains([]rtbhttp.Format{"", rtbhttp.FormatJSON, rtbhttp.FormatProtobuf}, c.UpstreamFormat), "--upstream-format must be json or protobuf"},
+		{c.Samples == "" || isFolder(filepath.Dir(c.Samples)) && !isFolder(c.Samples), "--samples needs a file in a folder that exists"},
 		{c.SampleInterval > 0, "--sample-interval must be above 0"},
 		{c.Options.DefaultTMax > 0, "--default-tmax must be above 0"},
 		{c.Options.MaxTMax > 0, "--max-tmax must be above 0"},
@@ -134,7 +137,17 @@ func isAddress(address string) bool {
 	return err == nil && port != ""
 }
 
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 func (f *serveFlags) run(cmd *cobra.Command) error {
+	// Large rules take a while to load, and a SIGHUP in that time must not end the process.
+	reloads := make(chan os.Signal, 1)
+	signal.Notify(reloads, syscall.SIGHUP)
+	defer signal.Stop(reloads)
+
 	if len(f.upstreams) > 0 {
 		f.config.Upstream = f.upstreams[0]
 	}
@@ -164,15 +177,13 @@ func (f *serveFlags) run(cmd *cobra.Command) error {
 	}
 
 	defer serve.TuneCollector(f.config.MaxMemory)()
-	return f.serveUntilStopped(cmd.Context(), server)
+	return f.serveUntilStopped(cmd.Context(), server, reloads)
 }
 
-func (f *serveFlags) serveUntilStopped(ctx context.Context, server *serve.Server) (err error) {
-	stops, reloads := make(chan os.Signal, 1), make(chan os.Signal, 1)
+func (f *serveFlags) serveUntilStopped(ctx context.Context, server *serve.Server, reloads <-chan os.Signal) (err error) {
+	stops := make(chan os.Signal, 1)
 	signal.Notify(stops, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(stops)
-	signal.Notify(reloads, syscall.SIGHUP)
-	defer signal.Stop(reloads)
 	if err := server.Start(); err != nil {
 		return err
 	}

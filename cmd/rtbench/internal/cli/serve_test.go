@@ -86,7 +86,10 @@ func TestServeChecksItsSetUp(t *testing.T) {
 		{[]string{"--max-connections", "4097"}, exitTrouble, "--max-connections can be at most 16 for each MiB"},
 		{[]string{"--shadow"}, exitTrouble, "--shadow needs an --upstream"},
 		{[]string{"--upstream", "http://a.invalid", "--check-bids", "yes"}, exitTrouble, "--check-bids must be count or drop"},
-		{[]string{"--samples", filepath.Join(badRules, "samples")}, exitTrouble, "--samples: open"},
+		{[]string{"--samples", strings.Repeat("x", 300)}, exitTrouble, "--samples: open"},
+		{[]string{"--check", "--samples", filepath.Join(badRules, "samples")}, exitTrouble, "--samples needs a file in a folder"},
+		{[]string{"--check", "--samples", t.TempDir()}, exitTrouble, "--samples needs a file in a folder"},
+		{[]string{"--check", "--listen", "127.0.0.1:8081", "--admin", "127.0.0.1:8081"}, exitTrouble, "need different addresses"},
 		{[]string{"--pprof", "--admin", ""}, exitTrouble, "--pprof needs"},
 		{[]string{"--admin", taken.Addr().String()}, exitTrouble, "--admin: listen"},
 	} {
