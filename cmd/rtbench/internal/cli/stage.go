@@ -60,6 +60,9 @@ func (f *stageFlags) addStage(j *job) (err error) {
 	if t.output, err = parse("output", f.output); err == nil {
 		t.rejects, err = parse("rejects", f.rejects)
 	}
+	if t.output != nil && t.rejects != nil && t.output.topic.Is(t.rejects.topic) {
+		return errors.New("--output and --rejects must differ, or bad records would pass for good ones")
+	}
 	return err
 }
 

@@ -121,6 +121,7 @@ func TestMisuseOfTopics(t *testing.T) {
 		"must be the only input":       {"stats", "--group", "g", in, in},
 		"want a duration":              {"stats", "--since", "yesterday", in},
 		"the input is also the output": {"fmt", in, "--output", in},
+		"--rejects must differ":        {"fmt", in, "--output", cluster.URL("out"), "--rejects", cluster.URL("out")},
 		"--output: want a topic":       {"fmt", in, "--output", "file.json"},
 		"/nope: there is no such":      {"fmt", in, "--rejects", cluster.URL("nope")},
 		"/none: there is no such":      {"stats", cluster.URL("none")},
