@@ -83,7 +83,7 @@ func (c *Codec) unmarshal(data []byte, v any, config *Config, repairs *[]jsonrt.
 	err := d.run(plan, p, blank)
 	if err != nil {
 		if blank && !d.checked {
-			valueAt(plan.typ, p).SetZero()
+			undo(plan, p)
 		}
 		err = d.verdict(err)
 	} else if repairs != nil {
@@ -139,6 +139,27 @@ func (d *decoder) run(plan *decodePlan, p address, blank bool) (err error) {
 	}
 	d.checked, finished = true, true
 	return d.saved
+}
+
+// undo makes a target zero again. It spares the fields that JSON leaves out, such as a
+// mutex, which another goroutine may have begun to use meanwhile.
+func undo(plan *decodePlan, p address) {
+	switch {
+	case plan.op == decodeStruct:
+		for _, m := range plan.members.list {
+			if hops := m.field.hops; len(hops) > 0 {
+				*as[address](add(p, hops[0].offset)) = nil
+			} else {
+				undo(m.plan, add(p, m.offset))
+			}
+		}
+	case plan.op == decodeArray && !plan.elem.op.isNumeric():
+		for i := range plan.typ.Len() {
+			undo(plan.elem, add(p, uintptr(i)*plan.elem.size))
+		}
+	case plan.op != decodeJSONHook && plan.op != decodeTextHook: // those run only after the check
+		valueAt(plan.typ, p).SetZero()
+	}
 }
 
 // check makes sure that the input is well formed, before a step that cannot be undone.

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/rtbench/rtbench/internal/corpustest"
@@ -215,4 +216,24 @@ func TestHTMLEscapesAtEveryPlaceOfALongText(t *testing.T) {
 		}
 	}
 	checkMarshal(t, strings.Repeat("<", 20_000))
+}
+
+func TestMalformedInputSparesTheFieldsThatJSONLeavesOut(t *testing.T) {
+	type counter struct {
+		Name string
+		hits atomic.Int32
+	}
+	doc := []byte(`{"List":[{"Name":"a"}],"id":"b","x":[` + strings.Repeat("0,", 20_000))
+	for range 100 {
+		var v struct {
+			List [1]counter
+			*fixture.Record
+		}
+		var group sync.WaitGroup
+		group.Go(func() { v.List[0].hits.Add(1) })
+		err := rtbjson.Unmarshal(doc, &v)
+		if group.Wait(); err == nil || v.List[0].Name != "" || v.Record != nil || v.List[0].hits.Load() != 1 {
+			t.Fatalf("got %+v, %v", &v, err)
+		}
+	}
 }
