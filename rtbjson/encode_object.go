@@ -37,6 +37,7 @@ type outField struct {
 	plan    *encodePlan
 	op      encodeOp
 	unusual bool // it needs [outField.appendKey]
+	copied  bool // IsZero has a pointer receiver, but the field is not addressable
 
 	field *field
 }
@@ -180,7 +181,7 @@ func (f *outField) locate(p address) address {
 		}
 	}
 	p = add(p, f.field.offset)
-	if f.field.omitEmpty && isEmpty(f.field.Type, p) || f.field.omitZero && isZero(valueAt(f.field.Type, p)) {
+	if f.field.omitEmpty && isEmpty(f.field.Type, p) || f.field.omitZero && f.isZero(p) {
 		return nil
 	}
 	return p
@@ -200,9 +201,13 @@ func isEmpty(t reflect.Type, p address) bool {
 }
 
 // isZero is the test of the tag option "omitzero". It never calls a method on nil.
-func isZero(v reflect.Value) bool {
+func (f *outField) isZero(p address) bool {
+	v := valueAt(f.field.Type, p)
 	holder := v
 	switch {
+	case f.copied: // a value in an interface must not change, and may lie in read-only memory
+		holder = reflect.New(v.Type())
+		holder.Elem().Set(v)
 	case v.Kind() != reflect.Interface && v.Kind() != reflect.Pointer:
 		holder = v.Addr()
 	case v.IsNil():

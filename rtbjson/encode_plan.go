@@ -170,6 +170,7 @@ func (m *encodePlanner) groups(t reflect.Type, addressable bool) (first *fieldGr
 		outs[i] = outField{field: f, plan: plan, op: plan.op, key: `,"` + f.key + `":`}
 		if len(f.hops) == 0 {
 			outs[i].offset = f.offset
+			outs[i].copied = f.omitZero && !addressable && hasIsZero(f.Type) && !f.Type.Implements(zeroerType)
 		}
 		copy(outs[i].head[:], outs[i].key)
 	}

@@ -237,3 +237,16 @@ func TestMalformedInputSparesTheFieldsThatJSONLeavesOut(t *testing.T) {
 		}
 	}
 }
+
+type lazy struct{ N, Asked int }
+
+func (l *lazy) IsZero() bool { l.Asked++; return l.N == 0 }
+
+func TestIsZeroGetsACopyOfAValueThatHasNoAddress(t *testing.T) {
+	type holder struct {
+		A, B lazy `json:",omitzero"`
+	}
+	if got, err := rtbjson.Marshal(holder{A: lazy{N: 1}}); err != nil || string(got) != `{"A":{"N":1,"Asked":0}}` {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
