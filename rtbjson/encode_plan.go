@@ -46,8 +46,9 @@ type encodePlan struct {
 	fields *fieldGroup // of a struct
 
 	typ           reflect.Type
-	pointer       typeWord // of *typ, if a hook is called through that
-	pointerShaped bool     // of a root: an interface holds it in its data word
+	shown         reflect.Type // what a MarshalerError calls the type
+	pointer       typeWord     // of *typ, if a hook is called through that
+	pointerShaped bool         // of a root: an interface holds it in its data word
 }
 
 var (
@@ -81,7 +82,7 @@ func (m *encodePlanner) plan(t reflect.Type, addressable bool) *encodePlan {
 	if plan := m.known[encodeSource{t, addressable}]; plan != nil {
 		return plan
 	}
-	plan := &encodePlan{typ: t, size: t.Size()}
+	plan := &encodePlan{typ: t, shown: t, size: t.Size()}
 	m.known[encodeSource{t, addressable}] = plan
 	if !planHook(plan, t, addressable) {
 		m.planKind(plan, t, addressable)
@@ -140,7 +141,10 @@ func (m *encodePlanner) planKind(plan *encodePlan, t reflect.Type, addressable b
 		plan.op = encodeInterface
 	case kind == reflect.Pointer:
 		plan.op = encodePointer
-		plan.elem = m.plan(t.Elem(), true)
+		if plan.elem = m.plan(t.Elem(), true); t.Implements(marshalerType) { // planHook has left it to the element
+			elem := *plan.elem
+			elem.shown, plan.elem = t, &elem
+		}
 	case kind == reflect.Slice:
 		plan.op = encodeSlice
 		if plan.elem = m.plan(t.Elem(), true); plan.elem.op == encodeUint8 {

@@ -68,7 +68,7 @@ func (e *encoder) value(b []byte, plan *encodePlan, p address) []byte {
 		return e.number(b, *as[Number](p))
 	case encodeRaw:
 		if text := *as[[]byte](p); text != nil {
-			return e.marshaled(b, plan.typ, text)
+			return e.marshaled(b, plan.shown, text)
 		}
 		return append(b, null...)
 	case encodeTime:
@@ -242,10 +242,10 @@ func (e *encoder) callJSONHook(b []byte, plan *encodePlan, p address) []byte {
 	}
 	text, err := hook.MarshalJSON()
 	if err != nil {
-		e.hookFailed(plan.typ, jsonResult{err: err})
+		e.hookFailed(plan.shown, jsonResult{err: err})
 		return b
 	}
-	return e.marshaled(b, plan.typ, text)
+	return e.marshaled(b, plan.shown, text)
 }
 
 // marshaled appends what a value of type t made of itself.
@@ -264,7 +264,7 @@ func (e *encoder) callTextHook(b []byte, plan *encodePlan, p address) []byte {
 	}
 	text, err := hook.MarshalText()
 	if err != nil {
-		e.hookFailed(plan.typ, textResult{err})
+		e.hookFailed(plan.shown, textResult{err})
 	}
 	return appendString(b, mem.AsString(text))
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/rtbench/rtbench/internal/corpustest"
 	"github.com/rtbench/rtbench/internal/gen/fixture"
@@ -36,6 +37,13 @@ func TestATypesOwnErrorIsNotWrapped(t *testing.T) {
 		t.Errorf("got %#v", err)
 	}
 	checkMarshal(t, []any{failing{}})
+}
+
+func TestAMarshalerErrorNamesThePointer(t *testing.T) {
+	far, cut := time.Date(10_000, 1, 1, 0, 0, 0, 0, time.UTC), json.RawMessage("{")
+	for _, v := range []any{far, &far, []time.Time{far}, cut, &cut, []*json.RawMessage{&cut}} {
+		checkMarshal(t, v)
+	}
 }
 
 var countedCalls int
