@@ -83,6 +83,10 @@ func TestRepairsKeepDefaults(t *testing.T) {
 	if err := repairing.Unmarshal([]byte(`{"size":"","tags":""}`), &got); err != nil || got.ID != "default" || got.Size != 5 || len(got.Tags) != 1 {
 		t.Errorf("got %+v, %v", got, err)
 	}
+	floors := map[string]float64{"a": 0.5}
+	if err := repairing.Unmarshal([]byte(`{"a":"","b":"","c":1}`), &floors); err != nil || fmt.Sprint(floors) != "map[a:0.5 c:1]" {
+		t.Errorf("got %v, %v", floors, err)
+	}
 }
 
 func TestDuplicatesInAWideStructAndAMap(t *testing.T) {

@@ -206,6 +206,10 @@ func (d *decoder) anyMapping(plan *decodePlan, m reflect.Value, i int) int {
 	keyAt, valueAt := addressOfValue(key), addressOfValue(value)
 	e := d.nextEntry(i, '{')
 	for ; e.quote != 0; e = d.nextEntry(i, ',') {
+		if d.repairs && d.standsForAbsent(plan.elem, e.value) {
+			i = d.skipEmpty(plan.elem, e.value)
+			continue
+		}
 		n := m.Len()
 		d.chargeEntry(n, key.Type().Size()+plan.elem.size, e.value)
 		value.SetZero()
