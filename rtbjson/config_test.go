@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/rtbench/rtbench/internal/corpustest"
 	"github.com/rtbench/rtbench/internal/gen/fixture"
@@ -188,6 +189,18 @@ func TestMaxBytesEndsAnEndlessStream(t *testing.T) {
 	for range 2500 {
 		if err := dec.Decode(new(any)); err != nil {
 			t.Fatal(err)
+		}
+	}
+}
+
+func TestMaxBytesIgnoresTheWhiteSpaceBetweenValues(t *testing.T) {
+	codec := rtbjson.New(rtbjson.Config{MaxBytes: 7})
+	for _, stream := range []string{"[1,2,3]\r\n[1,2,3]\n[1,2,34]\n", "1234567\r\n1234567\n12345678\n"} {
+		dec := codec.NewDecoder(iotest.OneByteReader(strings.NewReader(stream)))
+		for _, want := range []error{nil, nil, jsonrt.ErrTooLarge} {
+			if err := dec.Decode(new(any)); !errors.Is(err, want) {
+				t.Errorf("%q: got %v, want %v", stream, err, want)
+			}
 		}
 	}
 }

@@ -79,7 +79,7 @@ func (dec *Decoder) decodeContainer(v any) (done bool, err error) {
 		line, _, _ = bytes.Cut(dec.in.unread()[start:], []byte("\n"))
 		line = bytes.TrimRight(line, blanks)
 		if last := line[len(line)-1]; last == line[0]+2 { // the closer, in ASCII
-			if done, err = dec.decodeFirst(start+len(line), v); done {
+			if done, err = dec.decodeFirst(start, start+len(line), v); done {
 				return true, err
 			}
 			dec.guess = false
@@ -89,7 +89,7 @@ func (dec *Decoder) decodeContainer(v any) (done bool, err error) {
 		text := dec.in.unread()[start:]
 		if length, more := dec.ender.End(text); length > 0 {
 			dec.guess = dec.guess && length >= len(line) && bytes.IndexByte(text[:length], '\n') < 0
-			return dec.decodeFirst(start+length, v)
+			return dec.decodeFirst(start, start+length, v)
 		} else if !more || len(text) > dec.codec.options.MaxBytes || !dec.in.fill() {
 			return false, nil
 		}
@@ -98,9 +98,12 @@ func (dec *Decoder) decodeContainer(v any) (done bool, err error) {
 
 func opensContainer(c byte) bool { return c == '{' || c == '[' }
 
-// decodeFirst decodes the first n unread bytes, if they are one value.
-func (dec *Decoder) decodeFirst(n int, v any) (done bool, err error) {
+// decodeFirst decodes the first n unread bytes, if they are white space up to start and then one value.
+func (dec *Decoder) decodeFirst(start, n int, v any) (done bool, err error) {
 	text := dec.in.unread()[:n]
+	if n > dec.codec.options.MaxBytes { // the white space counts in offsets, but not against the limit
+		text = text[start:]
+	}
 	if err = dec.codec.unmarshal(text, v, &dec.config, nil); err != nil && !Valid(text) {
 		return false, nil
 	}
@@ -119,11 +122,12 @@ func (dec *Decoder) handOver() *json.Decoder {
 	return dec.theirs
 }
 
-// A boundedReader feeds the json.Decoder, but not beyond Config.MaxBytes for one value.
+// A boundedReader feeds the json.Decoder, but for one value no more than twice Config.MaxBytes:
+// once for the value, and once for the white space before it.
 type boundedReader struct{ *Decoder }
 
 func (r boundedReader) Read(p []byte) (int, error) {
-	if limit := r.codec.options.MaxBytes; r.in.offset()-r.InputOffset() > int64(limit) {
+	if limit := r.codec.options.MaxBytes; (r.in.offset()-r.InputOffset())/2 > int64(limit) {
 		return 0, &jsonrt.Error{Offset: limit, Want: "at most " + strconv.Itoa(limit) + " bytes", Found: "more", Err: jsonrt.ErrTooLarge}
 	}
 	return r.in.Read(p)
