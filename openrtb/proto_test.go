@@ -89,6 +89,8 @@ func TestOverflow(t *testing.T) {
 			"imp[0].ext.skadn.versions imp[0].ext.a imp[0].ext.tid"},
 		{`{"regs":{"ext":{"gdpr":true,"s22580":"0"}}}`, `{"regs":{"ext":{"gdpr":1,"s22580":0}}}`, ""},
 		{`{"regs":{"ext":{"gdpr":0,"gdpr":1}}}`, `{"regs":{}}`, "regs.ext.gdpr regs.ext.gdpr"},
+		{`{"regs":{"ext":{"a":0,"gpc":"0","gdpr":true,"gpc":"1","us_privacy":"1YNN"}}}`, `{"regs":{"ext":{"gdpr":1,"us_privacy":"1YNN"}}}`,
+			"regs.ext.a regs.ext.gpc regs.ext.gpc"},
 		{`{"imp":[{"banner":{"wmax":3,"hmax":"4","hmin":0.5}}]}`, `{"imp":[{"banner":{"wmax":3,"hmax":4}}]}`, "imp[0].banner.hmin"},
 		{`{"imp":[{"native":{"request":"r","request_native":{"layout":1,"assets":[{"title":{},"img":{}},{"video":{"w":1}}]}}}]}`,
 			`{"imp":[{"native":{"request_native":{"layout":1,"assets":[{"title":{}},{"video":{"w":1}}]}}}]}`,

@@ -99,17 +99,21 @@ func (w Writer) appendMessage(dst []byte, m *Message, object []byte, depth int) 
 }
 
 // appendMembers appends a field for each member of object that fits one outside the
-// set skip, and adds the others to left.
+// set skip, and adds the others to left, which must be empty.
 func (w Writer) appendMembers(dst []byte, m *Message, object []byte, skip fieldSet, left *leftovers, depth int) []byte {
 	var seen fieldSet
 	var oneofTaken bool
 	start, previous := len(dst), 0
 	it := rawjson.Members(object)
 	for ; it.Next(); previous = it.End {
-		mark, result, twice := len(dst), misfit, false
+		mark, result := len(dst), misfit
 		if k := m.named(it.Key(), w.otherForm()); k >= 0 && !skip.has(k) {
-			f := &m.Fields[k]
-			if twice = seen.has(k); !twice && (!oneofTaken || !f.is(Oneof)) {
+			// Readers of JSON differ on which of two members with one key counts, so neither is chosen.
+			if seen.has(k) {
+				*left = leftovers{}
+				return w.appendMembers(dst[:start], m, object, skip|w.namedTwice(m, object), left, depth)
+			}
+			if f := &m.Fields[k]; !oneofTaken || !f.is(Oneof) {
 				dst, result = w.appendField(dst, f, it.Value(), depth)
 				oneofTaken = oneofTaken || result != misfit && f.is(Oneof)
 			}
@@ -122,13 +126,25 @@ func (w Writer) appendMembers(dst []byte, m *Message, object []byte, skip fieldS
 		case respelled:
 			listed = left.spellings.add(&it, previous)
 		}
-		// Readers of JSON differ on which of two members with one key counts, so neither is chosen.
-		if twice || !listed {
+		if !listed {
 			left.takeAll(object)
 			return dst[:start]
 		}
 	}
 	return dst
+}
+
+// namedTwice returns the fields of m for which object has more than one member.
+func (w Writer) namedTwice(m *Message, object []byte) (twice fieldSet) {
+	var seen fieldSet
+	for it := rawjson.Members(object); it.Next(); {
+		if k := m.named(it.Key(), w.otherForm()); k >= 0 && seen.has(k) {
+			twice.add(k)
+		} else if k >= 0 {
+			seen.add(k)
+		}
+	}
+	return twice
 }
 
 // appendField appends all the occurrences of f for a JSON value.
