@@ -88,6 +88,8 @@ func TestOverflow(t *testing.T) {
 		{`{"imp":[{"ext":{"a":1,"gpid":"g\n","tid":5,"skadn":{"versions":[],"version":"2"}}}]}`, `{"imp":[{"ext":{"gpid":"g\n","skadn":{"version":"2"}}}]}`,
 			"imp[0].ext.skadn.versions imp[0].ext.a imp[0].ext.tid"},
 		{`{"regs":{"ext":{"gdpr":true,"s22580":"0"}}}`, `{"regs":{"ext":{"gdpr":1,"s22580":0}}}`, ""},
+		{`{"regs":{"ext":{"gdpr":1.0,"s22580":"true","dsa":{"pubrender":100.00,"datatopub":1.50}}}}`,
+			`{"regs":{"ext":{"gdpr":1,"s22580":1,"dsa":{"pubrender":100}}}}`, "regs.ext.dsa.datatopub"},
 		{`{"regs":{"ext":{"gdpr":0,"gdpr":1}}}`, `{"regs":{}}`, "regs.ext.gdpr regs.ext.gdpr"},
 		{`{"regs":{"ext":{"a":0,"gpc":"0","gdpr":true,"gpc":"1","us_privacy":"1YNN"}}}`, `{"regs":{"ext":{"gdpr":1,"us_privacy":"1YNN"}}}`,
 			"regs.ext.a regs.ext.gpc regs.ext.gpc"},

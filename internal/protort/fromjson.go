@@ -211,18 +211,18 @@ func appendUnescaped(dst []byte, number int, inside []byte) ([]byte, fit) {
 }
 
 // appendNumber appends a number of kind k, without a tag. Senders of JSON often
-// quote a 64-bit ID and write a flag as true or false, so those fit too.
+// quote a 64-bit ID, write a flag as true or "true" and an integer as 1.0, so those fit too.
 func appendNumber(dst []byte, k Kind, text []byte) ([]byte, fit) {
 	digits := text
-	switch {
-	case k == Bool && text[0] == 't':
-		return append(dst, 1), respelled
-	case k == Bool && text[0] == 'f':
-		return append(dst, 0), respelled
-	case text[0] == '"':
+	if text[0] == '"' {
 		digits = text[1 : len(text)-1]
 	}
-	if len(digits) == 0 || digits[0] != '-' && (digits[0] < '0' || digits[0] > '9') {
+	switch {
+	case k == Bool && string(digits) == "true":
+		return append(dst, 1), respelled
+	case k == Bool && string(digits) == "false":
+		return append(dst, 0), respelled
+	case len(digits) == 0 || digits[0] != '-' && (digits[0] < '0' || digits[0] > '9'):
 		return dst, misfit
 	}
 
@@ -247,13 +247,13 @@ func appendNumber(dst []byte, k Kind, text []byte) ([]byte, fit) {
 			dst = binary.LittleEndian.AppendUint32(dst, math.Float32bits(float32(f)))
 		}
 	case Fixed64:
-		n, err := strconv.ParseUint(mem.AsString(digits), 10, 64)
+		n, err := strconv.ParseUint(withoutZeroFraction(digits), 10, 64)
 		if err != nil {
 			return dst, misfit
 		}
 		dst, spelling = binary.LittleEndian.AppendUint64(dst, n), strconv.AppendUint(buffer[:0], n, 10)
 	default:
-		n, err := strconv.ParseInt(mem.AsString(digits), 10, 64)
+		n, err := strconv.ParseInt(withoutZeroFraction(digits), 10, 64)
 		if err != nil || k == Int32 && n != int64(int32(n)) || k == Bool && uint64(n) > 1 {
 			return dst, misfit
 		}
@@ -263,4 +263,14 @@ func appendNumber(dst []byte, k Kind, text []byte) ([]byte, fit) {
 		return dst, respelled
 	}
 	return dst, exact
+}
+
+// withoutZeroFraction returns 300 for 300.0, and any other number as it is.
+func withoutZeroFraction(digits []byte) string {
+	if digits[len(digits)-1] == '0' {
+		if whole, ok := bytes.CutSuffix(bytes.TrimRight(digits, "0"), []byte(".")); ok {
+			digits = whole
+		}
+	}
+	return mem.AsString(digits)
 }
