@@ -1,9 +1,10 @@
 package openrtb
 
 import (
+	"errors"
+
 	"github.com/rtbench/rtbench/internal/protort"
 	"github.com/rtbench/rtbench/internal/rawjson"
-	"github.com/rtbench/rtbench/jsonrt"
 )
 
 // ParseProto is [Parse] for a bid request in protobuf, under the IAB's schema or
@@ -74,6 +75,7 @@ func (r *BidResponse) AppendProto(dst []byte) ([]byte, error) {
 type ProtoEncoder struct {
 	// GoogleExt writes ext as Google's extensions, in place of the IAB's field 99.
 	// Google reads the GDPR flag only in regs.ext, so regs.gdpr is copied there.
+	// It is then an error if regs.ext is not an object.
 	GoogleExt bool
 	// OmitOverflow leaves out what the schema has no place for. Omitted says what went.
 	OmitOverflow bool
@@ -87,7 +89,10 @@ func (e *ProtoEncoder) AppendRequest(dst []byte, req *BidRequest) ([]byte, error
 		return e.finish(dst, dst, nil, &protoBidRequest)
 	}
 	if e.GoogleExt && req.Regs != nil && req.Regs.GDPR != nil {
-		req = withGDPRInExt(req)
+		var err error
+		if req, err = withGDPRInExt(req); err != nil {
+			return e.finish(dst, dst, err, &protoBidRequest)
+		}
 	}
 	out, err := appendProtoBidRequest(dst, req, protort.Writer{Google: e.GoogleExt})
 	return e.finish(dst, out, err, &protoBidRequest)
@@ -119,15 +124,13 @@ func (e *ProtoEncoder) finish(dst, out []byte, err error, m *protort.Message) ([
 }
 
 // withGDPRInExt returns a shallow copy of req whose regs.ext has the flag of regs.gdpr,
-// which is the one that counts. An ext that cannot take it is left for the encoder to judge.
-func withGDPRInExt(req *BidRequest) *BidRequest {
+// which is the one that counts. A malformed ext is left for the encoder to describe.
+func withGDPRInExt(req *BidRequest) (*BidRequest, error) {
 	copied, regs := *req, *req.Regs
-	if kind := rawjson.KindOf(regs.Ext); kind == rawjson.Null && jsonrt.Check(regs.Ext) == nil {
-		regs.Ext = nil
-	}
-	if ext, err := SetExt(regs.Ext, "gdpr", *regs.GDPR); err == nil {
-		regs.Ext = ext
+	var err error
+	if regs.Ext, err = SetExt(regs.Ext, "gdpr", *regs.GDPR); errors.Is(err, ErrType) {
+		return nil, &Error{Offset: -1, Path: "regs.ext", Want: "an object to hold the GDPR flag", Found: rawjson.KindOf(regs.Ext).String(), Err: ErrType}
 	}
 	copied.Regs = &regs
-	return &copied
+	return &copied, nil
 }

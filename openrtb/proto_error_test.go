@@ -160,3 +160,17 @@ func TestAppendProtoErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestGoogleGetsTheGDPRFlagOrAnError(t *testing.T) {
+	e := openrtb.ProtoEncoder{GoogleExt: true}
+	for ext, cause := range map[string]error{
+		` null`: nil, `[]`: nil, `{"lgpd":0,"lgpd":1}`: nil, `""`: openrtb.ErrType, `[1]`: openrtb.ErrType, `{`: openrtb.ErrSyntax,
+	} {
+		out, err := e.AppendRequest(nil, &openrtb.BidRequest{Regs: &openrtb.Regs{GDPR: new(1), Ext: []byte(ext)}})
+		if cause != nil {
+			wantError(t, err, cause, "regs.ext")
+		} else if _, fields, _ := bytes.Cut(out, wireTag(1001, 2)); err != nil || !bytes.HasPrefix(fields[1:], wireInt(1, 1)) {
+			t.Errorf("%s: wrote %x, %v", ext, out, err)
+		}
+	}
+}
