@@ -124,6 +124,18 @@ func TestOverflow(t *testing.T) {
 	}
 }
 
+func TestAnEditedFieldOverrulesItsOldSpelling(t *testing.T) {
+	spellings := wireMessage(overflowNumber, wireText(5, `{"gdpr":false,"s22580":"1"}`))
+	for want, fields := range map[string]wire{
+		`{"gdpr":false,"s22580":"1"}`: wires(wireInt(1, 0), wireInt(5, 1), spellings),
+		`{"gdpr":1,"s22580":"1"}`:     wires(wireInt(1, 0), wireInt(5, 1), spellings, wireInt(1, 1)),
+		`{"gdpr":false}`:              wires(wireInt(1, 0), spellings),
+		`{}`:                          spellings,
+	} {
+		wantJSON(t, mustParseProto(t, wireMessage(14, wireMessage(99, fields))), `{"regs":{"ext":`+want+`}}`)
+	}
+}
+
 func TestProtobufRules(t *testing.T) {
 	site := func(fields ...wire) wire { return wireMessage(3, fields...) }
 	regs := func(fields ...wire) wire { return wireMessage(14, fields...) }

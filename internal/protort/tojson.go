@@ -4,6 +4,7 @@ package protort
 // follows a comma, and the first comma becomes the opening brace.
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"unicode/utf8"
@@ -47,20 +48,56 @@ func (r *reader) appendObject(dst []byte, m *Message, it item, depth int, unread
 
 // appendMembers is like appendFields, and adds the members from the message's overflow.
 func (r *reader) appendMembers(dst []byte, m *Message, message item, skip fieldSet, overflow *overflowItems, depth int, unread *fieldSet) []byte {
-	spellings := []byte("{}")
+	var spellings []byte
+	var spelled, stale fieldSet
 	if it := overflow[overflowSpellings]; it.present() {
 		spellings = r.object(it, depth)
 		for members := rawjson.Members(spellings); members.Next(); {
-			if k := m.named(members.Key(), 0); k >= 0 {
-				skip.add(k)
+			switch k := m.named(members.Key(), 0); {
+			case k < 0 || (spelled | stale).has(k):
+			case r.spells(dst[len(dst):], &m.Fields[k], members.Value(), message, depth):
+				spelled.add(k)
+			default:
+				stale.add(k)
 			}
 		}
 	}
-	dst = appendInside(r.appendFields(dst, m, message, skip, depth, unread), spellings)
+	dst = r.appendFields(dst, m, message, skip|spelled, depth, unread)
+	if stale != 0 {
+		spellings = rawjson.Rewrite(spellings, func(_ int, key, value []byte) []byte {
+			if stale.has(m.named(key, 0)) {
+				return nil
+			}
+			return value
+		})
+	}
+	if spellings != nil {
+		dst = appendInside(dst, spellings)
+	}
 	if it := overflow[overflowMembers]; it.present() {
 		dst = appendInside(dst, r.object(it, depth))
 	}
 	return dst
+}
+
+// spells reports whether text still stands for the field f of a message. It may not: a program
+// that edits the field passes the overflow on as it was. Such a program may also reorder a map,
+// so a nested value need only be there.
+func (r *reader) spells(scratch []byte, f *Field, text []byte, message item, depth int) bool {
+	var want []byte
+	if f.Kind != Nested {
+		want, _ = Writer{}.appendField(scratch, f, text, 0)
+	}
+	found, same := false, true
+	for i := message.Start; i < message.End && same; {
+		it := r.cut(i, message.End, depth)
+		if i = it.End; it.number() == f.Number {
+			if found = true; f.Kind != Nested {
+				want, same = bytes.CutPrefix(want, r.text[it.At:it.End])
+			}
+		}
+	}
+	return found && same && len(want) == 0
 }
 
 // appendFields appends a member for each field of a message that m has, but for those in skip.
