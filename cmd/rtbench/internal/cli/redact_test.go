@@ -122,3 +122,24 @@ func TestReport(t *testing.T) {
 	}
 	runOn(t, "", "report").expect(t, exitOK, "Nothing was found", "")
 }
+
+func TestRedactionTakesNoLoggedUserForANoBid(t *testing.T) {
+	const user = `{"id":"SECRET"}`
+	for _, input := range []string{
+		"INFO " + goodRequest + "\nDEBUG user=" + user,
+		"INFO " + goodRequest + "\nDEBUG " + `{"id":"SECRET","customdata":"x"}`,
+		"INFO " + goodRequest + "\nGET /sync?c=" + base64Of(user),
+		"1," + csvCell(goodRequest) + "," + csvCell(user),
+		user + "\t" + goodRequest + "\n" + user + "\tnull",
+		`{"body":` + goodRequest + "}\n" + `{"event":"sync","data":` + user + "}",
+		`{"body":` + goodRequest + "}\n" + user,
+		goodRequest + "\nDEBUG user:\n" + user,
+	} {
+		if got := runOn(t, input+"\n", "fmt", "-c", "--redact"); leaks(got) || got.status != exitBadInput {
+			t.Errorf("%s: got %v", input, got)
+		}
+	}
+	for _, input := range []string{goodRequest + "\t" + `{"id":"r"}`, `{"response":{"id":"r"}}`, `INFO {"id":"r","cur":"USD"}`} {
+		runOn(t, "1\t"+input+"\n", "fmt", "-c", "--redact").expect(t, exitOK, `{"id":"r"`, "found")
+	}
+}

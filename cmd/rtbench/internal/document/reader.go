@@ -264,6 +264,9 @@ func (r *Reader) isSure(found *unwrap.Document) bool {
 	if r.record.Log.Misaligned {
 		return false
 	}
+	if found.Guessed && (r.record.Log.Wrapped || found.Place != unwrap.Place{}) {
+		return r.doc.Answers != nil && r.doc.Answers.Imp != nil && r.doc.Answers.ID == r.doc.ID()
+	}
 	hasReason := r.doc.IsProtobuf() && r.doc.Response != nil && r.doc.Response.NBR != nil
 	return found.Certainty == unwrap.Sure || found.Certainty == unwrap.Likely && (!r.record.Adrift || hasReason)
 }

@@ -93,7 +93,7 @@ func (f *Files) readLog(name string, src io.Reader, feed Feed) {
 	default:
 		records = frame.NewReader(src, f.Limits)
 	}
-	damaged := layout.damaged
+	afterDamage := layout.damaged // what comes next may be a part of what was damaged
 	for first := true; ; first = false {
 		rec, err := records.Next()
 		if err == io.EOF { //nolint:errorlint // an error that wraps EOF is a failure
@@ -103,8 +103,8 @@ func (f *Files) readLog(name string, src io.Reader, feed Feed) {
 			feed.Add(Record{Record: frame.Record{Line: records.Line()}, Log: log, Err: err})
 			return
 		}
-		damaged = damaged || rec.Flaw != nil
-		anchored := rec.AtMargin && !isUnindented(rec.Text) && (!damaged || !first) || rec.InArray && !layout.damaged
+		anchored := rec.AtMargin && !isUnindented(rec.Text) && !afterDamage || rec.InArray && !layout.damaged
+		afterDamage = rec.Flaw != nil
 		adrift := layout.form == JSON && !anchored || layout.form == Protobuf && first || mayBeProtobuf
 		feed.Add(Record{Record: rec, Log: log, Adrift: adrift})
 	}

@@ -193,6 +193,7 @@ func (f *Finder) consider(object []byte, s signs, c context) {
 		kind = cmp.Or(f.Kind, c.hint, Request)
 	}
 	f.keep(object, cmp.Or(kind, c.hint, f.Kind, Response), certainty, c)
+	f.found[len(f.found)-1].Guessed = s.known > 0 && !s.telling && c.role != named && !c.chosen
 }
 
 func (f *Finder) keep(text []byte, kind Kind, certainty Certainty, c context) {

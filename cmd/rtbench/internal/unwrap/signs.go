@@ -16,6 +16,7 @@ type signs struct {
 	requestKey     bool
 	responseKey    bool
 	oneCurrency    bool
+	telling        bool // a key that hardly anything but a document has
 	known, foreign int
 }
 
@@ -32,6 +33,7 @@ func signsOf(object []byte) (s signs) {
 func (s *signs) note(key []byte, first byte) (isPart bool) {
 	container, present := first == '{' || first == '[', first != 'n'
 	s.known++
+	s.telling = s.telling || isTelling(key, first)
 	switch string(key) {
 	case "imp":
 		s.imp, s.oddImp = s.imp || container, s.oddImp || present
@@ -61,6 +63,16 @@ func (s *signs) note(key []byte, first byte) (isPart bool) {
 		s.foreign++
 	}
 	return isPart
+}
+
+func isTelling(key []byte, first byte) bool {
+	switch string(key) {
+	case "imp", "seatbid", "nbr", "bidid", "cur", "tmax":
+		return true
+	case "site", "app", "dooh", "regs":
+		return first == '{'
+	}
+	return false
 }
 
 // decided reports whether the object is a document, whatever else it holds.

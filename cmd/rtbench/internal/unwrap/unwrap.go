@@ -51,6 +51,9 @@ type Document struct {
 	Request int
 	// Damaged marks text that is known to be no whole JSON object.
 	Damaged bool
+	// Guessed marks an object that neither its own keys nor the key that holds it
+	// tell from a user, as with a {"id":"1"} in a line of text.
+	Guessed bool
 
 	group int  // the array element that holds it
 	key   role // of the member that holds it
