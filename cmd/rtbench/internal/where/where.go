@@ -27,7 +27,7 @@ type Condition struct {
 
 // An input is a path that the expression reads, and the variable that stands for it.
 type input struct {
-	variable string
+	variable string // empty for a path within a predicate, which is only watched
 	path     jsonpath.Path
 }
 
@@ -45,6 +45,9 @@ func Compile(text string) (*Condition, error) {
 	program, err := expr.Compile(text, append(functions(), expr.Patch(p), expr.Optimize(false))...)
 	if err != nil {
 		return nil, oneLine(err)
+	}
+	for _, path := range elementPaths(tree.Node, p.declared) {
+		p.inputs = append(p.inputs, input{path: path})
 	}
 	return &Condition{program, p.inputs}, nil
 }
@@ -81,6 +84,10 @@ func (c *Condition) NewMatcher() *Matcher {
 // Match reports whether the condition holds.
 func (m *Matcher) Match(s Subject) (bool, error) {
 	for i, in := range m.inputs {
+		if in.variable == "" {
+			m.Matched[i] = m.Matched[i] || has(s.Member(in.path[0].Key), in.path[1:])
+			continue
+		}
 		value := valueAt(s.Member(in.path[0].Key), in.path[1:])
 		list, isList := value.([]any)
 		m.values[in.variable], m.Matched[i] = value, m.Matched[i] || value != nil && (!isList || len(list) > 0 || len(in.path) == 1)
@@ -90,6 +97,23 @@ func (m *Matcher) Match(s Subject) (bool, error) {
 		return false, oneLine(err)
 	}
 	return truth(result)
+}
+
+// has reports whether a path of keys leads to a value, through any element of an array.
+func has(text []byte, path jsonpath.Path) bool {
+	switch {
+	case len(path) == 0:
+		return len(text) > 0 && string(text) != "null"
+	case rawjson.KindOf(text) == rawjson.Array:
+		for it := rawjson.Elements(text); it.Next(); {
+			if has(it.Value(), path) {
+				return true
+			}
+		}
+		return false
+	}
+	text, _, _ = path[0].Find(text)
+	return has(text, path[1:])
 }
 
 // valueAt converts only the part of the text that the path leads to.

@@ -79,3 +79,16 @@ func TestPathsThatMatched(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestPathsInPredicates(t *testing.T) {
+	c, err := Compile(`any(imp, .bidflor > 1 || any(.banner?.format, .w > 1 && .hh > 1) && .video.w > 1) || any(map(imp, #), .id == "")`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := c.NewMatcher()
+	_, _ = m.Match(request)
+	const want = "[imp imp imp.bidflor imp.banner.format imp.banner.format.w imp.banner.format.hh imp.video.w] [true true false true true false true]"
+	if got := fmt.Sprint(c.Paths(), m.Matched); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
