@@ -98,6 +98,21 @@ var shapes = map[string]func(string) string{
 	"base64, wrapped": func(d string) string {
 		return regexp.MustCompile(`.{1,76}`).ReplaceAllString(base64Of(d+"\n"), "$0\n")
 	},
+	"base64, wrapped in a string": func(d string) string {
+		return `{"value":` + quoted(regexp.MustCompile(`.{1,76}`).ReplaceAllString(base64Of(d), "$0\r\n")) + "}\n"
+	},
+	"base64 after a word": func(d string) string { return `{"msg":"got body=` + base64Of(d) + `"}` + "\n" },
+	"base64 in a URL": func(d string) string {
+		return "GET /?r=" + url.QueryEscape(base64Of(`{"q":"???>>>","x":`+d+"}")) + "\n"
+	},
+	"form":             func(d string) string { return "POST r=" + url.QueryEscape(pretty(d)) + "\n" },
+	"URL, lower case":  func(d string) string { return `{"body":"` + hexEscaped(d, "%%%02x", `"{}%\& `) + `"}` + "\n" },
+	"logfmt in CSV":    func(d string) string { return "1," + csvCell("level=info body="+quoted(d)) + "\n" },
+	"TSV, empty first": func(d string) string { return "\t" + d + "\tx\n" },
+	"HAProxy, +E":      func(d string) string { return "0/0 " + strings.ReplaceAll(quoted(d), "]", `\]`) + "\n" },
+	"HAProxy, CRLF": func(d string) string {
+		return "0/0 " + hexEscaped(strings.ReplaceAll(pretty(d), "\n", "\r\n"), "#%02X", `"#`) + "\n"
+	},
 	"row of an array":    func(d string) string { return `["ts",1,` + d + "]\n" },
 	"array of strings":   func(d string) string { return "[\n  " + quoted(d) + "\n]\n" },
 	"base64 for URLs":    func(d string) string { return "1,Chrome12," + base64.RawURLEncoding.EncodeToString([]byte(d)) + "\n" },
@@ -219,6 +234,8 @@ func TestHAROfAnySize(t *testing.T) {
 		got := runOn(t, text, "validate", "--max-bytes", "2KB")
 		got.expect(t, exitBadInput, "42 records (21 requests, 21 responses): 41 valid", "passed over 20 records")
 		got.expect(t, exitBadInput, "below-floor", "request.postData.text")
+		runOn(t, text, "stats", "--max-bytes", "2KB", "--at", "request.postData.text").expect(t, exitOK, "Requests: 21 ", "found")
+		runOn(t, text, "stats", "--at", "log.entries.request.postData.text").expect(t, exitOK, "Requests: 21 ", "found")
 	}
 	runOn(t, har+"\n"+har, "stats").expect(t, exitTrouble, "Requests: 21", "a second HAR file")
 }

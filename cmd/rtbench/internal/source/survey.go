@@ -10,6 +10,7 @@ import (
 
 	"github.com/rtbench/rtbench/cmd/rtbench/internal/unwrap"
 	"github.com/rtbench/rtbench/internal/frame"
+	"github.com/rtbench/rtbench/internal/jsonpath"
 	"github.com/rtbench/rtbench/internal/rawjson"
 )
 
@@ -79,7 +80,7 @@ func (f *Files) layoutOf(head []byte, last, atEOF bool) (l layout, settled bool)
 	case f.Unwrap == nil && !binary:
 		return layout{}, len(head) >= 16 || bytes.HasSuffix(bytes.TrimSpace(head), []byte("}"))
 	}
-	if start := harEntries(head); start > 0 && f.Unwrap != nil && len(f.Unwrap.At) == 0 {
+	if start := harEntries(head); start > 0 && f.Unwrap != nil && !slices.ContainsFunc(f.Unwrap.At, startsAboveEntries) {
 		return layout{har: true, start: start, wrapped: true}, true
 	}
 	asJSON, objects := f.jsonLayout(head, last)
@@ -183,6 +184,8 @@ func (f *Files) textLayout(head []byte, last bool) (l layout, v votes) {
 			l.start = headerEnd(head, rec.Line-1)
 		}
 		switch line := rec.Text; {
+		case startsWithEmptyColumn(line):
+			v.text++
 		case isInsideJSON(line):
 			v.unclear++
 		case isOnlyJSON(line):
@@ -193,6 +196,16 @@ func (f *Files) textLayout(head []byte, last bool) (l layout, v votes) {
 	}
 	l.form, l.wrapped, l.onlyResponses = Text, true, c.onlyResponses()
 	return l, v
+}
+
+// startsWithEmptyColumn tells a row of TSV from JSON that is indented with tabs.
+func startsWithEmptyColumn(line []byte) bool {
+	rest := bytes.TrimLeft(line, "\t")
+	if len(rest) == len(line) || !bytes.HasPrefix(rest, []byte("{")) {
+		return false
+	}
+	end := rawjson.ValueEnd(rest, 0)
+	return end > 0 && bytes.HasPrefix(rest[end:], []byte("\t")) && !isOnlyJSON(rest)
 }
 
 // isInsideJSON reports whether a line may be from the middle of a JSON text.
@@ -236,6 +249,11 @@ func headerEnd(head []byte, lines int) (end int) {
 		return 0
 	}
 	return end
+}
+
+// startsAboveEntries reports whether a path is one of a whole HAR file, and not of an entry.
+func startsAboveEntries(path jsonpath.Path) bool {
+	return len(path) == 0 || path[0].Key == "log" || len(path) > 1 && path[1].Key == "entries"
 }
 
 // harEntries returns the offset of the array of entries in a HAR file, or 0.

@@ -54,7 +54,7 @@ func (f *Finder) take(text []byte) []byte {
 	return text[:len(text):len(text)]
 }
 
-// unescape undoes the escapes of JSON and the \xHH of nginx, up to a bare quote.
+// unescape undoes the escapes of JSON, the \xHH of nginx and the \] of HAProxy, up to a bare quote.
 func (f *Finder) unescape(src []byte) ([]byte, int) {
 	dst, i := f.room(len(src)+simd.UnescapeMargin), 0
 	for i < len(src) {
@@ -68,6 +68,8 @@ func (f *Finder) unescape(src []byte) ([]byte, int) {
 				dst, i, plain = append(dst, c), i+1, plain+1
 			case len(src)-i >= 4 && src[i+1] == 'x' && hexByte(src[i+2:]) >= 0:
 				dst, i, plain = append(dst, byte(hexByte(src[i+2:]))), i+4, 0
+			case len(src)-i >= 2 && src[i+1] == ']':
+				dst, i, plain = append(dst, ']'), i+2, 0
 			default:
 				r, size := rawjson.DecodeRune(src[i:])
 				if r == utf8.RuneError && size <= 2 { // no escape, so it is for the decoder to refuse
@@ -106,6 +108,8 @@ func (f *Finder) unhex(src []byte, mark byte, ends string) ([]byte, int) {
 	if end := bytes.IndexAny(src, ends); end >= 0 {
 		src = src[:end]
 	}
+	// A form has + for a space. An encoder that leaves a plus alone writes %20, or spares colons too.
+	isForm := mark == '%' && !bytes.Contains(src, []byte("%20")) && bytes.IndexByte(src, ':') < 0
 	dst := f.room(len(src))[:len(src)]
 	n := 0
 	for i := 0; i < len(src); i, n = i+1, n+1 {
@@ -113,6 +117,8 @@ func (f *Finder) unhex(src []byte, mark byte, ends string) ([]byte, int) {
 			if c := hexByte(src[i+1:]); c >= 0 {
 				dst[n], i = byte(c), i+2
 			}
+		} else if src[i] == '+' && isForm {
+			dst[n] = ' '
 		}
 	}
 	return f.take(dst[:n]), len(src)
@@ -145,19 +151,42 @@ func mayBeBase64(text []byte) bool {
 
 // base64 looks in a run of base64 of either alphabet, and returns its length.
 func (f *Finder) base64(src []byte, c context) int {
-	n := 0
-	for n < len(src) && isBase64[src[n]] {
-		n++
-	}
+	letters, n := f.base64Letters(src)
 	encoding := base64.RawStdEncoding
-	if bytes.IndexByte(src[:n], '-') >= 0 || bytes.IndexByte(src[:n], '_') >= 0 {
+	if bytes.IndexByte(letters, '-') >= 0 || bytes.IndexByte(letters, '_') >= 0 {
 		encoding = base64.RawURLEncoding
 	}
-	data, _ := encoding.AppendDecode(f.room(n), src[:n]) // a run that is cut short gives a document that is
+	data, _ := encoding.AppendDecode(f.room(n), letters) // a run that is cut short gives a document that is
 	data = f.take(data)
 	c.codings |= Base64
 	f.binary(data, c)
 	return n
+}
+
+// base64Letters reads a run of base64 across the breaks of full lines, and the
+// escapes of a URL.
+func (f *Finder) base64Letters(src []byte) (letters []byte, n int) {
+	for {
+		start := n
+		for n < len(src) && isBase64[src[n]] {
+			n++
+		}
+		run, rest := src[start:n], src[n:]
+		escaped := hasPrefixFold(rest, "%2b") || hasPrefixFold(rest, "%2f")
+		next := bytes.TrimPrefix(rest, []byte("\r"))
+		wrapped := (len(run) == 76 || len(run) == 64) && bytes.HasPrefix(next, []byte("\n"))
+		if start == 0 && !escaped && !wrapped {
+			return run, n
+		}
+		switch letters = append(letters, run...); {
+		case escaped:
+			letters, n = append(letters, byte(hexByte(rest[1:]))), n+len("%2b")
+		case wrapped:
+			n = len(src) - len(next) + len("\n")
+		default:
+			return letters, n
+		}
+	}
 }
 
 // binary looks in bytes that may be text, gzip or protobuf.

@@ -76,6 +76,7 @@ func (f *Finder) value(text []byte, i int, c context) int {
 func (f *Finder) object(text []byte, start int, c context) int {
 	var s signs
 	var buf keyBuffer
+	ext := 0 // the offset of its value
 	first, pathLen := len(f.found), len(f.path)
 	i, closed := firstItem(text, start, '}')
 	for i >= 0 && !closed {
@@ -84,6 +85,9 @@ func (f *Finder) object(text []byte, start int, c context) int {
 			break
 		}
 		folded := buf.fold(key)
+		if string(folded) == "ext" {
+			ext = i
+		}
 		if s.note(folded, text[i]) || s.decided() || c.chosen {
 			i = rawjson.ValueEnd(text, i)
 		} else {
@@ -94,6 +98,8 @@ func (f *Finder) object(text []byte, start int, c context) int {
 	}
 	if s.decided() {
 		f.found = f.found[:first]
+	} else if ext > 0 && i >= 0 && len(f.found) == first && !c.chosen && s.foreign > 0 && !s.telling {
+		f.inExt(text, ext, c)
 	}
 	switch {
 	case i < 0 && s.decided():
@@ -104,6 +110,15 @@ func (f *Finder) object(text []byte, start int, c context) int {
 		f.consider(text[start:i], s, c)
 	}
 	return i
+}
+
+// inExt looks in the ext of an object that is more like an envelope than a document.
+func (f *Finder) inExt(text []byte, start int, c context) {
+	first, pathLen, key := len(f.found), len(f.path), []byte("ext")
+	f.value(text, start, f.enter(c, key, key))
+	if f.path = f.path[:pathLen]; !f.anySure(first) {
+		f.found = f.found[:first]
+	}
 }
 
 func (f *Finder) anySure(from int) bool {
@@ -177,6 +192,8 @@ func (f *Finder) consider(object []byte, s signs, c context) {
 		certainty = max(certainty, Doubtful)
 	case certainty == Sure:
 	case bare && certainty != 0:
+	case certainty == Doubtful && s.telling && s.known >= s.foreign && kind == cmp.Or(c.hint, kind) &&
+		(c.role == named || c.role == carrier && s.id): // a faulty document
 	case certainty != Likely:
 		return
 	case kind == AnyKind && c.hint == Request && c.depth > 2: // such as the http.request.id of a web server

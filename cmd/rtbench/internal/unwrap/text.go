@@ -154,19 +154,25 @@ func codingAt(text []byte, i int) (coding Codings, ok bool) {
 		return CSV, true
 	case key[0] == '"':
 		return 0, true
+	case key[0] == '\\' && isQuotedTwice(key):
+		return CSV, true
 	case key[0] == '\\' && key[1] == 'x':
 		return Nginx, true
 	case key[0] == '\\':
 		return InString, true
 	case key[0] == '#':
-		return HAProxy, hasPrefixFold(key, "#22") || hasPrefixFold(key, "#0a")
+		return HAProxy, hasPrefixFold(key, "#22") || hasPrefixFold(key, "#0a") || hasPrefixFold(key, "#0d") || hasPrefixFold(key, "#09")
 	}
 	return 0, false
 }
 
+// isQuotedTwice knows the start of a key in a string in a cell of CSV, as in \""id.
+func isQuotedTwice(key []byte) bool { return bytes.HasPrefix(bytes.TrimLeft(key, `\`), []byte(`""`)) }
+
 // mayHoldDocument reports whether the inside of a JSON string is worth a look.
 func mayHoldDocument(raw []byte) bool {
-	return bytes.IndexByte(raw, '{') >= 0 || mayBeBase64(raw) || bytes.Contains(raw, []byte("7B"))
+	return bytes.IndexByte(raw, '{') >= 0 || mayBeBase64(raw) ||
+		bytes.Contains(raw, []byte("7B")) || bytes.Contains(raw, []byte("%7b")) || bytes.Contains(raw, []byte("eyJ"))
 }
 
 func hasPrefixFold(text []byte, prefix string) bool {

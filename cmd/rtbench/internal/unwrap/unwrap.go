@@ -256,7 +256,7 @@ func Describe(documents []Document) string {
 	var places []string
 	for _, d := range documents {
 		place := d.Kind.String() + "s " + d.String()
-		if len(places) < most && !slices.Contains(places, place) {
+		if len(places) < most && !d.Damaged && !slices.Contains(places, place) {
 			places = append(places, place)
 		}
 	}
