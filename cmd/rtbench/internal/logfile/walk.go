@@ -149,13 +149,21 @@ func isTar(in *bufio.Reader) bool {
 	return string(head[magicAt:]) == magic && head[magicAt-1] == 0
 }
 
-func (w *Walker) tar(name string, src io.Reader, nesting int) error {
-	members := tar.NewReader(src)
+// tar also reads the archives that were joined to the first, as by cat.
+func (w *Walker) tar(name string, src *bufio.Reader, nesting int) error {
+	const blockSize = 512
+	read := 0
+	blocks := countedStream{src, &Walker{Count: func(n int) { read = (read + n) % blockSize }}}
+	members := tar.NewReader(blocks)
 	for {
 		header, err := members.Next()
-		if errors.Is(err, io.EOF) {
-			_, err = io.Copy(io.Discard, src) // a compressed file's checksum comes last
-			if err == nil {
+		if errors.Is(err, io.EOF) && read != 0 {
+			err = io.ErrUnexpectedEOF // in the padding of a member
+		} else if errors.Is(err, io.EOF) {
+			if err = skipZeros(src); err == nil {
+				members = tar.NewReader(blocks)
+				continue
+			} else if err == io.EOF { //nolint:errorlint // an error that wraps EOF is a failure
 				return nil
 			}
 		}
@@ -169,6 +177,17 @@ func (w *Walker) tar(name string, src io.Reader, nesting int) error {
 		member := &named{Reader: members, format: "tar"}
 		if err := w.open(name+"/"+strings.TrimPrefix(header.Name, "./"), member, nesting+1); err != nil || member.failed {
 			return err
+		}
+	}
+}
+
+// skipZeros reads up to another byte or to the end, where a compressed file has its checksum.
+func skipZeros(src *bufio.Reader) error {
+	for {
+		if c, err := src.ReadByte(); err != nil {
+			return err
+		} else if c != 0 {
+			return src.UnreadByte()
 		}
 	}
 }

@@ -56,6 +56,8 @@ func TestArchives(t *testing.T) {
 		"a=1,<nil>;b=2,<nil>;":                                 gz(tarOf("./x/", "", "./x/._a", "0", "./x/a", "1", "b", gz("2"))),
 		"c=3,<nil>;d=4,<nil>;":                                 zipOf("x/", "", "__MACOSX/c", "0", "x/c", gz("3"), "in.zip", zipOf("in.tar", tarOf("d", "4"))),
 		"a=1,<nil>;b=22222222,the tar data is cut off":         long[:2000],
+		"a=1,<nil>;e=5,<nil>;":                                 gz(tarOf("a", "1")+strings.Repeat("\x00", 1024)) + gz(tarOf("e", "5")),
+		"a=1,<nil>;log: the tar data is cut off":               long[:600],
 		"log: unpacking zip data":                              zipOf("a", "1")[:40],
 		"log: it is packed more than 6 times over":             gz(gz(gz(gz(gz(gz(gz("1"))))))),
 		"log: unpacking xz data: its dictionary takes 4095 Mi": string(greedy),
