@@ -105,9 +105,12 @@ var shapes = map[string]func(string) string{
 	"base64 in a URL": func(d string) string {
 		return "GET /?r=" + url.QueryEscape(base64Of(`{"q":"???>>>","x":`+d+"}")) + "\n"
 	},
-	"form":             func(d string) string { return "POST r=" + url.QueryEscape(pretty(d)) + "\n" },
-	"URL, lower case":  func(d string) string { return `{"body":"` + hexEscaped(d, "%%%02x", `"{}%\& `) + `"}` + "\n" },
-	"logfmt in CSV":    func(d string) string { return "1," + csvCell("level=info body="+quoted(d)) + "\n" },
+	"form":            func(d string) string { return "POST r=" + url.QueryEscape(pretty(d)) + "\n" },
+	"URL, lower case": func(d string) string { return `{"body":"` + hexEscaped(d, "%%%02x", `"{}%\& `) + `"}` + "\n" },
+	"logfmt in CSV":   func(d string) string { return "1," + csvCell("level=info body="+quoted(d)) + "\n" },
+	"TSV of a database": func(d string) string {
+		return "1\t" + strings.NewReplacer(`\`, `\\`, "\n", `\n`).Replace(pretty(d)) + "\t\\N\n"
+	},
 	"TSV, empty first": func(d string) string { return "\t" + d + "\tx\n" },
 	"HAProxy, +E":      func(d string) string { return "0/0 " + strings.ReplaceAll(quoted(d), "]", `\]`) + "\n" },
 	"HAProxy, CRLF": func(d string) string {

@@ -14,7 +14,7 @@ import (
 )
 
 // Codings is a set of the ways in which a log disguises a document.
-type Codings uint8
+type Codings uint16
 
 // The codings.
 const (
@@ -23,6 +23,7 @@ const (
 	Nginx                        // {\x22id\x22
 	HAProxy                      // #7B#22id#22
 	URL                          // %7B%22id%22
+	TSV                          // {"adm":"<a href=\\"
 	Base64
 	Gzip
 	Protobuf
@@ -30,7 +31,7 @@ const (
 
 func (c Codings) String() string {
 	var names []string
-	for i, name := range [...]string{"in a string", "quoted as CSV", "with nginx's escapes", "with HAProxy's escapes", "URL-encoded", "base64", "gzip", "protobuf"} {
+	for i, name := range [...]string{"in a string", "quoted as CSV", "with nginx's escapes", "with HAProxy's escapes", "URL-encoded", "escaped as TSV", "base64", "gzip", "protobuf"} {
 		if c&(1<<i) != 0 {
 			names = append(names, name)
 		}

@@ -25,7 +25,16 @@ func (f *Finder) text(text []byte, c context) {
 		if inLine {
 			c.nth++
 		}
-		end := f.stretch(text, i, coding, c)
+		var cell []byte
+		var end int
+		if inLine {
+			cell, end = f.escapedCell(text, i)
+		}
+		if end += i; cell != nil {
+			f.layer(cell, c, TSV)
+		} else {
+			end = f.stretch(text, i, coding, c)
+		}
 		if coding == Base64 && len(f.found) == first && inLine {
 			c.nth-- // it was only a word
 		}

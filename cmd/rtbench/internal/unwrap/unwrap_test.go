@@ -138,3 +138,16 @@ func FuzzFinder(f *testing.F) {
 		}
 	})
 }
+
+func TestBackslashesInTSV(t *testing.T) {
+	for written, want := range map[string]string{
+		`a\\"b`: `a\"b`, `a\\/b`: `a\/b`, `\\u00e9`: `\u00e9`, `it\'s`: `it's`,
+		`a\"b\\/`: `a\"b\\/`, `a\\`: `a\\`, `C:\\new`: `C:\\new`, `a\nb`: `a\nb`,
+	} {
+		const start, end = `{"imp":[],"id":"`, `"}`
+		found, _ := new(Finder).InText([]byte("1\t" + start + written + end))
+		if len(found) != 1 || string(found[0].Text) != start+want+end {
+			t.Errorf("%s: got %v", written, found)
+		}
+	}
+}
