@@ -112,6 +112,10 @@ func TestResponsePairsWithTheNearestEarlierRequest(t *testing.T) {
 
 	envelope := strings.ReplaceAll(`{"req":`+requestWith("a", 2, "")+`,"responses":{"x":`+responseWith("a", 1)+`,"y":`+responseWith("a", 3)+`,"z":{}}}`, "\n", "")
 	runOn(t, envelope, "validate").expect(t, exitBadInput, "(1 request, 3 responses): 3 valid", "responses.*")
+
+	// A late response answers the request of an earlier envelope, and no older one.
+	late := requestWith("a", 0.5, "") + envelope + "\n" + responseWith("a", 1)
+	runOn(t, late, "validate").expect(t, exitBadInput, " 2  error    below-floor\n", "responses.*")
 }
 
 func TestFindingsByFieldAndByPath(t *testing.T) {

@@ -189,7 +189,7 @@ func (c *checker) check(d *document.Document, out *pipeline.Output) []findings.F
 
 // skip implements skipper: it keeps a request for the responses that may follow.
 func (c *checker) skip(d *document.Document, _ *pipeline.Output) {
-	if d.Kind() == unwrap.Request && !d.Answered {
+	if d.Kind() == unwrap.Request {
 		c.batch.Add(d)
 	}
 }

@@ -31,8 +31,6 @@ type Document struct {
 
 	// Answers is the request in the same envelope as a response, or nil.
 	Answers *openrtb.BidRequest
-	// Answered marks a request whose envelope also holds a response to it.
-	Answered bool
 
 	// Text is the document as it was found, less any escapes: JSON, or protobuf if
 	// Place says so.

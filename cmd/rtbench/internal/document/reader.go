@@ -228,7 +228,7 @@ func (r *Reader) deliverOne(all []unwrap.Document, i int) {
 	found := &all[i]
 	d := r.begin(found)
 	if partner := r.partners[i]; partner >= 0 {
-		d.partner, d.Answered = &all[partner], found.Kind == unwrap.Request
+		d.partner = &all[partner]
 	}
 	if r.config.AsWritten && !d.IsProtobuf() {
 		if !r.config.WholeRecords {
