@@ -58,6 +58,11 @@ func (r *redactor) isPlainlyClean(text []byte, about subject) bool {
 			if mayHoldPairs(inside) || isURL(inside) {
 				return false
 			}
+			if before := text[i-1]; text[end] == ',' && before != ':' && before != ',' { // it may be the name of a pair
+				if treat, inner := r.treatmentOf(inside, about); treat != keepMember || inner != about {
+					return false
+				}
+			}
 		default:
 			return false
 		}
@@ -77,8 +82,8 @@ type scrubber struct {
 
 // container scrubs the object or array at the cursor.
 func (s *scrubber) container(r *redactor, about subject) {
+	pairName := s.nameOfArrayPair()
 	isObject := s.Token()[0] == '{'
-	var pairName []byte
 	for index := 0; s.More(); index++ {
 		start, withheld := s.Pos, r.withheld.count
 		treat, inner := keepMember, about
@@ -89,10 +94,17 @@ func (s *scrubber) container(r *redactor, about subject) {
 			switch {
 			case s.Peek() == '"' && isPairName(key):
 				pairName = s.text[s.Pos+1 : rawjson.StringEnd(s.text, s.Pos)-1]
-			case pairName != nil && isPairValue(key):
-				treat, inner = r.treatmentOf(pairName, about)
+			case isPairValue(key):
+				if pairName == nil {
+					pairName = nameAfterValue(s.Cursor)
+				}
+				if pairName != nil {
+					treat, inner = r.treatmentOf(pairName, about)
+				}
 				pairName = nil
 			}
+		} else if index == 1 && pairName != nil {
+			treat, inner = r.treatmentOf(pairName, about)
 		}
 		if !s.value(r, treat, inner) {
 			s.remove(start)
@@ -102,6 +114,46 @@ func (s *scrubber) container(r *redactor, about subject) {
 		}
 	}
 	s.Token()
+}
+
+// nameOfArrayPair returns the name if the cursor is at an element of an array, and
+// that element is a pair such as ["Cookie","x"].
+func (s *scrubber) nameOfArrayPair() []byte {
+	c := s.Cursor
+	if c.Peek() != '[' || c.Pos == 0 || c.Separator() == ':' {
+		return nil
+	}
+	if c.Token(); c.Peek() != '"' {
+		return nil
+	}
+	if name := c.Key(); c.More() && skipFlatValue(&c) && !c.More() {
+		return name
+	}
+	return nil
+}
+
+// nameAfterValue returns the name of a pair that is written as {"value":"x","name":"Cookie"},
+// given a cursor at its value.
+func nameAfterValue(c rawjson.Cursor) []byte {
+	if skipFlatValue(&c) && c.More() && isPairName(c.Key()) && c.Peek() == '"' {
+		return c.Key()
+	}
+	return nil
+}
+
+// skipFlatValue passes over a scalar or an array of scalars, and reports whether there
+// was one. Looking ahead through more would take quadratic time on deep nesting.
+func skipFlatValue(c *rawjson.Cursor) bool {
+	if first := c.Token()[0]; first != '[' {
+		return first != '{'
+	}
+	for c.More() {
+		if first := c.Token()[0]; first == '[' || first == '{' {
+			return false
+		}
+	}
+	c.Token()
+	return true
 }
 
 func stepTo(key []byte, index int) jsonpath.Step {

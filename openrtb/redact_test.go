@@ -140,8 +140,12 @@ func TestRedactFindsNamesInOtherShapes(t *testing.T) {
 	for ext, want := range map[string]string{
 		`{"user.id":"x","req.device.ifa":"x","device.ip":"192.0.2.77","user.data.0.name":"x","site.id":"s","zip.example":1}`: `{"device.ip":"192.0.2.0","site.id":"s","zip.example":1}`,
 		`[{"name":"True-Client-IP","value":"192.0.2.77"},{"Key": "idfa", "Values": ["x"]},{"key":"sport","value":"golf"}]`:   `[{"name":"True-Client-IP","value":"192.0.2.0"},{"Key": "idfa"},{"key":"sport","value":"golf"}]`,
-		`{"crumbs":{"pubcid":"x"},"tdid":"x"}`:           `{"crumbs":{}}`,
-		`{"privacy_treatments":{"ip":1,"user_agent":1}}`: `{"privacy_treatments":{"ip":1,"user_agent":1}}`,
+		`[{"value":"x","name":"Cookie"},{"values":["x",1],"key":"ifa"},{"value":"golf","key":"sport"},{"value":1}]`:          `[{"name":"Cookie"},{"key":"ifa"},{"value":"golf","key":"sport"},{"value":1}]`,
+		`{"headers":[["Accept","a"],["X-Real-IP","192.0.2.77"],["cookie",["x"]]]}`:                                           `{"headers":[["Accept","a"],["X-Real-IP","192.0.2.0"],["cookie"]]}`,
+		`[[ "Cookie","x"]]`: `[[ "Cookie"]]`,
+		`{"drop":["ifa","ua"],"lists":[["ifa"],["ifa","ip","ua"]]}`: `{"drop":["ifa","ua"],"lists":[["ifa"],["ifa","ip","ua"]]}`,
+		`{"crumbs":{"pubcid":"x"},"tdid":"x"}`:                      `{"crumbs":{}}`,
+		`{"privacy_treatments":{"ip":1,"user_agent":1}}`:            `{"privacy_treatments":{"ip":1,"user_agent":1}}`,
 	} {
 		req := parseForEdit(t, `{"ext":`+ext+`}`)
 		if err := openrtb.RedactRequest(req, openrtb.DefaultRedactPolicy()); err != nil || string(req.Ext) != want {
