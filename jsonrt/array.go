@@ -59,8 +59,8 @@ func (r *Reader) notAnArray(i int, flags Flags) (List, int) {
 			r.repair(i, RepairEmptyForArray)
 			return listNull, next
 		}
-		// Nothing says whether this is one element or several.
-		if flags&Whole == 0 && strings.Contains(text, ",") {
+		// Nothing says whether this is one element or a list of them.
+		if flags&Whole == 0 && (strings.Contains(text, ",") || isBracketed(text)) {
 			panic(r.mismatch(i, ErrType, "an array"))
 		}
 	}

@@ -26,7 +26,7 @@ func SplitStrings[T ~string](r *Reader, slab *Slab[T], i int, flags Flags) ([]T,
 	start := slab.Len()
 	text, next := r.listText(i)
 	// In these a comma may be inside an item, as in video/mp4; codecs="avc1, mp4a".
-	if strings.ContainsAny(text, `";[]`) && strings.Contains(text, ",") {
+	if strings.ContainsAny(text, `";[]`) && strings.Contains(text, ",") || isBracketed(text) {
 		panic(r.mismatch(i, ErrType, "an array"))
 	}
 	for item := range listItems(text, separators(flags)) {
@@ -52,6 +52,13 @@ func SplitInts[T Integer](r *Reader, slab *Slab[T], i int, flags Flags) ([]T, in
 		slab.Add(r, i, n)
 	}
 	return splitItems(slab, start), next
+}
+
+// isBracketed reports whether text looks like a printed array, as "[]" and "[a]" do.
+// Taken for an element, it would match nothing.
+func isBracketed(text string) bool {
+	text = strings.Trim(text, blanks)
+	return strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]")
 }
 
 // listText reads the string at i, which stands for an array.

@@ -21,6 +21,7 @@ func TestRepairsBetweenArraysAndScalars(t *testing.T) {
 		{`{"badv":["a,b"]}`, `{"badv":["a,b"]}`, ""},
 		{`{"regs":{"gpp_sid":"2_6, -1"}}`, `{"regs":{"gpp_sid":[2,6,-1]}}`, "regs.gpp_sid: string-for-array"},
 		{`{"user":{"kwarray":"Washington, D.C."}}`, `{"user":{"kwarray":["Washington, D.C."]}}`, "user.kwarray: value-for-array"},
+		{`{"user":{"kwarray":"[a]"}}`, `{"user":{"kwarray":["[a]"]}}`, "user.kwarray: value-for-array"},
 		{`{"imp": { } }`, `{"imp":[]}`, "imp: object-for-array"},
 
 		{`{"id":[ 7 ]}`, `{"id":"7"}`, "id: array-for-scalar, id: number-for-string"},
@@ -41,6 +42,9 @@ func TestDoubtfulArraysAndScalarsAreRefused(t *testing.T) {
 		`{"imp":[{"banner":{"battr":"1,2.5"}}]}`: "imp[0].banner.battr",
 		`{"imp":[{"banner":{"battr":"1_2"}}]}`:   "imp[0].banner.battr",
 		`{"badv":"[\"a\",\"b\"]"}`:               "badv",
+		`{"badv":"[\"a\"]"}`:                     "badv",
+		`{"bcat":" [IAB7] "}`:                    "bcat",
+		`{"wseat":"[]"}`:                         "wseat",
 		`{"imp":"a,b"}`:                          "imp",
 	} {
 		_, err := openrtb.Parse([]byte(in))
