@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/rtbench/rtbench/internal/jsonpath"
 	"github.com/rtbench/rtbench/internal/rawjson"
@@ -86,7 +87,7 @@ func (p *legacyPlace) find(text []byte) []byte {
 			if rawjson.Equal(it.Key(), step.Key) {
 				rank++
 			}
-			if !isBlank(it.Value()) {
+			if !isBlank(it.Value()) && !isBlankString(it.Value()) {
 				rank += 2
 			}
 			if rank >= best {
@@ -99,6 +100,19 @@ func (p *legacyPlace) find(text []byte) []byte {
 
 func isBlank(value []byte) bool {
 	return string(value) == `""` || string(value) == "null" || isContainer(value) && rawjson.Empty(value)
+}
+
+// isBlankString reports whether value is a string of nothing but white space.
+func isBlankString(value []byte) bool {
+	inside, isString := rawjson.Inside(value)
+	for len(inside) > 0 {
+		c, size := rawjson.DecodeRune(inside)
+		if !unicode.IsSpace(c) {
+			return false
+		}
+		inside = inside[size:]
+	}
+	return isString
 }
 
 // read returns field or, if that is absent or empty, the first real value in exts,

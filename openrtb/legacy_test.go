@@ -185,6 +185,7 @@ func TestConvert(t *testing.T) {
 		{"empty field, down", to25, emptyFields, `{"regs":{"ext":{"us_privacy":"1YYN"}},"user":{"ext":{"consent":"C","eids":[{}]}}}`},
 		{"empty field, unreadable copy", to25, `{"user":{"consent":"","ext":{"consent":{"a":1}}}}`, `{"user":{"ext":{"consent":{"a":1}}}}`},
 		{"empty copy goes", to26, `{"regs":{"us_privacy":"1YYN","ext":{"us_privacy":""}}}`, `{"regs":{"us_privacy":"1YYN"}}`},
+		{"blank twin", to26, `{"regs":{"ext":{"US_Privacy":"1YYN","us_privacy":" \t"}}}`, `{"regs":{"us_privacy":"1YYN"}}`},
 		{"field wins", to25, `{"regs":{"gdpr":1,"ext":{"gdpr":0,"Gdpr":0}}}`, `{"regs":{"ext":{"gdpr":1}}}`},
 		{"empty values", to25, `{"user":{"consent":"","eids":[]}}`, `{"user":{"ext":{"consent":"","eids":[]}}}`},
 	} {
