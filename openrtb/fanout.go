@@ -79,7 +79,7 @@ func FanOut(bodies [][]byte, req *BidRequest, variants []Variant) ([][]byte, err
 	f := takeFanOut(req)
 	var errs []error
 	for i := range variants {
-		body, err := f.appendVariant(bodies[i][:0], &variants[i])
+		body, err := f.appendVariant(f.claim(bodies[i]), &variants[i])
 		if err != nil {
 			body, errs = body[:0], append(errs, fmt.Errorf("openrtb: variant %d: %w", i, err))
 		}
@@ -87,6 +87,20 @@ func FanOut(bodies [][]byte, req *BidRequest, variants []Variant) ([][]byte, err
 	}
 	f.release()
 	return bodies, errors.Join(errs...)
+}
+
+// claim returns buf emptied, or nil if an earlier body has its memory. Filtering the
+// last call's bodies in place leaves such twins, and one bidder would get another's request.
+func (f *fanOut) claim(buf []byte) []byte {
+	if cap(buf) == 0 {
+		return nil
+	}
+	end := &buf[:cap(buf)][cap(buf)-1]
+	if slices.Contains(f.claimed, end) {
+		return nil
+	}
+	f.claimed = append(f.claimed, end)
+	return buf[:0]
 }
 
 // check fails if v does not fit a request with so many impressions.

@@ -69,7 +69,10 @@ func (f *fanOut) impRun(dst []byte, part *Imp) ([]byte, error) {
 
 func appendFloor(dst []byte, imp *Imp, v *ImpVariant) (_ []byte, err error) {
 	if v.BidFloor != 0 || imp.BidFloor != nil {
-		floor := cmp.Or(v.BidFloor, valueOrZero(imp.BidFloor))
+		floor := v.BidFloor
+		if floor == 0 {
+			floor = *imp.BidFloor
+		}
 		if dst, err = jsonrt.AppendFloat(append(dst, `,"bidfloor":`...), floor, 64); err != nil {
 			return dst, jsonrt.InMember(err, "bidfloor")
 		}

@@ -42,8 +42,9 @@ func appendRequestRun(dst []byte, part *BidRequest) ([]byte, error) {
 }
 
 func (f *fanOut) id(dst []byte) ([]byte, error) {
-	if jsonrt.IsMissing(f.req.ID) {
-		return dst, nil
+	if f.req.ID == "" { // the encoder knows whether it is absent
+		out, err := bidRequestEncoder{}.appendBidRequest(dst, &BidRequest{ID: f.req.ID})
+		return asRun(out, len(dst), err)
 	}
 	return jsonrt.AppendString(append(dst, `,"id":`...), f.req.ID), nil
 }

@@ -62,6 +62,7 @@ type fanOut struct {
 	settings []policySettings // those of the variants so far, each once
 	first    []*sharedRun     // for each run
 	texts    []sharedRun
+	claimed  []*byte // the last byte of each buffer that a body has reused
 
 	redactor   redactor
 	converter  converter
@@ -95,7 +96,7 @@ func takeFanOut(req *BidRequest) *fanOut {
 	runs := int(requestRuns) + int(impRuns)*len(req.Imp)
 	f.first = slices.Grow(f.first[:0], runs)[:runs]
 	clear(f.first)
-	f.settings, f.texts = f.settings[:0], f.texts[:0]
+	f.settings, f.texts, f.claimed = f.settings[:0], f.texts[:0], f.claimed[:0]
 	return f
 }
 

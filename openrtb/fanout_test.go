@@ -90,8 +90,11 @@ func filterEIDsPlainly(user *openrtb.User, keep func(string) bool) {
 		}
 	}
 	filter := func(_ int, _, eid []byte) []byte {
-		var e struct{ Source string }
-		if _ = json.Unmarshal(eid, &e); keep(e.Source) {
+		source := ""
+		if req, err := openrtb.Parse(fmt.Appendf(nil, `{"id":%s}`, rawjson.LookupFold(eid, "source"))); err == nil {
+			source = req.ID
+		}
+		if keep(source) {
 			return eid
 		}
 		return nil
@@ -179,6 +182,7 @@ var awkwardForFanOut = []string{
 	`{"regs":{"ext":{"gdpr":"yes","gpc":1}}}`, `{"regs":{"gdpr":1,"ext":"x"}}`, `{"user":{"consent":"C","ext":[1]}}`,
 	`{"user":{"ext":{"eids":[{"source":"a\u002eb","uids":[{"atype":"x"}]},{"source":"ab"},7]}}}`,
 	`{"user":{"ext":{"eids":{"source":"a"},"EIDs":[{"source":"ab"}],"eids":null,"Eids":{}}}}`,
+	`{"user":{"ext":{"eids":[{"source":["a"]},{"source":12},{"source":[1234]},{"source":["a","b"]}]}}}`, `{"imp":[{"bidfloor":-0.0}]}`,
 	`{"user":{"eids":[` + strings.Repeat(`{"source":"a"},`, 64) + `{"source":"ab"},{"source":"abcd"}]}}`,
 	`{"imp":[{"video":{"ext":{"rewarded":1}},"own":{"ifa":"d"}},{"rwdd":1,"ext":{"prebid":7}},{"rwdd":1,"video":{}}],"own":{"ip":"192.0.2.77"}}`,
 }
@@ -196,6 +200,11 @@ func TestFanOutEqualsCloneEditRedactEncode(t *testing.T) {
 		for _, text := range awkwardForFanOut {
 			check(t, slices.Repeat([][]byte{[]byte(text)}, 20))
 		}
+	})
+	t.Run("an ID that is absent elsewhere", func(t *testing.T) {
+		req := parseForEdit(t, `{"imp":[{}]}`)
+		req.ID = req.Imp[0].ID
+		checkFanOut(t, rand.New(rand.NewPCG(1, 2)), req)
 	})
 	t.Run("every field", func(t *testing.T) {
 		var req openrtb.BidRequest
@@ -261,6 +270,17 @@ func TestAFailedVariantSparesTheOthers(t *testing.T) {
 	}
 	if bodies, err := openrtb.FanOut(nil, nil, []openrtb.Variant{good}); len(bodies) != 0 || err == nil {
 		t.Errorf("a nil request gave %q, %v", bodies, err)
+	}
+}
+
+func TestBodiesThatShareMemoryAreKeptApart(t *testing.T) {
+	req, variants := parseForEdit(t, `{}`), []openrtb.Variant{{BuyerUID: "a"}, {BuyerUID: "b"}}
+	want, _ := openrtb.FanOut(nil, req, variants)
+	buf := make([]byte, 256)
+	for _, bodies := range [][][]byte{{buf, buf}, {buf[:8], buf[8:16]}} {
+		if got, err := openrtb.FanOut(bodies[:1], req, variants); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("got %q, %v", got, err)
+		}
 	}
 }
 

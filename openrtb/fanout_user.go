@@ -123,11 +123,25 @@ func (e *eidFilter) list(user *User, memory *scratch) {
 	}
 	if movedEIDs.places[0].isIn(user.Ext) {
 		e.text = appendFilteredExt(e.text[:0], user.Ext, func(eid []byte) bool {
-			source, _ := rawjson.Inside(rawjson.LookupFold(eid, "source"))
-			e.sources = append(e.sources, mem.AsString(memory.unescaped(source)))
+			e.sources = append(e.sources, mem.AsString(memory.unescaped(eidSource(eid))))
 			return false
 		})
 	}
+}
+
+// eidSource returns the source of an EID with the decoder's repairs, and its escapes still in it.
+func eidSource(eid []byte) []byte {
+	source := rawjson.LookupFold(eid, "source")
+	if it := rawjson.Elements(source); it.Next() {
+		if only := it.Value(); !it.Next() {
+			source = only
+		}
+	}
+	if rawjson.KindOf(source) == rawjson.Number {
+		return source
+	}
+	inside, _ := rawjson.Inside(source)
+	return inside
 }
 
 // apply makes the last choice in a shallow copy of the user.
