@@ -10,6 +10,13 @@ import (
 func emitGetters(w *writer) error {
 	for t, named := range w.ownStructs() {
 		written := map[string]bool{}
+		for _, r := range w.roots {
+			for _, p := range methodParts {
+				if types.Identical(r.goType, named) {
+					written[r.parts[p]] = true
+				}
+			}
+		}
 		getter := func(p *place, typ *node, fallback string) {
 			name := "Get" + p.variable.Name()
 			if _, index, _ := types.LookupFieldOrMethod(named, true, w.pkg, name); len(index) != 1 && !written[name] {

@@ -75,6 +75,15 @@ func TestEachPartCompilesAlone(t *testing.T) {
 	}
 }
 
+func TestAGetterYieldsToARenamedPart(t *testing.T) {
+	m := newModule(t)
+	m.write("types.go", "package user\ntype T struct{ JSON string }\n")
+	if err := gen.Run(gen.Config{Dir: m.dir, Types: []string{"T"}, Getters: true, Rename: []string{"AppendJSON=GetJSON"}}); err != nil {
+		t.Fatal(err)
+	}
+	m.mustGo("build", ".")
+}
+
 func TestTagsForForeignFields(t *testing.T) {
 	m := newModule(t)
 	m.write("other/other.go", "package other\ntype Video struct {\nDur int `json:\"dur,omitempty\"`\nW int `json:\"w,omitempty\"`\nDone chan int\n}\n")
