@@ -118,8 +118,8 @@ func (r *Reader) Recover(err *error) {
 	}
 }
 
-// Absent skips the value at i if it is null or, for a [Numeric] one, "".
-// Otherwise it skips only white space.
+// Absent skips the value at i if it is null or, for a [Numeric] one, "", or for a
+// [Quoted] one, "null". Otherwise it skips only white space.
 func (r *Reader) Absent(i int, flags Flags) (next int, absent bool) {
 	i = r.in.space(i)
 	switch {
@@ -131,6 +131,8 @@ func (r *Reader) Absent(i int, flags Flags) (next int, absent bool) {
 	case flags&Numeric != 0 && r.in.pair(i) == '"'|'"'<<8:
 		r.repair(i, RepairEmptyNumber)
 		return i + len(`""`), true
+	case flags&Quoted != 0 && r.in.at(i) == '"' && r.in.quad(i+1) == nullQuad && r.in.at(i+len(`"null`)) == '"':
+		return i + len(`"null"`), true
 	}
 	return i, false
 }

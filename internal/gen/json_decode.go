@@ -206,9 +206,16 @@ func (d *decoder) take(p string, t *node) {
 
 func (d *decoder) pointer(name string, t *node, f flags) {
 	d.line("func (a *%s) %s(i int) (%s, int) {", d.arena, name, d.spell(t.goType))
-	d.skipAbsent(t.elem, nil, "return nil, i")
+	var forms flags
+	if f.quoted() && t.elem.json.decodeHook != noHook {
+		forms = flags{"Quoted"}
+	}
+	d.skipAbsent(t.elem, forms, "return nil, i")
 	d.take("v", t.elem)
 	d.value(t.elem, f, "*v", "i")
+	if t.elem.json.decodeHook == noHook && (t.elem.kind == kindSlice || t.elem.kind == kindPointer) {
+		d.line("if *v == nil {\nreturn nil, i\n}") // a repair made the value absent
+	}
 	d.line("return v, i\n}")
 }
 
