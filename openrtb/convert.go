@@ -11,9 +11,10 @@ import (
 // and rewarded flags of req from their 2.5 locations in ext to their 2.6 fields.
 // An ext that this leaves empty is removed; its other members keep their text.
 //
-// Nothing is lost. A field that is set and not empty wins, and a copy in ext that
-// says something else stays there. So does a value that can't be read: the error
-// names each of those, and everything else is converted all the same.
+// A field that is set and not empty wins, and a copy in ext that says something else
+// stays there. So does a value that can't be read: the error names each of those, and
+// everything else is converted all the same. Only unknown protobuf fields can be lost:
+// those inside a value that moves, or an ext that is removed.
 func ConvertTo26(req *BidRequest) error { return (&converter{direction: raise}).request(req) }
 
 // ConvertTo25 is the reverse of [ConvertTo26]. A field replaces the copy in ext

@@ -136,7 +136,7 @@ func (f *fanOut) appendExt(dst []byte, ext json.RawMessage, about subject) ([]by
 		if about == aboutPlacement {
 			return dst, nil
 		}
-		ext = f.redactor.signalsOf(ext, isRequestSignal)
+		ext = f.redactor.signalsOf(ext, keepRequestSignal)
 	}
 	if len(ext) == 0 {
 		return dst, nil

@@ -102,6 +102,7 @@ func takeFanOut(req *BidRequest) *fanOut {
 
 func (f *fanOut) release() {
 	f.req, f.variant, f.redactor.withheld = nil, nil, withholding{}
+	clear(f.claimed)
 	fanOuts.Put(f)
 }
 

@@ -125,7 +125,8 @@ func redactExt(r *redactor, field *json.RawMessage, about subject) {
 // redactSignalExt takes an ext in which senders put privacy signals.
 func redactSignalExt(r *redactor, field *json.RawMessage, about subject) {
 	if r.chose(chooseDropExt) {
-		*field = r.signalsOf(*field, isSignal)
+		*field = r.signalsOf(*field, keepSignal)
+		r.withheld.locate(mem.Address(field))
 	}
 	redactJSON(r, field, about)
 }
@@ -133,7 +134,7 @@ func redactSignalExt(r *redactor, field *json.RawMessage, about subject) {
 // redactRequestExt takes the ext of a request, which has a privacy signal of its own.
 func redactRequestExt(r *redactor, field *json.RawMessage, about subject) {
 	if r.chose(chooseDropExt) {
-		*field = r.signalsOf(*field, isRequestSignal)
+		*field = r.signalsOf(*field, keepRequestSignal)
 	}
 	redactJSON(r, field, about)
 }

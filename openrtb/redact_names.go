@@ -145,14 +145,19 @@ func isWord(key []byte, word string) bool {
 }
 
 // signalsOf returns an object of the privacy signals in ext, or nil if it has none.
-func (r *redactor) signalsOf(ext []byte, isSignal func(key, value []byte) bool) []byte {
+func (r *redactor) signalsOf(ext []byte, treatmentOf func(key, value []byte) treatment) []byte {
 	if rawjson.KindOf(ext) != rawjson.Object || jsonrt.Check(ext) != nil {
 		return nil
 	}
 	signals := r.buffers[0].scrubbed[:0]
 	for it := rawjson.Members(ext); it.Next(); {
-		if isSignal(it.Key(), it.Value()) {
+		switch treatmentOf(it.Key(), it.Value()) {
+		case keepMember:
 			signals = append(append(signals, ','), ext[it.Start:it.End]...)
+		case withholdMember:
+			if r.withheld.add(); r.withheld.count == 1 {
+				r.withheld.steps = append(r.withheld.steps, stepTo(it.Key(), 0))
+			}
 		}
 	}
 	if len(signals) == 0 {
@@ -162,25 +167,29 @@ func (r *redactor) signalsOf(ext []byte, isSignal func(key, value []byte) bool) 
 	return r.memory.raw(r.buffers[0].scrubbed)
 }
 
-// isSignal reports whether a member of an ext tells the receiver what the law or
-// the user allows, and so must be passed on.
-func isSignal(key, value []byte) bool {
+// keepSignal keeps a member of an ext that tells the receiver what the law or the
+// user allows. It withholds one that is too intricate for a signal, and removes all others.
+func keepSignal(key, value []byte) treatment {
 	var buf [longestName]byte
 	switch string(plainName(&buf, key)) {
 	case "dsa", "consentedproviderssettings":
-		return true
+		return keepMember
 	case "gpc", "coppa", "lgpd", "pipl", "atts", "addtlconsent",
 		"gdpr", "usprivacy", "gpp", "gppsid", "consent": // these are left only if they could not be moved
-		return !isContainer(value)
+		if c := rawjson.NewCursor(value); skipFlatValue(&c) || isBlank(value) {
+			return keepMember
+		}
+		return withholdMember
 	}
-	return false
+	return removeMember
 }
 
-// isRequestSignal is isSignal for the ext of a request, where Google tells what it
+// keepRequestSignal is keepSignal for the ext of a request, where Google tells what it
 // withheld, and whether the buyer may collect data.
-func isRequestSignal(key, value []byte) bool {
+func keepRequestSignal(key, value []byte) treatment {
 	var buf [longestName]byte
-	return string(plainName(&buf, key)) == "privacytreatments" && rawjson.KindOf(value) == rawjson.Object
+	isSignal := string(plainName(&buf, key)) == "privacytreatments" && rawjson.KindOf(value) == rawjson.Object
+	return treatIf(!isSignal, removeMember)
 }
 
 // longestName is no less than the length of any name in this file.

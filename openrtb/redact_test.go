@@ -2,6 +2,7 @@ package openrtb_test
 
 import (
 	"encoding/json"
+	"errors"
 	"math"
 	"reflect"
 	"strings"
@@ -126,13 +127,20 @@ func TestDropExtKeepsPrivacySignals(t *testing.T) {
 		`{"regs":{"ext":{"own":1,"gpc":"1",` + dsa + `}},"imp":[{"ext":{"gpc":1}}]}`:                                        `{"regs":{"ext":{"gpc":"1",` + dsa + `}},"imp":[{}]}`,
 		`{"device":{"ext":{"atts":2,"own":1}},"user":{"ext":{"ConsentedProvidersSettings":{"consented_providers":"1~7"}}}}`: `{"device":{"ext":{"atts":2}},"user":{"ext":{"ConsentedProvidersSettings":{"consented_providers":"1~7"}}}}`,
 		`{"ext":{"own":1,"gpc":1,"privacy_treatments":{"ip":1}},"imp":[{"ext":{"privacy_treatments":{}}}]}`:                 `{"ext":{"privacy_treatments":{"ip":1}},"imp":[{}]}`,
-		`{"regs":{"gdpr":1,"ext":{"gdpr":0}}}`:   `{"regs":{"gdpr":1}}`,
-		`{"regs":{"ext":{"gdpr":"yes"}}}`:        `{"regs":{"ext":{"gdpr":"yes"}}}`, // it must not pass for "unknown"
-		`{"user":{"ext":{"consent":{"own":1}}}}`: `{"user":{}}`,
+		`{"regs":{"gdpr":1,"ext":{"gdpr":0}}}`:        `{"regs":{"gdpr":1}}`,
+		`{"regs":{"ext":{"gdpr":"yes"}}}`:             `{"regs":{"ext":{"gdpr":"yes"}}}`, // it must not pass for "unknown"
+		`{"regs":{"ext":{"gdpr":[1,0],"gpc":["1"]}}}`: `{"regs":{"ext":{"gdpr":[1,0],"gpc":["1"]}}}`,
 	} {
 		req := parseForEdit(t, text)
 		openrtb.Redact(req, openrtb.RedactPolicy{DropExt: true})
 		checkEdited(t, req, want)
+	}
+
+	req = parseForEdit(t, `{"user":{"ext":{"consent":{"own":1}}}}`)
+	err := openrtb.RedactRequest(req, openrtb.RedactPolicy{DropExt: true})
+	checkEdited(t, req, `{"user":{}}`)
+	if !errors.Is(err, openrtb.ErrWithheld) || !strings.HasPrefix(err.Error(), "user.ext.consent: ") {
+		t.Errorf("a signal that was removed gave the error %v", err)
 	}
 }
 
