@@ -40,8 +40,12 @@ func TestInsecureURLs(t *testing.T) {
 		isLoaded: {
 			`<img src="@">`, `<a href="http://b.example"><SCRIPT SRC = '@'>`, `<img src=@>`, `i.src=\"@\"`, `<link rel="stylesheet" href="@">`,
 			`background:url( '@' )`, `<MediaFile type="video/mp4">@</MediaFile>`, "<ClickTracking>\n<![CDATA[ @ ]]>",
+			`<link href="@" REL=Stylesheet>`, `<!-- http://b.example --><img src="@">`,
 		},
-		isMentioned: {`<a href="@">`, `<ClickThrough><![CDATA[@]]>`, `<p>See @`, `window.open("@")`, `<img data-page="@">`},
+		isMentioned: {
+			`<a href="@">`, `<ClickThrough><![CDATA[@]]>`, `<p>See @`, `window.open("@")`, `<img data-page="@">`,
+			`sdk.openUrl("@")`, `new URL("@")`, `<link rel="canonical" href="@/icon"><p class="icon">`, `<!-- <img src="@"><img src="@"> -->`,
+		},
 		isIgnored: {
 			`<a xmlns:b="@" xsi:noNamespaceSchemaLocation="@">`, `<img src="https://t.example/?u=@&amp;v=@">`, `<img src="https://t.example/r/@">`,
 			`<!DOCTYPE html PUBLIC "x" "http://www.w3.org/TR/html4/strict.dtd">`, `s.src="http://"+host`,

@@ -13,10 +13,12 @@ func IsInsecure(url string) bool { return form.HasPrefixFold(strings.TrimLeft(ur
 // first such URL that showing the ad loads and, until it finds one, from the
 // first of any other use, such as a landing page. Either may be "".
 //
-// XML namespaces don't count, nor does a URL in the query of another.
+// XML namespaces don't count, nor does a URL in the query of another. A URL in a
+// comment is not loaded.
 func InsecureURLs(text string) (loaded, other string) {
 	const scheme = "http"
 	previous := 0 // no look back passes the last URL, which keeps the time linear
+	inComment := false
 	for colon := 0; ; colon++ {
 		i := strings.IndexByte(text[colon:], ':')
 		if i < 0 {
@@ -27,14 +29,21 @@ func InsecureURLs(text string) (loaded, other string) {
 			continue
 		}
 		start := colon - len(scheme)
-		switch use := useOf(text[previous:start]); {
-		case use == isLoaded:
+		before := text[previous:start]
+		inComment = endsInComment(before, inComment)
+		switch use := useOf(before, text[start:]); {
+		case use == isLoaded && !inComment:
 			return urlAt(text[start:]), other
-		case use == isMentioned && other == "":
+		case use != isIgnored && other == "":
 			other = urlAt(text[start:])
 		}
 		previous = start
 	}
+}
+
+func endsInComment(text string, startsInComment bool) bool {
+	opened, closed := strings.LastIndex(text, "<!--"), strings.LastIndex(text, "-->")
+	return opened > closed || startsInComment && closed < 0
 }
 
 // namesHost looks at what follows a scheme's colon. Scripts test for a bare
@@ -62,8 +71,8 @@ const (
 	isLoaded
 )
 
-// useOf tells what a URL is for from the text before it.
-func useOf(before string) use {
+// useOf tells what a URL is for from the text before it, and that from its start on.
+func useOf(before, after string) use {
 	content := strings.TrimRight(strings.TrimSuffix(strings.TrimRight(before, space), "<![CDATA["), space)
 	if strings.HasSuffix(content, ">") {
 		if isLoadedElement(lastElement(content)) {
@@ -72,11 +81,11 @@ func useOf(before string) use {
 		return isMentioned
 	}
 	lead := strings.TrimRight(before, space+`"'\`)
-	if form.HasSuffixFold(lead, "url(") || form.HasSuffixFold(lead, "@import") {
+	if opensStyleURL(lead) || form.HasSuffixFold(lead, "@import") {
 		return isLoaded
 	}
 	if assigned, ok := strings.CutSuffix(lead, "="); ok {
-		return useOfValue(strings.TrimRight(assigned, space), len(lead) < len(before))
+		return useOfValue(strings.TrimRight(assigned, space), after, len(lead) < len(before))
 	}
 	if len(lead) == len(before) && before != "" {
 		return isIgnored // it is part of a longer word or URL
@@ -84,8 +93,17 @@ func useOf(before string) use {
 	return isMentioned
 }
 
+// opensStyleURL tells the url( of CSS from a script's openUrl( or new URL(.
+func opensStyleURL(text string) bool {
+	if !form.HasSuffixFold(text, "url(") {
+		return false
+	}
+	before := text[:len(text)-len("url(")]
+	return before == "" || !isNameByte(before[len(before)-1]) && !strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "new ")
+}
+
 // useOfValue is useOf for a URL that follows an equals sign.
-func useOfValue(before string, isQuoted bool) use {
+func useOfValue(before, after string, isQuoted bool) use {
 	start := len(before)
 	for start > 0 && (isNameByte(before[start-1]) || before[start-1] == ':') {
 		start--
@@ -96,11 +114,26 @@ func useOfValue(before string, isQuoted bool) use {
 	case form.HasPrefixFold(name, "xmlns"), form.HasSuffixFold(name, "SchemaLocation"):
 		return isIgnored
 	case isAny(name, "src", "srcset", "poster", "background"),
-		isAny(name, "href") && isAny(lastElement(before), "link"),
+		isAny(name, "href") && isAny(lastElement(before), "link") && isLoadedLink(before, after),
 		isAny(name, "data") && isAny(lastElement(before), "object"):
 		return isLoaded
 	}
 	return isMentioned
+}
+
+// isLoadedLink looks at the tag of a link element, on both sides of its URL. Most
+// relations, such as canonical, only describe the page.
+func isLoadedLink(before, after string) bool {
+	const longestTag = 512 // keeps the time linear
+	after, _, _ = strings.Cut(after[:min(len(after), longestTag)], ">")
+	for _, part := range [...]string{before[strings.LastIndexByte(before, '<'):], after[len(urlAt(after)):]} {
+		for word := range strings.FieldsFuncSeq(part, func(r rune) bool { return (r|0x20) < 'a' || (r|0x20) > 'z' }) {
+			if isAny(word, "stylesheet", "preload", "modulepreload", "prefetch", "icon") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // lastElement returns the name in the last tag of text, or "" if that is an end tag.
