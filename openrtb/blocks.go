@@ -12,7 +12,7 @@ import (
 // say afterwards. They allocate nothing, and a nil receiver blocks nothing.
 
 // BlocksAdvertiser reports whether badv has the domain or a parent of it, in any
-// letter case. A URL counts as its host.
+// letter case. A URL, here or in the list, counts as its host.
 func (r *BidRequest) BlocksAdvertiser(domain string) bool {
 	return alwaysScan.coversDomain(r.GetBAdv(), domain)
 }
@@ -148,9 +148,14 @@ func (s *listSearcher) coversDomain(list []string, advertiser string) bool {
 		return true
 	}
 	for more := true; more; _, host, more = strings.Cut(host, ".") {
-		if len(host) <= form.MaxDomainLength && s.hasFold(list, host) {
+		if len(host) <= form.MaxDomainLength && s.hasPart(list, hostKeys, listedHost, host) {
 			return true
 		}
 	}
 	return false
+}
+
+// listedHost reads only the start of an entry, since every bid may meet it.
+func listedHost(entry string) string {
+	return form.Host(entry[:min(len(entry), len("https://")+form.MaxDomainLength+1)])
 }

@@ -117,7 +117,7 @@ var ruleTable = [ruleCount]Rule{
 		"A bidder may use only the tracking methods on offer, and the two URLs only where the request signals support."},
 
 	ruleLanguageNotAllowed: {"language-not-allowed", SeverityWarning, "3.2.1",
-		"A creative's `language` is missing from `wlang`, or its `langb` from `wlangb`.", ""},
+		"A creative's `language` or `langb` is missing from `wlang` or `wlangb`.", ""},
 	ruleDurationNotAllowed: {"duration-not-allowed", SeverityWarning, anyObject,
 		"A bid's `dur` is missing from `rqddurs`, under `minduration`, over `maxduration` plus `maxextended`, or over `poddur`.", ""},
 	ruleNoMarkup: {"no-markup", SeverityWarning, "4.3",

@@ -102,6 +102,18 @@ func TestListsAreScannedWithinBudget(t *testing.T) {
 	}
 }
 
+func TestIndexesAnswerAsScansDo(t *testing.T) {
+	deals := append(make([]Deal, shortList), Deal{ID: "twice"}, Deal{ID: "once"}, Deal{ID: "twice"})
+	domains := append(make([]string, shortList), "https://Bad.example/a")
+	for _, s := range []*listSearcher{alwaysScan, {scanned: scanBudget}} {
+		once, _ := s.findDeal(deals, "once")
+		twice, exists := s.findDeal(deals, "twice")
+		if once.GetID() != "once" || twice != nil || !exists || !s.coversDomain(domains, "www.bad.example") || s.coversDomain(domains, "a.example") {
+			t.Errorf("wrong answers from %+v", s)
+		}
+	}
+}
+
 // BenchmarkValidationGrowth should give about the same ns/item at both sizes.
 func BenchmarkValidationGrowth(b *testing.B) {
 	for _, name := range slices.Sorted(maps.Keys(growingAuctions)) {

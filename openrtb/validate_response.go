@@ -53,7 +53,10 @@ func (c *checker) bid(at *place, b *Bid, seat seatName, t *terms) {
 	c.bidAttributes(at, b)
 	var imp *Imp
 	if t != nil && b.ImpID != "" {
-		imp = t.findImp(t.request.Imp, b.ImpID)
+		var exists bool
+		if imp, exists = t.findImp(t.request.Imp, b.ImpID); !exists {
+			c.reportText(ruleUnknownImp, at, "impid", b.ImpID, "is not an impression of the request")
+		}
 	}
 	ofMarkup := c.markup(at, b, imp)
 	media := ofMarkup & declaredMedia(b)

@@ -188,6 +188,17 @@ var responseRuleCases = map[string][]ruleCase{
 		{inBid(`"price":1,"language":"en"`), "language-not-allowed " + bid0 + ".language"},
 		{inBid(`"price":1,"langb":"zh"`), "language-not-allowed " + bid0 + ".langb"},
 	},
+	inRequest(`"wlang":["de"],"badv":["https://bad.example/"]`): {
+		{inBid(`"price":1,"langb":"de-AT"`), ""},
+		{inBid(`"price":1,"langb":"en-GB","adomain":["www.bad.example"]`), "blocked-advertiser BID.adomain[0], language-not-allowed BID.langb"},
+	},
+	inRequest(`"wlangb":["de-AT"]`): {
+		{inBid(`"price":1,"language":"de"`), ""},
+		{inBid(`"price":1,"language":"en"`), "language-not-allowed BID.language"},
+	},
+	// A bid is not held to just one of the things that share an ID.
+	inSlot(`"bidfloor":9},{"id":"1","banner":{"w":728,"h":90}`):         {{inBid(`"price":1,"w":728,"h":90`), ""}},
+	inSlot(`"pmp":{"deals":[{"id":"d","wseat":["other"]},{"id":"d"}]}`): {{inBid(`"price":1,"dealid":"d"`), ""}},
 	inRequest(`"acat":["IAB1"]`): {
 		{inBid(`"price":1,"cat":["IAB1-2","IAB2"]`), "blocked-category " + bid0 + ".cat[1]"},
 	},

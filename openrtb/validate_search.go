@@ -31,6 +31,8 @@ const (
 	exactKeys keying = iota
 	foldedKeys
 	internedKeys
+	hostKeys
+	languageKeys
 )
 
 const (
@@ -49,15 +51,19 @@ func (s *listSearcher) shouldScan(length int) bool {
 	return true
 }
 
-// indexOf maps each key of a list to its first position.
+// indexOf maps each key of a list to its position, or to noIndex if it has several.
 func indexOf[E any, K comparable](s *listSearcher, list []E, keys keying, key func(*E) K) map[K]int {
 	identity := listIdentity{&list[0], len(list), keys}
 	if index, ok := s.indexes[identity]; ok {
 		return index.(map[K]int)
 	}
 	index := make(map[K]int, len(list))
-	for i := len(list) - 1; i >= 0; i-- {
-		index[key(&list[i])] = i
+	for i := range list {
+		own, position := key(&list[i]), i
+		if _, repeated := index[own]; repeated {
+			position = noIndex
+		}
+		index[own] = position
 	}
 	if s.indexes == nil {
 		s.indexes = make(map[listIdentity]any)
@@ -107,6 +113,15 @@ func (s *listSearcher) hasFold(list []string, want string) bool {
 	return ok
 }
 
+// hasPart is hasFold for one part of each entry, which keys names.
+func (s *listSearcher) hasPart(list []string, keys keying, part func(string) string, want string) bool {
+	if s.shouldScan(len(list)) {
+		return slices.ContainsFunc(list, func(entry string) bool { return len(entry) >= len(want) && form.EqualFold(part(entry), want) })
+	}
+	_, ok := indexOf(s, list, keys, func(entry *string) string { return form.ToLower(part(*entry)) })[form.ToLower(want)]
+	return ok
+}
+
 func hasNumber[T ~int](s *listSearcher, list []T, want T) bool {
 	if s.shouldScan(len(list)) {
 		return slices.Contains(list, want)
@@ -115,23 +130,31 @@ func hasNumber[T ~int](s *listSearcher, list []T, want T) bool {
 	return ok
 }
 
-func (s *listSearcher) findImp(imps []Imp, id string) *Imp {
+func (s *listSearcher) findImp(imps []Imp, id string) (imp *Imp, exists bool) {
 	return findByID(s, imps, id, func(imp *Imp) string { return imp.ID })
 }
 
-func (s *listSearcher) findDeal(deals []Deal, id string) *Deal {
+func (s *listSearcher) findDeal(deals []Deal, id string) (deal *Deal, exists bool) {
 	return findByID(s, deals, id, func(deal *Deal) string { return deal.ID })
 }
 
-func findByID[E any](s *listSearcher, list []E, want string, id func(*E) string) *E {
-	if s.shouldScan(len(list)) {
-		for i := range list {
-			if id(&list[i]) == want {
-				return &list[i]
-			}
+// findByID returns no element for an ID that several have. That is the request's
+// fault, and a bid can't be held to the terms of any one of them.
+func findByID[E any](s *listSearcher, list []E, want string, id func(*E) string) (only *E, exists bool) {
+	if !s.shouldScan(len(list)) {
+		i, ok := indexOf(s, list, exactKeys, id)[want]
+		if !ok || i == noIndex {
+			return nil, ok
 		}
-	} else if i, ok := indexOf(s, list, exactKeys, id)[want]; ok {
-		return &list[i]
+		return &list[i], true
 	}
-	return nil
+	for i := range list {
+		if id(&list[i]) == want {
+			if only != nil {
+				return nil, true
+			}
+			only = &list[i]
+		}
+	}
+	return only, only != nil
 }

@@ -3,6 +3,7 @@ package openrtb
 import (
 	"math"
 	"math/bits"
+	"strings"
 
 	"github.com/rtbench/rtbench/internal/form"
 )
@@ -40,11 +41,7 @@ func (c *checker) allowedSeat(at *place, seat string, t *terms) {
 // media types that b may be for.
 func (c *checker) bidTerms(at *place, b *Bid, seat seatName, imp *Imp, media mediaSet, t *terms) {
 	c.allowedCreative(at.citing(secRequest), b, t)
-	if b.ImpID == "" {
-		return
-	}
 	if imp == nil {
-		c.reportText(ruleUnknownImp, at, "impid", b.ImpID, "is not an impression of the request")
 		return
 	}
 	if declared := declaredMedia(b); declared != allMedia && declared&offeredMedia(imp) == 0 && c.wants(ruleMediaNotOffered) {
@@ -55,10 +52,12 @@ func (c *checker) bidTerms(at *place, b *Bid, seat seatName, imp *Imp, media med
 
 	var deal *Deal
 	if given(b.DealID) {
-		if deal = t.findDeal(imp.GetPMP().GetDeals(), *b.DealID); deal == nil {
-			// No floor is known: the deal might have had its own.
+		var exists bool
+		if deal, exists = t.findDeal(imp.GetPMP().GetDeals(), *b.DealID); !exists {
 			c.reportText(ruleUnknownDeal, at, "dealid", *b.DealID, "is not a deal of the impression")
-			return
+		}
+		if deal == nil {
+			return // no floor is known: the deal might have had its own
 		}
 		c.dealTerms(at.citing(secDeal), b, seat, deal, t)
 	} else if imp.GetPMP().GetPrivateAuction() == 1 {
@@ -116,13 +115,34 @@ func (c *checker) allowedCreative(at *place, b *Bid, t *terms) {
 			c.reportText(ruleBlockedCategory, at.element("cat", i), "", category, complaint)
 		}
 	}
-	const noWords = "xx"
-	if given(b.Language) && *b.Language != noWords && len(r.WLang) > 0 && !t.hasFold(r.WLang, *b.Language) {
-		c.reportText(ruleLanguageNotAllowed, at, "language", *b.Language, "is not in the request's wlang")
+	c.allowedLanguage(at, b, t)
+}
+
+// allowedLanguage looks a code up in wlang and a tag in wlangb or, if the request
+// has only the other list, in that.
+func (c *checker) allowedLanguage(at *place, b *Bid, t *terms) {
+	const noWords, notInCodes, notInTags = "xx", "is not in the request's wlang", "is not in the request's wlangb"
+	codes, tags := t.request.WLang, t.request.WLangB
+	switch code := b.GetLanguage(); {
+	case code == "" || code == noWords:
+	case len(codes) > 0 && !t.hasFold(codes, code):
+		c.reportText(ruleLanguageNotAllowed, at, "language", code, notInCodes)
+	case len(codes) == 0 && len(tags) > 0 && !t.hasPart(tags, languageKeys, languageOf, languageOf(code)):
+		c.reportText(ruleLanguageNotAllowed, at, "language", code, notInTags)
 	}
-	if given(b.LangB) && len(r.WLangB) > 0 && !t.coversLanguage(r.WLangB, *b.LangB) {
-		c.reportText(ruleLanguageNotAllowed, at, "langb", *b.LangB, "is not in the request's wlangb")
+	switch tag := b.GetLangB(); {
+	case tag == "":
+	case len(tags) > 0 && !t.coversLanguage(tags, tag):
+		c.reportText(ruleLanguageNotAllowed, at, "langb", tag, notInTags)
+	case len(tags) == 0 && len(codes) > 0 && !t.coversLanguage(codes, tag):
+		c.reportText(ruleLanguageNotAllowed, at, "langb", tag, notInCodes)
 	}
+}
+
+// languageOf returns the first subtag, which has at most eight letters.
+func languageOf(tag string) string {
+	language, _, _ := strings.Cut(tag[:min(len(tag), 8)], "-")
+	return language
 }
 
 func (c *checker) dealTerms(at *place, b *Bid, seat seatName, deal *Deal, t *terms) {
