@@ -1,7 +1,6 @@
 package openrtb
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/rtbench/rtbench/internal/markup"
@@ -117,62 +116,4 @@ func (c *checker) calledURL(at *place, key, url string, secure bool) {
 	if secure && markup.IsInsecure(url) {
 		c.reportText(ruleInsecureURL, at, key, url, notSecure)
 	}
-}
-
-// vast checks what the outline of a bid's VAST says against the bid and its player, which may have no terms.
-func (c *checker) vast(at *place, b *Bid, player *playerTerms, t *terms) {
-	outline := markup.OutlineOf(b.GetAdM())
-	if outline.Skippable && !slices.Contains(b.Attr, AttrHasSkipButton) {
-		c.report(ruleSkippable, at, "attr", "lacks 16, but the VAST has a skipoffset")
-	}
-	c.vastDocument(at, "adm", b.GetAdM(), outline)
-	switch protocol, known := protocolOf(outline); {
-	case !known || !c.wants(ruleVAST):
-	case b.Protocol != nil && *b.Protocol != protocol:
-		c.report(ruleVAST, at, "adm", "is "+protocol.String()+", which is not what protocol says")
-	case b.Protocol == nil && t != nil && len(player.protocols) > 0 && !hasNumber(&t.listSearcher, player.protocols, protocol):
-		c.report(ruleVAST, at.citing(player.section), "adm", "is "+protocol.String()+", which is not in the impression's protocols")
-	}
-}
-
-// vastDocument checks that VAST has an ad, a version and an end.
-func (c *checker) vastDocument(at *place, key, text string, outline markup.Outline) {
-	switch {
-	case !outline.Inline && !outline.Wrapper:
-		if outline.Standard == "VAST" {
-			c.report(ruleVAST, at, key, "is a VAST document without an ad")
-		}
-	case outline.Version == "":
-		c.report(ruleVAST, at, key, "has no version on its root element")
-	case markup.IsCutShort(text):
-		c.report(ruleVAST, at, key, "is cut short: its root element has no end tag")
-	}
-}
-
-var vastProtocols = [...]struct {
-	standard, version string
-	inline, wrapper   MediaCreativeSubtype
-}{
-	{"VAST", "2.0", CreativeVAST20, CreativeVAST20Wrapper},
-	{"VAST", "3.0", CreativeVAST30, CreativeVAST30Wrapper},
-	{"VAST", "4.0", CreativeVAST40, CreativeVAST40Wrapper},
-	{"VAST", "4.1", CreativeVAST41, CreativeVAST41Wrapper},
-	{"VAST", "4.2", CreativeVAST42, CreativeVAST42Wrapper},
-	{"VAST", "4.3", CreativeVAST43, CreativeVAST43Wrapper},
-	{"DAAST", "1.0", CreativeDAAST10, CreativeDAAST10Wrapper},
-}
-
-func protocolOf(outline markup.Outline) (protocol MediaCreativeSubtype, known bool) {
-	if !outline.Inline && !outline.Wrapper {
-		return 0, false
-	}
-	for _, p := range vastProtocols {
-		if p.standard == outline.Standard && strings.HasPrefix(outline.Version, p.version) {
-			if outline.Wrapper {
-				return p.wrapper, true
-			}
-			return p.inline, true
-		}
-	}
-	return 0, false
 }

@@ -59,6 +59,14 @@ const (
 	secureSlot = `"secure":1,"banner":{},"video":{}`
 )
 
+func vastWith(creative string) string {
+	return `<VAST version="3.0"><Ad><InLine>` + creative + `</InLine></Ad></VAST>`
+}
+
+func linearAd(duration, mediaType string) string {
+	return vastWith(`<Linear><Duration>` + duration + `</Duration><MediaFiles><MediaFile type="video/ogg"/><MediaFile type="` + mediaType + `"/></MediaFiles></Linear>`)
+}
+
 var markupRuleCases = map[string][]ruleCase{
 	"": {
 		{withAd(`<div>${AUCTION_PRICE:B64}</div>`, `,"mtype":1`), ""},
@@ -103,6 +111,15 @@ var markupRuleCases = map[string][]ruleCase{
 		{inBid(`"price":1,"protocol":3`), "protocol-not-offered BID.protocol"},
 		{withAd(inlineVAST, ``), "vast ADM"},
 		{inBid(`"price":1,"w":640,"h":480,"attr":[16],"slotinpod":1`), "size-doubtful BID.w, skippable BID.attr[0], slotinpod-outside-pod BID.slotinpod"},
+	},
+	inVideo(`"maxduration":30,"linearity":1`): {
+		{withAd(linearAd("00:00:30.04", "Video/MP4; codecs=avc1"), ``), ""},
+		{withAd(linearAd("00:00:15.5", "video/mp4"), `,"dur":15`), ""},
+		{withAd(linearAd("00:01:00", "video/mp4"), ``), "duration-not-allowed ADM"},
+		{withAd(linearAd("00:01:00", "video/mp4"), `,"dur":30`), "vast BID.dur"},
+		{withAd(linearAd("00:00:15", "audio/mpeg"), ``), "vast ADM"},
+		{withAd(vastWith(`<NonLinearAds/>`), ``), "vast ADM"},
+		{withAd(strings.Replace(inlineVAST, "3.0", "7.0", 1), ``), "vast ADM"},
 	},
 	inVideo(`"poddur":60`): {{withAd(inlineVAST, `,"slotinpod":1`), ""}},
 	// The markup tells which of the two sets of terms applies.

@@ -49,6 +49,7 @@ type offeredAsset struct {
 	titleLength, dataSize int
 	w, h                  offeredSide
 	protocols             protocolSet
+	shortest, longest     int // seconds
 	lastAd                int // the number of the last ad that had it
 }
 
@@ -118,7 +119,7 @@ func (o *nativeOffers) add(r *native.Request) nativeOffer {
 			id: key.id, kinds: kindsOf(a.Title != nil, a.Img != nil, a.Video != nil, a.Data != nil), isRequired: a.GetRequired() == 1,
 			imageType: a.Img.GetType(), dataType: a.Data.GetType(), titleLength: a.Title.GetLen(), dataSize: a.Data.GetLen(),
 			w: offeredSide{a.Img.GetW(), a.Img.GetWMin()}, h: offeredSide{a.Img.GetH(), a.Img.GetHMin()},
-			protocols: protocolsOf(a.Video),
+			protocols: protocolsOf(a.Video), shortest: a.Video.GetMinDuration(), longest: a.Video.GetMaxDuration(),
 		})
 	}
 	offer.endRequired = len(o.required)
@@ -199,10 +200,8 @@ func (c *checker) assetTerms(at *place, a *native.AssetResponse, want *offeredAs
 		c.sideFits(at, "w", img.GetW(), want.w)
 		c.sideFits(at, "h", img.GetH(), want.h)
 	}
-	if a.Video != nil && want.protocols != 0 && c.wants(ruleVAST) {
-		if protocol, known := protocolOf(markup.OutlineOf(a.Video.VASTTag)); known && want.protocols>>protocol&1 == 0 {
-			c.report(ruleVAST, at.citing(secVideoRequest).member("video"), "vasttag", "is "+protocol.String()+", which is not in the request's protocols")
-		}
+	if a.Video != nil {
+		c.videoFits(at.citing(secVideoRequest).member("video"), markup.OutlineOf(a.Video.VASTTag), want)
 	}
 	if d := a.Data; d != nil {
 		at := at.citing(secDataRequest).member("data")
@@ -216,6 +215,15 @@ func (c *checker) assetTerms(at *place, a *native.AssetResponse, want *offeredAs
 			rule = ruleNativeIgnored
 		}
 		c.textFits(rule, at, "value", d.Value, want.dataSize)
+	}
+}
+
+func (c *checker) videoFits(at *place, outline markup.Outline, want *offeredAsset) {
+	if protocol, known := protocolOf(outline); known && want.protocols != 0 && want.protocols>>protocol&1 == 0 && c.wants(ruleVAST) {
+		c.report(ruleVAST, at, "vasttag", "is "+protocol.String()+", which is not in the request's protocols")
+	}
+	if seconds := outline.Seconds; seconds > 0 && (seconds < want.shortest || want.longest > 0 && seconds > want.longest) {
+		c.reportInt(ruleDurationNotAllowed, at, "vasttag", seconds, "seconds is outside the request's minduration and maxduration")
 	}
 }
 

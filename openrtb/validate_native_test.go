@@ -116,6 +116,7 @@ var nativeAdRuleCases = map[string][]ruleCase{
 	},
 	inAsset(`"video":{` + videoTerms + `}`): {
 		{withAssets(`{"id":1,"video":{"vasttag":` + strconv.Quote(inlineVAST) + `}}`), ""},
+		{withAssets(`{"id":1,"video":{"vasttag":` + strconv.Quote(linearAd("00:00:31", "video/mp4")) + `}}`), "duration-not-allowed ADM.assets[0].video.vasttag"},
 		{withAssets(`{"id":1,"video":{"vasttag":"<VAST version='3.0'><Wrapper/></VAST>"}}`), "vast ADM.assets[0].video.vasttag"},
 	},
 	// A request's own faults are not laid on the bid.

@@ -66,7 +66,7 @@ func (c *checker) bid(at *place, b *Bid, seat seatName, t *terms) {
 		c.report(ruleSlotInPod, at, "slotinpod", onlyInDynamicPods)
 	}
 	if ofMarkup == playerMedia {
-		c.vast(at, b, new(playerOf(imp, media.only())), t)
+		c.vast(at, b, imp, media.only(), t)
 	}
 	if t != nil {
 		c.bidTerms(at, b, seat, imp, media, t)

@@ -20,8 +20,10 @@ func (c *checker) slotTerms(at *place, b *Bid, imp *Imp, media MarkupType, t *te
 	case MarkupVideo:
 		c.videoTerms(at, b, imp.Video)
 	}
-	if b.Dur != nil {
-		c.allowedDuration(at, *b.Dur, &player, t)
+	if b.Dur != nil && *b.Dur >= 0 && c.wants(ruleDurationNotAllowed) {
+		if complaint := t.durationBlock(&player, *b.Dur); complaint != "" {
+			c.reportInt(ruleDurationNotAllowed, at, "dur", *b.Dur, complaint)
+		}
 	}
 	if b.Protocol != nil && len(player.protocols) > 0 && !hasNumber(&t.listSearcher, player.protocols, *b.Protocol) {
 		c.reportInt(ruleProtocolNotOffered, at, "protocol", int(*b.Protocol), "is not in the impression's protocols")
@@ -101,23 +103,18 @@ func (c *checker) videoTerms(at *place, b *Bid, v *Video) {
 	}
 }
 
-func (c *checker) allowedDuration(at *place, seconds int, p *playerTerms, t *terms) {
-	if seconds < 0 || !c.wants(ruleDurationNotAllowed) {
-		return
-	}
+// durationBlock returns why the player refuses an ad's length, or "" if it doesn't.
+func (t *terms) durationBlock(p *playerTerms, seconds int) (complaint string) {
 	longest, extension, pod := valueOrZero(p.longest), valueOrZero(p.extension), valueOrZero(p.podSeconds)
-	complaint := ""
 	switch {
 	case len(p.exact) > 0 && !hasNumber(&t.listSearcher, p.exact, seconds):
-		complaint = "is not in the impression's rqddurs"
+		return "is not in the impression's rqddurs"
 	case seconds < valueOrZero(p.shortest):
-		complaint = "is under the impression's minduration of " + strconv.Itoa(*p.shortest)
+		return "is under the impression's minduration of " + strconv.Itoa(*p.shortest)
 	case longest > 0 && extension != unlimitedExtension && seconds-max(extension, 0) > longest:
-		complaint = "is over the impression's maxduration of " + strconv.Itoa(longest)
+		return "is over the impression's maxduration of " + strconv.Itoa(longest)
 	case pod > 0 && seconds > pod:
-		complaint = "is over the impression's poddur of " + strconv.Itoa(pod)
-	default:
-		return
+		return "is over the impression's poddur of " + strconv.Itoa(pod)
 	}
-	c.reportInt(ruleDurationNotAllowed, at, "dur", seconds, complaint)
+	return ""
 }

@@ -81,7 +81,7 @@ func isAny(name string, names ...string) bool {
 func hasNativeKey(object string) bool {
 	for it := rawjson.Members(mem.AsBytes(object)); it.Next(); {
 		switch string(it.Key()) {
-		case "native", "assets", "assetsurl", "dcourl", "link":
+		case "native", "assets", "assetsurl", "dcourl", "link", "imptrackers", "jstracker", "eventtrackers":
 			return true
 		}
 	}

@@ -10,7 +10,7 @@ func TestKindOf(t *testing.T) {
 		Unknown: {"", "opaque", "https://a.example/vast.xml", `{"type":"video"}`, `"text"`, "a < b"},
 		HTML:    {"<div>", "\n<!DOCTYPE html><html>", "Text <b>ad</b>", "<!-- <VAST> --><p>", "<VASTNESS>"},
 		VAST:    {"<VAST>", "\uFEFF <?xml version=\"1.0\"?>\n<!-- a > b --><VAST version='2.0'/>", "<DAAST>", "<vmap:VMAP>"},
-		Native:  {`{"assets":[]}`, ` {"ver":"1.0","native":{}}`},
+		Native:  {`{"assets":[]}`, `{"imptrackers":[]}`, ` {"ver":"1.0","native":{}}`},
 		Quoted:  {`"<VAST>"`, `"{\"assets\":[]}"`, `{\"assets\":[]}`, `"\u003Cdiv\u003E"`},
 		Escaped: {"%3cVAST", "&lt;div&gt;"},
 	} {
@@ -24,8 +24,10 @@ func TestKindOf(t *testing.T) {
 
 func TestOutlineOf(t *testing.T) {
 	for text, want := range map[string]Outline{
-		`<?xml version="1.0"?><VAST a="version" version = '4.1'><Ad><Wrapper>`: {Standard: "VAST", Version: "4.1", Wrapper: true},
-		`<DAAST version="1.0"><Ad><InLine><Linear skipoffset="5%">`:            {Standard: "DAAST", Version: "1.0", Inline: true, Skippable: true},
+		`<?xml version="1.0"?><VAST a="version" version = '4.1'><Ad><Wrapper>`:   {Standard: "VAST", Version: "4.1", Wrapper: true},
+		`<DAAST version="1.0"><Ad><InLine><Linear skipoffset="5%">`:              {Standard: "DAAST", Version: "1.0", Inline: true, Skippable: true, Linear: true},
+		`<VAST><InLine><Linear><Duration> <![CDATA[01:01:14.96]]></Duration>`:    {Standard: "VAST", Inline: true, Linear: true, Seconds: 3675},
+		`<VAST><InLine><Linear><Duration>00:00:15</Duration><InLine><NonLinear>`: {Standard: "VAST", Inline: true, Linear: true, NonLinear: true},
 		`<VAST><Error/></VAST>`: {Standard: "VAST"},
 	} {
 		if got := OutlineOf(text); got != want {

@@ -13,6 +13,10 @@ type Outline struct {
 	Wrapper, Inline bool
 	// Skippable is true if the ad asks for a skip button.
 	Skippable bool
+	// Linear and NonLinear say which kinds of creative an inline ad has.
+	Linear, NonLinear bool
+	// Seconds is the rounded length of a document's only ad, or 0 if that is unknown.
+	Seconds int
 }
 
 // OutlineOf reads text, whose kind is [VAST].
@@ -30,11 +34,57 @@ func OutlineOf(text string) (o Outline) {
 			o.Wrapper = true
 			return o
 		case isAny(name, "InLine"):
-			o.Inline = true
-			_, linear, _ := strings.Cut(body, "<Linear")
-			attributes, _, _ = strings.Cut(linear, ">")
-			o.Skippable = attribute(attributes, "skipoffset") != ""
+			o.readInline(body)
 			return o
+		}
+	}
+}
+
+func (o *Outline) readInline(body string) {
+	_, linear, isLinear := strings.Cut(body, "<Linear")
+	attributes, _, _ := strings.Cut(linear, ">")
+	o.Inline, o.Linear, o.NonLinear = true, isLinear, strings.Contains(body, "<NonLinear")
+	o.Skippable = attribute(attributes, "skipoffset") != ""
+	if _, duration, ok := strings.Cut(linear, "<Duration>"); ok && !strings.Contains(body, "<InLine") && !strings.Contains(body, "<Wrapper") {
+		duration, _, _ = strings.Cut(duration, "</")
+		o.Seconds = secondsOf(strings.Trim(duration, space+"<![CDATA]>"))
+	}
+}
+
+// secondsOf reads HH:MM:SS with an optional fraction, or returns 0.
+func secondsOf(clock string) int {
+	const shape = "00:00:00"
+	whole, fraction, _ := strings.Cut(clock, ".")
+	if len(whole) != len(shape) || whole[2] != ':' || whole[5] != ':' {
+		return 0
+	}
+	seconds := 0
+	for i := 0; i < len(shape); i += len("00:") {
+		tens, ones := whole[i]-'0', whole[i+1]-'0'
+		if tens > 9 || ones > 9 {
+			return 0
+		}
+		seconds = seconds*60 + int(tens*10+ones)
+	}
+	if fraction != "" && fraction[0] >= '5' {
+		seconds++
+	}
+	return seconds
+}
+
+// LacksMediaType reports whether a VAST document names the types of its media
+// files, and playable refuses them all.
+func LacksMediaType(text string, playable func(mediaType string) bool) bool {
+	for named := false; ; {
+		_, tag, more := strings.Cut(text, "<MediaFile")
+		if !more {
+			return named
+		}
+		tag, text, _ = strings.Cut(tag, ">")
+		if mediaType, _, _ := strings.Cut(attribute(tag, "type"), ";"); mediaType != "" {
+			if named = true; playable(strings.Trim(mediaType, space)) {
+				return false
+			}
 		}
 	}
 }
