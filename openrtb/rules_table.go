@@ -142,7 +142,7 @@ var ruleTable = [ruleCount]Rule{
 		"Markup or a notice URL has an auction macro that is misspelt, unknown, unclosed, in other brackets or percent-encoded.", ""},
 
 	ruleNativeRequired: {"native-required", SeverityWarning, anyNativeObject,
-		"A native request lacks a required attribute: `assets`, an asset's `id`, a title's `len`, a data asset's `type`, a video's `mimes`, durations or `protocols`, or a tracker's `event` or `methods`. Or an ad with `assetsurl` or `dcourl` has an asset with no `id`, and without the `type` or `len` that stands in for it.", ""},
+		"A native request lacks a required attribute: `assets`, an asset's `id`, a title's `len`, a data asset's `type`, a video's `mimes`, durations or `protocols`, or a tracker's `event` or `methods`. Or an ad with `assetsurl` or `dcourl` has an asset with no `id`, and without the `type` or `len` that stands in for it, or without the size that tells images of one type apart.", ""},
 	ruleNativeAsset: {"native-asset", SeverityWarning, anyNativeObject,
 		"An asset of a native request has the ID of an earlier one, or not exactly one of `title`, `img`, `video` and `data`. Or an asset of a native ad has none of those, and no link.", ""},
 	ruleNativeValue: {"native-value", SeverityWarning, anyNativeObject,
@@ -160,7 +160,7 @@ var ruleTable = [ruleCount]Rule{
 	ruleNativeEncoding: {"native-encoding", SeverityWarning, "3.2.9",
 		"A native request was encoded twice. Or markup is there both as a string and as `request_native` or `adm_native`.", ""},
 	ruleNativeVersion: {"native-version", SeverityWarning, anyObject,
-		"Native markup doesn't fit its version: the `native` wrapper is there after 1.0, or missing in 1.0; `layout`, `adunit` or image type 2 is in 1.2; or `ver` is unknown, or differs from `native.ver`.", ""},
+		"Native markup doesn't fit its version: the `native` wrapper is there after 1.0, or missing in 1.0; `layout`, `adunit` or image type 2 is in 1.2; or `ver` is unknown, or differs from `native.ver` or from that of the request that an ad answers.", ""},
 	ruleNativeIgnored: {"native-ignored", SeverityWarning, anyNativeObject,
 		"A native ad has something that the exchange may drop or shorten: trackers, a privacy link or an assets URL that the request doesn't mention, or too long a description.", ""},
 

@@ -31,7 +31,11 @@ func (c *checker) nativeAdText(outer *place, text string, imp *Imp) {
 		c.report(ruleMarkupQuoted, outer, "", encodedTwice)
 	}
 	isObject := outer.key == admNativeKey
-	switch own := c.nativeVersion(at, ad.Ver); {
+	own := c.nativeVersion(at, ad.Ver)
+	if own != noVersion && offer.version != noVersion && own != offer.version {
+		c.reportText(ruleNativeVersion, at, "ver", *ad.Ver, "is not the version of the request")
+	}
+	switch {
 	case isWrapped && cmp.Or(own, offer.version) != native10:
 		c.report(ruleNativeVersion, outer.citing(secNativeAd), "", needlessWrap)
 	case !isWrapped && own == native10 && !isObject:
@@ -52,6 +56,9 @@ func (c *checker) nativeAd(at *place, ad *native.Response, secure bool) {
 	c.require(at, "assets", len(ad.Assets) > 0 || isFetched(ad))
 	for i := range ad.Assets {
 		c.assetResponse(at.element("assets", i), &ad.Assets[i], isFetched(ad), secure)
+	}
+	if isFetched(ad) {
+		c.imageVariants(at.citing(secImageResponse), ad.Assets)
 	}
 	c.uniqueAssetIDs(ruleNativeAdAsset, at.citing(secAssetResponse), len(ad.Assets), func(i int) *int { return ad.Assets[i].ID })
 	c.loadedURL(at, "assetsurl", ad.GetAssetsURL(), secure)
@@ -75,6 +82,30 @@ func (c *checker) nativeAd(at *place, ad *native.Response, secure bool) {
 	}
 	c.form(&urlForm, at, "privacy", ad.Privacy)
 	c.calledURL(at, "privacy", ad.GetPrivacy(), secure)
+}
+
+// imageVariants requires a size of images that nothing else tells apart: they
+// have one type, and no ID.
+func (c *checker) imageVariants(at *place, assets []native.AssetResponse) {
+	requireSize := func(i int) {
+		at := at.element("assets", i).member("img")
+		c.nativeRequire(at, "w", assets[i].Img.W != nil)
+		c.nativeRequire(at, "h", assets[i].Img.H != nil)
+	}
+	imageType := func(i int) (int, bool) {
+		return int(assets[i].Img.GetType()), assets[i].ID == nil && assets[i].Img.GetType() != 0
+	}
+	var reported map[int]bool // the first images of their types that lack a size
+	eachRepeat(len(assets), imageType, func(i, first int) {
+		if img := assets[first].Img; (img.W == nil || img.H == nil) && !reported[first] && c.wants(ruleNativeRequired) {
+			if reported == nil {
+				reported = map[int]bool{}
+			}
+			reported[first] = true
+			requireSize(first)
+		}
+		requireSize(i)
+	})
 }
 
 // listedURL reports an empty entry in a list of URLs, which the checks of a URL's form let pass.

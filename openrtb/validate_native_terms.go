@@ -53,7 +53,16 @@ type offeredAsset struct {
 	lastAd                int // the number of the last ad that had it
 }
 
-type offeredSide struct{ wanted, least int }
+// offeredSide is what a request demands of an image's width or height.
+type offeredSide struct{ exact, least int }
+
+// sideOf takes the wanted size as exact only where the request has no least size.
+func sideOf(wanted, least *int) offeredSide {
+	if least != nil {
+		return offeredSide{least: *least}
+	}
+	return offeredSide{exact: valueOrZero(wanted)}
+}
 
 // protocolSet has the bit 1<<p for each protocol p below 64, as all listed ones are.
 type protocolSet uint64
@@ -115,10 +124,11 @@ func (o *nativeOffers) add(r *native.Request) nativeOffer {
 		if a.GetRequired() == 1 {
 			o.required = append(o.required, len(o.assets))
 		}
+		img := valueOrZero(a.Img)
 		o.assets = append(o.assets, offeredAsset{
 			id: key.id, kinds: kindsOf(a.Title != nil, a.Img != nil, a.Video != nil, a.Data != nil), isRequired: a.GetRequired() == 1,
 			imageType: a.Img.GetType(), dataType: a.Data.GetType(), titleLength: a.Title.GetLen(), dataSize: a.Data.GetLen(),
-			w: offeredSide{a.Img.GetW(), a.Img.GetWMin()}, h: offeredSide{a.Img.GetH(), a.Img.GetHMin()},
+			w: sideOf(img.W, img.WMin), h: sideOf(img.H, img.HMin),
 			protocols: protocolsOf(a.Video), shortest: a.Video.GetMinDuration(), longest: a.Video.GetMaxDuration(),
 		})
 	}
@@ -146,13 +156,14 @@ func (c *checker) nativeTerms(at *place, ad *native.Response, offer *nativeOffer
 			c.reportInt(ruleNativeAssetMismatch, at, "id", *a.ID, "is not the ID of an asset that the request has")
 		}
 	}
-	if !isFetched(ad) && len(ad.Assets) > 0 {
+	willFetch := given(ad.AssetsURL) && offer.takesAssetsURL || given(ad.DCOURL) && offer.takesDCO
+	if !willFetch && len(ad.Assets) > 0 {
 		c.requiredAssets(at.citing(secAssetRequest), o.required[offer.firstRequired:offer.endRequired], o)
 	}
 
-	// The ad can do without a URL that is not supported only if it has assets to fall back on.
+	// The ad can do without a URL that is not supported only if it has another source of assets.
 	unsupported := ruleNativeNotOffered
-	if len(ad.Assets) > 0 {
+	if willFetch || len(ad.Assets) > 0 {
 		unsupported = ruleNativeIgnored
 	}
 	if given(ad.AssetsURL) && !offer.takesAssetsURL {
@@ -242,14 +253,13 @@ func (c *checker) textFits(rule ruleKey, at *place, key, text string, most int) 
 	}
 }
 
-// sideFits takes the wanted size as exact only where the request has no least size.
 func (c *checker) sideFits(at *place, key string, pixels int, side offeredSide) {
 	switch {
 	case pixels <= 0 || !c.wants(ruleNativeAssetSize):
 	case pixels < side.least:
 		c.reportInt(ruleNativeAssetSize, at, key, pixels, "is under the request's "+key+"min of "+strconv.Itoa(side.least))
-	case side.least <= 0 && side.wanted > 0 && pixels != side.wanted:
-		c.reportInt(ruleNativeAssetSize, at, key, pixels, "is not the request's exact "+key+" of "+strconv.Itoa(side.wanted))
+	case side.exact > 0 && pixels != side.exact:
+		c.reportInt(ruleNativeAssetSize, at, key, pixels, "is not the request's exact "+key+" of "+strconv.Itoa(side.exact))
 	}
 }
 

@@ -77,6 +77,9 @@ var nativeAdRuleCases = map[string][]ruleCase{
 		{inNativeAd(adLink + `,"assetsurl":"https://a.example/","assets":[{"title":{"text":"Tea","len":3}},{` + adLink + `}]`), ""},
 		{inNativeAd(adLink + `,"dcourl":"https://a.example/","assets":[{"title":{"text":"Tea"}},{"img":{"url":"//a.example/"}},{"data":{"value":"a"}}]`),
 			"native-required ADM.assets[0].title.len, native-required ADM.assets[1].img.type, native-required ADM.assets[2].data.type, native-required ADM.assets[2].data.len"},
+		{inNativeAd(adLink + `,"assetsurl":"//a","assets":[{"img":{"type":3,"url":"//b","w":1}},{"img":{"type":1,"url":"//c"}},` +
+			`{"img":{"type":3,"url":"//d","w":1,"h":1}},{"img":{"type":3,"url":"//e","h":2}}]`),
+			"native-required ADM.assets[0].img.h, native-required ADM.assets[3].img.w"},
 		{inNativeAd(`"link":{"url":"tel:123"},"assets":[{"id":1,"img":{"url":"data:image/png,a"}},{"id":2,"title":{"text":"Thé","len":4}}]`), ""},
 		{inNativeAd(titleAd + `,"link":{"url":"a.example","clicktrackers":[""]},"imptrackers":["/a?u=b:c"],"jstracker":"track()"`),
 			"url-form ADM.link.url, url-form ADM.link.clicktrackers[0], url-form ADM.imptrackers[0], markup-unknown ADM.jstracker"},
@@ -101,6 +104,8 @@ var nativeAdRuleCases = map[string][]ruleCase{
 	withNativeText(offerText, ``): {
 		{withAssets(goodTitle + `,{"id":2,"img":{"url":"http://a.example/","w":600,"h":150}},{"id":3,"data":{"value":"Café"}}`), ""},
 		{inNativeAd(adLink + `,"assetsurl":"https://a.example/"`), ""},
+		{inNativeAd(adLink + `,"assetsurl":"//a","dcourl":"//b"`), "native-ignored ADM.dcourl"},
+		{inNativeAd(adLink + `,"dcourl":"//b","assets":[{"id":3,"data":{"value":"a"}}]`), "native-asset-missing ADM.assets, native-ignored ADM.dcourl"},
 		{withAssets(`{"id":3,"data":{"value":"a"}}`), "native-asset-missing ADM.assets"},
 		{withAssets(goodTitle + `,{"id":9,"data":{"value":"a"}}`), "native-asset-mismatch ADM.assets[1].id"},
 		{withAssets(`{"id":1,"data":{"value":"a"}},{"id":3,"data":{"type":2,"value":"a"}}`), "native-asset-mismatch ADM.assets[0], native-asset-mismatch ADM.assets[1].data.type"},
@@ -118,6 +123,10 @@ var nativeAdRuleCases = map[string][]ruleCase{
 		{withAssets(`{"id":1,"video":{"vasttag":` + strconv.Quote(inlineVAST) + `}}`), ""},
 		{withAssets(`{"id":1,"video":{"vasttag":` + strconv.Quote(linearAd("00:00:31", "video/mp4")) + `}}`), "duration-not-allowed ADM.assets[0].video.vasttag"},
 		{withAssets(`{"id":1,"video":{"vasttag":"<VAST version='3.0'><Wrapper/></VAST>"}}`), "vast ADM.assets[0].video.vasttag"},
+	},
+	inNative(`"ver":"1.2","assets":[{"id":-1,"img":{"w":100,"wmin":0,"h":100,"hmin":0}}]`): {
+		{withAssets(`{"id":-1,"img":{"url":"//a","w":50,"h":50}}`), ""},
+		{inNativeAd(adLink + `,"ver":"1.1","assets":[{"id":-1,"img":{"url":"//a"}}]`), "native-version ADM.ver"},
 	},
 	// A request's own faults are not laid on the bid.
 	inNative(`"assets":[{"required":1,"title":{"len":1}},{"img":{}}]`): {{withAssets(goodTitle), ""}},
