@@ -72,6 +72,7 @@ const (
 	// Warnings about a bid.
 	ruleLanguageNotAllowed
 	ruleDurationNotAllowed
+	ruleNoDuration
 	ruleNoMarkup
 	ruleReasonWithBids
 	ruleSizeDoubtful

@@ -121,7 +121,12 @@ var markupRuleCases = map[string][]ruleCase{
 		{withAd(vastWith(`<NonLinearAds/>`), ``), "vast ADM"},
 		{withAd(strings.Replace(inlineVAST, "3.0", "7.0", 1), ``), "vast ADM"},
 	},
-	inVideo(`"poddur":60`): {{withAd(inlineVAST, `,"slotinpod":1`), ""}},
+	inVideo(`"poddur":60`): {
+		{withAd(inlineVAST, `,"slotinpod":1,"dur":15`), ""},
+		{withAd(inlineVAST, ``), "no-duration BID.dur"},
+	},
+	inImp(`"banner":{"w":300,"h":250,"wmax":400}`):         {{withAd(`<p>`, `,"w":336,"h":250`), "size-doubtful BID.w"}},
+	inImp(`"banner":{"format":[{"wratio":2,"hratio":1}]}`): {{withAd(`<p>`, ``), "dependent BID.wratio"}},
 	// The markup tells which of the two sets of terms applies.
 	inImp(`"bidfloor":5,"banner":{"w":1,"h":2,"battr":[1]},"video":{"mincpmpersec":0.1}`): {
 		{withAd(inlineVAST, `,"w":640,"h":360,"attr":[1],"dur":10`), ""},

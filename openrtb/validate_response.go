@@ -21,6 +21,7 @@ func (c *checker) response(r *BidResponse, req *BidRequest) {
 		c.seatBid(at.element("seatbid", i), &r.SeatBid[i], t)
 		hasBids = hasBids || len(r.SeatBid[i].Bid) > 0
 	}
+	c.uniqueSeats(at.citing(secSeatBid), r.SeatBid)
 	c.currency(at, "cur", r.Cur)
 	if t != nil && hasBids {
 		c.allowedCurrency(at, t)
@@ -42,6 +43,7 @@ func (c *checker) seatBid(at *place, s *SeatBid, t *terms) {
 	for i := range s.Bid {
 		c.bid(at.element("bid", i), &s.Bid[i], seat, t)
 	}
+	c.uniqueIDs(ruleDuplicateID, at.citing(secBid), "bid", len(s.Bid), func(i int) string { return s.Bid[i].ID })
 	if t != nil && len(s.Bid) > 0 {
 		c.allowedSeat(at, seat.text, t)
 	}

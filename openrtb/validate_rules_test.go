@@ -149,6 +149,8 @@ var responseRuleCases = map[string][]ruleCase{
 		{`{"id":"r","seatbid":[],"nbr":2}`, ""},
 		{`{}`, ""},
 		{`{"nbr":2}`, "required id"},
+		{`{"id":"r","seatbid":[` + listOf(2, `{"seat":"s","bid":[{"id":"b","impid":"#","price":1,"adid":"a"}]}`) + `]}`, "duplicate-id seatbid[1].seat"},
+		{`{"id":"r","seatbid":[{"bid":[` + listOf(2, `{"id":"b","impid":"#","price":1,"adid":"a"}`) + `]}]}`, "duplicate-id seatbid[0].bid[1].id"},
 		{`{"id":"r","seatbid":[{"bid":[]}]}`, "required seatbid[0].bid"},
 		{`{"id":"r","seatbid":[{"bid":[{}]}]}`, "required " + bid0 + ".id, required " + bid0 + ".impid, required " + bid0 + ".price, no-markup " + bid0},
 		{withBid(`"nbr":0,"cur":"eur",`, "", `"price":1`), "currency-form cur, nbr-with-bids nbr"},

@@ -3,6 +3,8 @@ package openrtb
 import (
 	"slices"
 	"strconv"
+
+	"github.com/rtbench/rtbench/internal/rawjson"
 )
 
 // slotTerms checks that a bid suits the slot that it is for. Where the media type
@@ -24,6 +26,9 @@ func (c *checker) slotTerms(at *place, b *Bid, imp *Imp, media MarkupType, t *te
 		if complaint := t.durationBlock(&player, *b.Dur); complaint != "" {
 			c.reportInt(ruleDurationNotAllowed, at, "dur", *b.Dur, complaint)
 		}
+	}
+	if b.Dur == nil && player.podSeconds != nil {
+		c.report(ruleNoDuration, at, "dur", "is absent, but the seller fills this pod by the lengths of its ads")
 	}
 	if b.Protocol != nil && len(player.protocols) > 0 && !hasNumber(&t.listSearcher, player.protocols, *b.Protocol) {
 		c.reportInt(ruleProtocolNotOffered, at, "protocol", int(*b.Protocol), "is not in the impression's protocols")
@@ -67,8 +72,11 @@ func (c *checker) bannerSize(at *place, b *Bid, imp *Imp) {
 	}
 	// By custom, other sizes are scaled to an interstitial, and 1x1 stands for any size.
 	rule := ruleSizeNotAllowed
-	if imp.GetInstl() == 1 || b.GetW() == 1 && b.GetH() == 1 || banner.Fits(1, 1) {
+	if imp.GetInstl() == 1 || b.GetW() == 1 && b.GetH() == 1 || banner.Fits(1, 1) || hasSizeRange(banner) {
 		rule = ruleSizeDoubtful
+	}
+	if b.GetW() <= 0 && b.GetWRatio() <= 0 && takesOnlyRatios(banner) {
+		c.report(ruleDependent, at.citing(secBid), "wratio", "is absent, as is w, but the banner takes only flexible ads")
 	}
 	switch w, h, wRatio, hRatio := b.GetW(), b.GetH(), b.GetWRatio(), b.GetHRatio(); {
 	case !c.wants(rule), w > 0 && h > 0 && banner.Fits(w, h), wRatio > 0 && hRatio > 0 && takesRatio(banner, wRatio, hRatio):
@@ -77,6 +85,30 @@ func (c *checker) bannerSize(at *place, b *Bid, imp *Imp) {
 	case wRatio > 0 && hRatio > 0:
 		c.report(rule, at, "wratio", strconv.Itoa(wRatio)+":"+strconv.Itoa(hRatio)+" is not a ratio that the banner takes")
 	}
+}
+
+// hasSizeRange looks for the bounds that a banner could have before OpenRTB 2.6.
+// It reads only the start of the unknown keys, since every bid may meet them.
+func hasSizeRange(b *Banner) bool {
+	const mostRead = 512
+	for it := rawjson.Members(b.Unknown[:min(len(b.Unknown), mostRead)]); it.Next(); {
+		switch string(it.Key()) {
+		case "wmin", "wmax", "hmin", "hmax":
+			if hasValue(it.Value()) && string(it.Value()) != "0" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func takesOnlyRatios(b *Banner) bool {
+	for i := range b.Format {
+		if b.Format[i].isFixed() {
+			return false
+		}
+	}
+	return b.GetW() <= 0 && b.namesSize()
 }
 
 // takesRatio is Banner.Fits for a flexible creative, which scales to any size of its ratio.

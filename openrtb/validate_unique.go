@@ -18,6 +18,15 @@ func (c *checker) uniqueIDs(rule ruleKey, at *place, key string, n int, id func(
 	})
 }
 
+// uniqueSeats reports each seatbid that is for the seat of an earlier one.
+func (c *checker) uniqueSeats(at *place, seats []SeatBid) {
+	eachRepeat(len(seats), func(i int) (string, bool) { return seats[i].GetSeat(), given(seats[i].Seat) }, func(i, first int) {
+		if c.wants(ruleDuplicateID) {
+			c.reportText(ruleDuplicateID, at.element("seatbid", i), "seat", *seats[i].Seat, "is also the seat of seatbid["+strconv.Itoa(first)+"]")
+		}
+	})
+}
+
 // uniqueAssetIDs is uniqueIDs for the n assets of native markup.
 func (c *checker) uniqueAssetIDs(rule ruleKey, at *place, n int, id func(int) *int) {
 	eachRepeat(n, func(i int) (int, bool) { own := id(i); return valueOrZero(own), own != nil }, func(i, first int) {
