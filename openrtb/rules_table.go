@@ -169,7 +169,7 @@ var ruleTable = [ruleCount]Rule{
 	ruleEitherOr: {"either-or", SeverityWarning, anyObject,
 		"Attributes that should not meet are both there: `wseat` and `bseat`; `wlang` and `wlangb`; `acat` and `bcat`; `language` and `langb`; two kinds of floor in one deal.", ""},
 	ruleDependent: {"dependent", SeverityWarning, anyObject,
-		"An attribute is there without one that it depends on: `skipmin` or `skipafter` without `skip`; a pod's position or floor without a pod; `maxseq` without `poddur` or `podid`; `maxextended` without `maxduration`; `vcm` outside a companion; a private auction without deals; a fixed-price deal without a price; a deal's floors by duration without video or audio; just one of `gpp` and `gpp_sid`; just one side of a bid's size or ratio; or a bid with neither for a banner that has only flexible formats.", ""},
+		"An attribute is there without one that it depends on: `skipmin` or `skipafter` without `skip`; a pod's position or floor without a pod; a video's `maxseq` without `poddur`; `maxextended` without `maxduration`; `vcm` outside a companion; a private auction without deals; a fixed-price deal without a price; a deal's floors by duration without video or audio; just one of `gpp` and `gpp_sid`; just one side of a bid's size or ratio; or a bid with neither for a banner that has only flexible formats.", ""},
 	ruleUnusable: {"unusable-value", SeverityWarning, anyObject,
 		"A request sets a term that nothing can meet: 0 for a side of a size, `tmax`, `maxduration`, `poddur`, `maxseq` or `multiplier`; `rqddurs` that is empty or has a 0; a `minduration` above `poddur`; or a `dt` in seconds.", ""},
 	ruleNoSize: {"no-size", SeverityWarning, anyObject,

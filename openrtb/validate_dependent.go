@@ -47,8 +47,8 @@ func (c *checker) playerDependencies(at *place, p *playerTerms, pod podPlace) {
 	c.needs(at, "slotinpod", valueOrZero(pod.slot) != SlotPosAny, isPod, needsPod)
 	c.needs(at, "mincpmpersec", p.floors.perSecond != nil, isDynamic, "is for dynamic pods, but poddur and maxseq are absent")
 	// Audio had maxseq before there were dynamic pods.
-	c.needs(at, "poddur", valueOrZero(p.podAds) > 1 && p.section == secVideo, p.podSeconds != nil || given(pod.id),
-		"is absent, as is podid, but maxseq makes this a pod")
+	c.needs(at, "poddur", valueOrZero(p.podAds) > 1 && p.section == secVideo, p.podSeconds != nil,
+		"is absent, but maxseq makes this a dynamic pod")
 	c.needs(at, "maxextended", valueOrZero(p.extension) > 0, p.longest != nil || len(p.exact) > 0, "extends maxduration, which is absent")
 
 	c.nonZero(at, "poddur", p.podSeconds)

@@ -7,12 +7,12 @@ import (
 )
 
 var dependentRuleCases = []ruleCase{
-	{inVideo(`"skip":1,"skipmin":15,"skipafter":5,"podid":"p","podseq":1,"slotinpod":-1,"maxseq":3`), ""},
+	{inVideo(`"skip":1,"skipmin":15,"skipafter":5,"podid":"p","podseq":1,"slotinpod":-1,"maxseq":3,"poddur":60`), ""},
 	{inVideo(`"skip":0,"skipmin":0,"skipafter":0,"podseq":0,"slotinpod":0`), ""},
 	{inVideo(`"skipmin":15,"skipafter":5`), "dependent VIDEO.skipmin, dependent VIDEO.skipafter"},
 	{inVideo(`"podseq":1,"slotinpod":1,"mincpmpersec":1,"maxextended":5`),
 		"dependent VIDEO.podseq, dependent VIDEO.slotinpod, dependent VIDEO.mincpmpersec, dependent VIDEO.maxextended"},
-	{inVideo(`"maxseq":3`), "dependent VIDEO.poddur"},
+	{inVideo(`"maxseq":3,"podid":"p"`), "dependent VIDEO.poddur"},
 	{inAudio(`"maxseq":3,"sequence":-1`), "deprecated imp[0].audio.sequence, out-of-range imp[0].audio.sequence"},
 	{inImp(`"banner":{"w":1,"h":1,"vcm":1},"pmp":{"private_auction":1}`), "dependent imp[0].banner.vcm, dependent imp[0].pmp.deals"},
 	{inSlot(`"pmp":{"deals":[{"id":"a","at":3},{"id":"b","mincpmpersec":1}]}`),
