@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/rtbench/rtbench/openrtb"
@@ -24,7 +25,7 @@ var readerPool = sync.Pool{New: func() any { return new(readers) }}
 
 // bid makes at most one bid for each impression. A nil response is a no-bid.
 func (b *bidder) bid(ctx context.Context, req *openrtb.BidRequest) (*openrtb.BidResponse, error) {
-	if req.BlocksSeat(seat) || !allows(req.Cur, currency) || !allows(req.WLang, language) {
+	if req.BlocksSeat(seat) || !allows(req.Cur, currency) || !allowsLanguage(req) || !hasSoundIDs(req) {
 		return nil, nil
 	}
 	r := readerPool.Get().(*readers)
@@ -56,6 +57,23 @@ func (b *bidder) bid(ctx context.Context, req *openrtb.BidRequest) (*openrtb.Bid
 // allows applies a list whose absence allows everything.
 func allows[T comparable](list []T, value T) bool {
 	return len(list) == 0 || slices.Contains(list, value)
+}
+
+func allowsLanguage(req *openrtb.BidRequest) bool {
+	isOurs := func(tag string) bool {
+		first, _, _ := strings.Cut(tag, "-")
+		return strings.EqualFold(first, language)
+	}
+	return allows(req.WLang, language) && (len(req.WLangB) == 0 || slices.ContainsFunc(req.WLangB, isOurs))
+}
+
+// hasSoundIDs reports whether a response can name the request and each of its impressions.
+func hasSoundIDs(req *openrtb.BidRequest) bool {
+	seen := make(map[string]bool)
+	for i := range req.Imp {
+		seen[req.Imp[i].ID] = true
+	}
+	return req.ID != "" && !seen[""] && len(seen) == len(req.Imp)
 }
 
 // worthOf returns the factor on a campaign's price. The reader finds each value
@@ -106,7 +124,11 @@ func (b *bidder) offer(imp *openrtb.Imp, c *campaign, cpm float64, decoder *nati
 			bid.ID, bid.ImpID, bid.Price, bid.MType = c.id+"-"+imp.ID, imp.ID, &cpm, &media
 			bid.CID, bid.CrID, bid.Language = &c.id, new(c.id+"-"+media.String()), new(language)
 			bid.ADomain, bid.Cat, bid.Attr = []string{c.domain}, []string{c.category}, c.attributes
-			bid.BURL = new(b.publicURL + "/bill?price=${AUCTION_PRICE}")
+			notice := b.publicURL + "/bill?price=${AUCTION_PRICE}"
+			if imp.Qty != nil {
+				notice += "&views=${AUCTION_MULTIPLIER}" // a screen out of home sells many views at once
+			}
+			bid.BURL = &notice
 			if c.app != "" {
 				bid.Bundle = &c.app
 			}

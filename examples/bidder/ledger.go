@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -28,7 +29,13 @@ func (l *ledger) bill(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	l.micros.Add(micros)
+	const mostViews = 1e6
+	views, err := strconv.ParseFloat(cmp.Or(r.URL.Query().Get("views"), "1"), 64)
+	if err != nil || math.IsNaN(views) || views <= 0 || views > mostViews {
+		http.Error(w, "views is not a number of impressions", http.StatusBadRequest)
+		return
+	}
+	l.micros.Add(uint64(math.Round(float64(micros) * views)))
 	w.WriteHeader(http.StatusNoContent)
 }
 

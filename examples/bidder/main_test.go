@@ -51,6 +51,17 @@ var restrictions = []func(*openrtb.BidRequest, *openrtb.Imp){
 	func(r *openrtb.BidRequest, _ *openrtb.Imp) { r.BSeat = []string{seat} },
 	func(r *openrtb.BidRequest, _ *openrtb.Imp) { r.Cur = []string{"EUR"} },
 	func(r *openrtb.BidRequest, _ *openrtb.Imp) { r.WLang = []string{"de"} },
+	func(r *openrtb.BidRequest, _ *openrtb.Imp) { r.WLangB = []string{"de-AT"} },
+	func(r *openrtb.BidRequest, imp *openrtb.Imp) { r.Imp = append(r.Imp, *imp) },
+	func(_ *openrtb.BidRequest, imp *openrtb.Imp) {
+		imp.Video = &openrtb.Video{MIMEs: []string{"video/mp4"}, Linearity: new(openrtb.LinearityNonLinear)}
+	},
+	func(_ *openrtb.BidRequest, imp *openrtb.Imp) {
+		imp.Native = &openrtb.Native{Ver: new("1.1"), Request: `{"native":{"ver":"1.0","assets":[{"id":1,"title":{"len":90}}]}}`}
+	},
+	func(_ *openrtb.BidRequest, imp *openrtb.Imp) {
+		imp.Native = &openrtb.Native{Request: `{"assets":[{"id":1,"title":{"len":90}},{"id":1,"data":{"type":1}}]}`}
+	},
 	func(_ *openrtb.BidRequest, imp *openrtb.Imp) {
 		imp.PMP = &openrtb.PMP{PrivateAuction: new(1), Deals: []openrtb.Deal{
 			{ID: "theirs", WSeat: []string{"1"}},
@@ -104,6 +115,24 @@ func TestBidsValidateClean(t *testing.T) {
 	t.Run("synthetic-large", func(t *testing.T) { check(t, corpustest.Lines(t, "corpus/synthetic-large.jsonl")) })
 }
 
+// Many of these requests are faulty. The bidder may pass on one, but must not bid wrongly.
+func TestBidsOnVendorsRequestsValidateClean(t *testing.T) {
+	b := &bidder{campaigns: campaigns, publicURL: "https://bidder.example"}
+	for i, doc := range corpustest.Lines(t, "corpus/requests.jsonl") {
+		req, err := openrtb.Parse(doc)
+		if err != nil {
+			t.Fatal(err)
+		}
+		resp, err := b.bid(t.Context(), req)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if findings := openrtb.ValidateResponse(resp, req); resp != nil && findings != nil {
+			t.Errorf("request %d: %v", i, findings)
+		}
+	}
+}
+
 func TestBilling(t *testing.T) {
 	cipher, err := pricecrypt.New([]byte("one key"), []byte("another"))
 	if err != nil {
@@ -132,12 +161,13 @@ func TestBilling(t *testing.T) {
 		if answer := get(notice); err != nil || answer.Code != http.StatusNoContent {
 			t.Errorf("%s: status %d, %v", notice, answer.Code, err)
 		}
-		for _, price := range []string{"", "NaN", "-1", cipher.Encrypt(1, pricecrypt.IV{})} {
+		for _, price := range []string{"", "NaN", "-1", "1&views=-1", cipher.Encrypt(1, pricecrypt.IV{})} {
 			if answer := get("/bill?price=" + price); answer.Code != http.StatusBadRequest {
 				t.Errorf("the price %q: status %d", price, answer.Code)
 			}
 		}
-		if got := get("/spent").Body.String(); got != "0.002500 USD\n" {
+		get(notice + "&views=30.2")
+		if got := get("/spent").Body.String(); got != "0.078000 USD\n" {
 			t.Errorf("spent %q", got)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/rtbench/rtbench/openrtb"
@@ -54,7 +55,8 @@ var vastVersions = []struct {
 func (c *campaign) fillVideo(bid *openrtb.Bid, video *openrtb.Video) bool {
 	within := func(most int) bool { return most == 0 || c.seconds <= most }
 	if c.seconds == 0 || !slices.Contains(video.GetMIMEs(), "video/mp4") || !allows(video.RqdDurs, c.seconds) ||
-		c.seconds < video.GetMinDuration() || !within(video.GetMaxDuration()) || !within(video.GetPodDur()) {
+		c.seconds < video.GetMinDuration() || !within(video.GetMaxDuration()) || !within(video.GetPodDur()) ||
+		video.GetLinearity() == openrtb.LinearityNonLinear {
 		return false
 	}
 	for _, v := range vastVersions {
@@ -72,12 +74,21 @@ func (c *campaign) fillNative(bid *openrtb.Bid, slot *openrtb.Native, decoder *n
 	if err != nil {
 		return false
 	}
-	ad := native.Response{Ver: request.Ver, Link: &native.Link{URL: c.landingURL()}}
-	if request.Wrapper != "" {
-		ad.Wrapper = "{}"
+	ad := native.Response{Link: &native.Link{URL: c.landingURL()}}
+	// The ad has the request's version, and only 1.0 has the wrapper.
+	switch version := *cmp.Or(slot.Ver, request.Ver, new("")); {
+	case version == "1" || strings.HasPrefix(version, "1.0"), version == "" && request.Wrapper != "":
+		ad.Ver, ad.Wrapper = new("1.0"), "{}"
+	case version == "1.1" || version == "1.2":
+		ad.Ver = &version
 	}
+	seen := make(map[int]bool)
 	for i := range request.Assets {
 		wanted := &request.Assets[i]
+		if seen[wanted.GetID()] {
+			return false // an answer couldn't say which asset it is for
+		}
+		seen[wanted.GetID()] = true
 		if asset, ok := c.asset(wanted); ok {
 			ad.Assets = append(ad.Assets, asset)
 		} else if wanted.GetRequired() == 1 {
