@@ -152,7 +152,7 @@ var ruleTable = [ruleCount]Rule{
 	ruleNativeImageSize: {"native-image-size", SeverityWarning, "Native 4.4",
 		"An image in a native request has neither `w` nor `wmin`, or neither `h` nor `hmin`.", ""},
 	ruleNativeContext: {"native-context", SeverityWarning, "Native 7.2",
-		"`contextsubtype` belongs to another `context` than the request's.", ""},
+		"`contextsubtype` belongs to another `context` than the request's, or the request has none.", ""},
 	ruleNativeUnlisted: {"native-unlisted-value", SeverityWarning, anyNativeObject,
 		"A value in native markup is missing from its list, and isn't in the range from 500 that is left to exchanges.", ""},
 	ruleNativeUnknownKey: {"native-unknown-key", SeverityWarning, anyNativeObject,

@@ -104,7 +104,9 @@ func (c *checker) contextSubType(at *place, subType native.ContextSubType, conte
 	case subType >= firstPrivateValue:
 	case own < native.ContextContent || own > native.ContextProduct || subType > lastSubTypes[own]:
 		c.reportInt(ruleNativeUnlisted, at, key, int(subType), "is not a listed value")
-	case context != nil && *context != own && c.wants(ruleNativeContext):
+	case context == nil:
+		c.report(ruleNativeContext, at, key, "refines context, which is absent")
+	case *context != own && c.wants(ruleNativeContext):
 		c.reportInt(ruleNativeContext, at, key, int(subType), "belongs to another context: "+own.String())
 	}
 }

@@ -49,6 +49,8 @@ var nativeRequestRuleCases = []ruleCase{
 	{inNative(oneTitle + `,"eventtrackers":[{},{"event":5,"methods":[500,3]}]`), "native-required REQUEST.eventtrackers[0].event, native-required REQUEST.eventtrackers[0].methods, " +
 		"native-unlisted-value REQUEST.eventtrackers[1].event, native-unlisted-value REQUEST.eventtrackers[1].methods[1]"},
 	{inNative(oneTitle + `,"context":2,"contextsubtype":22,"plcmttype":500`), ""},
+	{inNative(oneTitle + `,"contextsubtype":22`), "native-context REQUEST.contextsubtype"},
+	{inAsset(`"video":{` + videoTerms + `,"startdelay":-3}`), "native-unlisted-value REQUEST.assets[0].video.startdelay"},
 	{inNative(oneTitle + `,"context":1,"contextsubtype":22`), "native-context REQUEST.contextsubtype"},
 	{inNative(oneTitle + `,"context":4,"contextsubtype":23,"plcmttype":0`),
 		"native-unlisted-value REQUEST.context, native-unlisted-value REQUEST.contextsubtype, native-unlisted-value REQUEST.plcmttype"},
@@ -89,6 +91,7 @@ var nativeAdRuleCases = map[string][]ruleCase{
 		{inBid(`"price":1,"mtype":1,"adm_native":{}`), "markup-type BID.adm_native"},
 		{withAd(`<p>`, `,"adm_native":{}`), "native-encoding BID.adm_native"},
 		{withAd(`opaque`, `,"mtype":4`), "native-response ADM"},
+		{withAd(`{"assets":[{"id":1`, ``), "native-response ADM"},
 		{withAd(`{"link":7}`, ``), "native-response ADM.link"},
 		{withAd(strconv.Quote(`{`+adLink+`,`+titleAd+`}`), `,"mtype":4`), "markup-quoted ADM"},
 		{inNativeAd(``), "required ADM.assets, required ADM.link"},

@@ -27,6 +27,8 @@ var (
 		"w": videoCount, "h": videoCount, "skipmin": videoCount, "skipafter": videoCount,
 		"minbitrate": videoCount, "maxbitrate": videoCount, "skip": videoFlag, "boxingallowed": videoFlag,
 
+		"startdelay": {false, func(n int) bool { return n >= 0 || startDelayList.allows(StartDelay(n)) }, ruleNativeUnlisted, "is not a listed value"},
+
 		"placement":      listedIn(&videoPlacementSubtypeList, false),
 		"plcmt":          listedIn(&videoPlcmtSubtypeList, false),
 		"linearity":      listedIn(&linearityModeList, false),

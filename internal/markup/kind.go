@@ -42,10 +42,12 @@ func KindOf(text string) Kind {
 	case startsWithAny(text, "%3C", "%7B", "&lt;", `\u003c`):
 		return Escaped
 	case strings.HasPrefix(text, "{"):
-		if hasNativeKey(text) {
+		if hasNativeKey(text) || strings.Contains(text, `"assets"`) && isUnclosed(text) {
 			return Native
 		}
 		return Unknown
+	case startsWithAny(text, "http://", "https://") && !strings.Contains(text, "</"):
+		return Unknown // a URL, whose macros may be in angle brackets
 	}
 	if name, _ := rootElement(text); isVASTRoot(name) {
 		return VAST
@@ -77,6 +79,9 @@ func isAny(name string, names ...string) bool {
 	}
 	return false
 }
+
+// isUnclosed recognizes an object that was cut short, whose members can't be listed.
+func isUnclosed(object string) bool { return strings.Count(object, "{") > strings.Count(object, "}") }
 
 func hasNativeKey(object string) bool {
 	for it := rawjson.Members(mem.AsBytes(object)); it.Next(); {

@@ -7,10 +7,10 @@ import (
 
 func TestKindOf(t *testing.T) {
 	for want, texts := range map[Kind][]string{
-		Unknown: {"", "opaque", "https://a.example/vast.xml", `{"type":"video"}`, `"text"`, "a < b"},
+		Unknown: {"", "opaque", "https://a.example/vast?r=<RANDOM>", `{"ad":{"assets":[]}}`, `{"type":"video"}`, `"text"`, "a < b"},
 		HTML:    {"<div>", "\n<!DOCTYPE html><html>", "Text <b>ad</b>", "<!-- <VAST> --><p>", "<VASTNESS>"},
 		VAST:    {"<VAST>", "\uFEFF <?xml version=\"1.0\"?>\n<!-- a > b --><VAST version='2.0'/>", "<DAAST>", "<vmap:VMAP>"},
-		Native:  {`{"assets":[]}`, `{"imptrackers":[]}`, ` {"ver":"1.0","native":{}}`},
+		Native:  {`{"assets":[]}`, `{"imptrackers":[]}`, `{"assets":[{"id":1`, ` {"ver":"1.0","native":{}}`},
 		Quoted:  {`"<VAST>"`, `"{\"assets\":[]}"`, `{\"assets\":[]}`, `"\u003Cdiv\u003E"`},
 		Escaped: {"%3cVAST", "&lt;div&gt;"},
 	} {
