@@ -23,7 +23,11 @@ type codecOf[T any] interface {
 func checkProperties[T any, P codecOf[T]](t *testing.T, parsers map[string]func([]byte) (*T, error)) {
 	reached := map[string]bool{}
 	jsontest.Check(t, func(t *rapid.T) {
-		v := P(jsontest.Value[T](t))
+		draw := jsontest.Value[T]
+		if rapid.IntRange(0, 9).Draw(t, "fullness") == 9 {
+			draw = jsontest.FullValue[T]
+		}
+		v := P(draw(t))
 		eachStruct(reflect.ValueOf(v), func(s reflect.Value) {
 			for field, value := range s.Fields() {
 				if name := s.Type().Name() + "." + field.Name; field.IsExported() && field.Name != "UnknownProto" {

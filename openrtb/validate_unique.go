@@ -1,6 +1,7 @@
 package openrtb
 
 import (
+	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
 	"strconv"
@@ -61,7 +62,7 @@ func eachRepeat[ID string | int](n int, id func(int) (ID, bool), repeated func(i
 	slots := table.reset(n)
 	for i := range n {
 		own, ok := id(i)
-		for hash := maphash.Comparable(idSeed, own); ok; hash++ {
+		for hash := hashID(own); ok; hash++ {
 			slot := &slots[hash&uint64(len(slots)-1)]
 			if *slot == 0 {
 				*slot = int32(i + 1)
@@ -73,6 +74,16 @@ func eachRepeat[ID string | int](n int, id func(int) (ID, bool), repeated func(i
 			}
 		}
 	}
+}
+
+// hashID stands in for maphash.Comparable, which allocates under the purego tag.
+func hashID[ID string | int](id ID) uint64 {
+	if text, ok := any(id).(string); ok {
+		return maphash.String(idSeed, text)
+	}
+	var word [8]byte
+	binary.LittleEndian.PutUint64(word[:], uint64(any(id).(int)))
+	return maphash.Bytes(idSeed, word[:])
 }
 
 // idTable is an open-addressed set of array indexes, hashed by their IDs. Unlike

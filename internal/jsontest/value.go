@@ -28,8 +28,20 @@ func Check(t *testing.T, property func(*rapid.T)) {
 // those that JSON leaves out.
 func Value[T any](t *rapid.T) *T {
 	v := new(T)
-	fill(t, reflect.ValueOf(v).Elem(), 0)
+	filler{T: t}.fill(reflect.ValueOf(v).Elem(), 0)
 	return v
+}
+
+// FullValue is [Value] with every field set, since chance seldom reaches the deepest.
+func FullValue[T any](t *rapid.T) *T {
+	v := new(T)
+	filler{T: t, full: true}.fill(reflect.ValueOf(v).Elem(), 0)
+	return v
+}
+
+type filler struct {
+	*rapid.T
+	full bool
 }
 
 // maxDepth ends the recursion of recursive types.
@@ -62,75 +74,75 @@ var (
 	})
 )
 
-func fill(t *rapid.T, v reflect.Value, depth int) {
+func (t filler) fill(v reflect.Value, depth int) {
 	switch p := v.Addr().Interface().(type) {
 	case *json.RawMessage:
-		*p = rawTexts.Draw(t, "raw")
+		*p = rawTexts.Draw(t.T, "raw")
 	case *json.Number:
-		*p = numbers.Draw(t, "number")
+		*p = numbers.Draw(t.T, "number")
 	case *time.Time:
-		*p = times.Draw(t, "time")
+		*p = times.Draw(t.T, "time")
 	case *any:
 		kinds := []any{"", 0.0, false, []any{}, map[string]any{}}
-		held := reflect.New(reflect.TypeOf(rapid.SampledFrom(kinds).Draw(t, "kind"))).Elem()
-		fill(t, held, depth+1)
+		held := reflect.New(reflect.TypeOf(rapid.SampledFrom(kinds).Draw(t.T, "kind"))).Elem()
+		t.fill(held, depth+1)
 		*p = held.Interface()
 	default:
-		fillByKind(t, v, depth)
+		t.fillByKind(v, depth)
 	}
 }
 
-func fillByKind(t *rapid.T, v reflect.Value, depth int) {
-	count := func() int { return rapid.IntRange(0, min(2, max(maxDepth-depth, 0))).Draw(t, "count") }
+func (t filler) fillByKind(v reflect.Value, depth int) {
+	count := func() int { return rapid.IntRange(0, min(2, max(maxDepth-depth, 0))).Draw(t.T, "count") }
 	switch {
 	case v.CanInt():
-		v.SetInt(rapid.Int64().Draw(t, "int"))
+		v.SetInt(rapid.Int64().Draw(t.T, "int"))
 	case v.CanUint():
-		v.SetUint(rapid.Uint64().Draw(t, "uint"))
+		v.SetUint(rapid.Uint64().Draw(t.T, "uint"))
 	case v.CanFloat():
-		if f := floats.Draw(t, "float"); !v.OverflowFloat(f) {
+		if f := floats.Draw(t.T, "float"); !v.OverflowFloat(f) {
 			v.SetFloat(f)
 		}
 	}
 	switch v.Kind() {
 	case reflect.Bool:
-		v.SetBool(rapid.Bool().Draw(t, "bool"))
+		v.SetBool(rapid.Bool().Draw(t.T, "bool"))
 	case reflect.String:
-		v.SetString(texts.Draw(t, "string"))
+		v.SetString(texts.Draw(t.T, "string"))
 	case reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
-		fill(t, v.Elem(), depth+1)
+		t.fill(v.Elem(), depth+1)
 	case reflect.Slice, reflect.Array:
 		if v.Kind() == reflect.Slice {
 			n := count()
 			v.Set(reflect.MakeSlice(v.Type(), n, n))
 		}
 		for i := range v.Len() {
-			fill(t, v.Index(i), depth+1)
+			t.fill(v.Index(i), depth+1)
 		}
 	case reflect.Map:
 		v.Set(reflect.MakeMap(v.Type()))
 		for range count() {
 			key, elem := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
-			fill(t, key, depth+1)
-			fill(t, elem, depth+1)
+			t.fill(key, depth+1)
+			t.fill(elem, depth+1)
 			v.SetMapIndex(key, elem)
 		}
 	case reflect.Struct:
-		fillStruct(t, v, depth)
+		t.fillStruct(v, depth)
 	}
 }
 
-func fillStruct(t *rapid.T, v reflect.Value, depth int) {
+func (t filler) fillStruct(v reflect.Value, depth int) {
 	for field, value := range v.Fields() {
 		switch {
 		case field.Anonymous && value.Kind() == reflect.Struct && !field.IsExported():
-			fillStruct(t, value, depth)
-		case !value.CanSet() || depth >= maxDepth || !rapid.Bool().Draw(t, field.Name):
+			t.fillStruct(value, depth)
+		case !value.CanSet() || depth >= maxDepth || !t.full && !rapid.Bool().Draw(t.T, field.Name):
 		case field.Tag.Get("rtb") == "unknown":
-			value.SetBytes(unknownTexts.Draw(t, "unknown"))
+			value.SetBytes(unknownTexts.Draw(t.T, "unknown"))
 		case field.Tag.Get("json") != "-":
-			fill(t, value, depth)
+			t.fill(value, depth)
 		}
 	}
 }
