@@ -164,7 +164,7 @@ func TestAppendProtoErrors(t *testing.T) {
 func TestGoogleGetsTheGDPRFlagOrAnError(t *testing.T) {
 	e := openrtb.ProtoEncoder{GoogleExt: true}
 	for ext, cause := range map[string]error{
-		` null`: nil, `[]`: nil, `{"lgpd":0,"lgpd":1}`: nil, `""`: openrtb.ErrType, `[1]`: openrtb.ErrType, `{`: openrtb.ErrSyntax,
+		"\nnull": nil, `[]`: nil, `{"lgpd":0,"lgpd":1}`: nil, `""`: openrtb.ErrType, `[1]`: openrtb.ErrType, `{`: openrtb.ErrSyntax,
 	} {
 		out, err := e.AppendRequest(nil, &openrtb.BidRequest{Regs: &openrtb.Regs{GDPR: new(1), Ext: []byte(ext)}})
 		if cause != nil {

@@ -47,7 +47,8 @@ func (o *Outline) readInline(body string) {
 	o.Skippable = attribute(attributes, "skipoffset") != ""
 	if _, duration, ok := strings.Cut(linear, "<Duration>"); ok && !strings.Contains(body, "<InLine") && !strings.Contains(body, "<Wrapper") {
 		duration, _, _ = strings.Cut(duration, "</")
-		o.Seconds = secondsOf(strings.Trim(duration, space+"<![CDATA]>"))
+		duration = strings.TrimSuffix(strings.TrimPrefix(strings.Trim(duration, space), "<![CDATA["), "]]>")
+		o.Seconds = secondsOf(strings.Trim(duration, space))
 	}
 }
 
