@@ -183,6 +183,7 @@ var awkwardForFanOut = []string{
 	`{"user":{"ext":{"eids":[{"source":"a\u002eb","uids":[{"atype":"x"}]},{"source":"ab"},7]}}}`,
 	`{"user":{"ext":{"eids":{"source":"a"},"EIDs":[{"source":"ab"}],"eids":null,"Eids":{}}}}`,
 	`{"user":{"ext":{"eids":[{"source":["a"]},{"source":12},{"source":[1234]},{"source":["a","b"]}]}}}`, `{"imp":[{"bidfloor":-0.0}]}`,
+	`{"user":{"ext":{"eids":[{"source":"a` + "\xfc" + `"}]}}}`,
 	`{"user":{"eids":[` + strings.Repeat(`{"source":"a"},`, 64) + `{"source":"ab"},{"source":"abcd"}]}}`,
 	`{"imp":[{"video":{"ext":{"rewarded":1}},"own":{"ifa":"d"}},{"rwdd":1,"ext":{"prebid":7}},{"rwdd":1,"video":{}}],"own":{"ip":"192.0.2.77"}}`,
 }

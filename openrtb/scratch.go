@@ -2,6 +2,7 @@ package openrtb
 
 import (
 	"bytes"
+	"unicode/utf8"
 
 	"github.com/rtbench/rtbench/internal/mem"
 )
@@ -29,7 +30,7 @@ func (s *scratch) raw(text []byte) []byte {
 
 // unescaped returns the characters that the inside of a JSON string spells.
 func (s *scratch) unescaped(inside []byte) []byte {
-	if bytes.IndexByte(inside, '\\') < 0 {
+	if bytes.IndexByte(inside, '\\') < 0 && utf8.Valid(inside) {
 		return inside
 	}
 	start := len(s.text)
