@@ -104,11 +104,11 @@ func (w *Walker) Stream(name string, src io.Reader) error {
 				return nil
 			}
 			if isZip(bufio.NewReader(io.NewSectionReader(file, 0, info.Size()))) {
-				return w.zip(name, countedFile{file, w}, info.Size(), 0)
+				return w.zip(name, countedFile{file, w.count}, info.Size(), 0)
 			}
 		}
 	}
-	return w.open(name, countedStream{src, w}, 0)
+	return w.open(name, countedStream{src, w.count}, 0)
 }
 
 func (w *Walker) open(name string, src io.Reader, nesting int) error {
@@ -153,7 +153,7 @@ func isTar(in *bufio.Reader) bool {
 func (w *Walker) tar(name string, src *bufio.Reader, nesting int) error {
 	const blockSize = 512
 	read := 0
-	blocks := countedStream{src, &Walker{Count: func(n int) { read = (read + n) % blockSize }}}
+	blocks := countedStream{src, func(n int) { read = (read + n) % blockSize }}
 	members := tar.NewReader(blocks)
 	for {
 		header, err := members.Next()
@@ -240,25 +240,30 @@ func (w *Walker) zip(name string, src io.ReaderAt, size int64, nesting int) erro
 	return nil
 }
 
-func (w *Walker) count(n int, err error) (int, error) {
+func (w *Walker) count(n int) {
 	if w.Count != nil {
 		w.Count(n)
 	}
-	return n, err
 }
 
 type countedStream struct {
-	src    io.Reader
-	walker *Walker
+	src   io.Reader
+	count func(n int)
 }
 
-func (c countedStream) Read(p []byte) (int, error) { return c.walker.count(c.src.Read(p)) }
+func (c countedStream) Read(p []byte) (int, error) {
+	n, err := c.src.Read(p)
+	c.count(n)
+	return n, err
+}
 
 type countedFile struct {
-	src    io.ReaderAt
-	walker *Walker
+	src   io.ReaderAt
+	count func(n int)
 }
 
 func (c countedFile) ReadAt(p []byte, offset int64) (int, error) {
-	return c.walker.count(c.src.ReadAt(p, offset))
+	n, err := c.src.ReadAt(p, offset)
+	c.count(n)
+	return n, err
 }
