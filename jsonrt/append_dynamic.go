@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/rtbench/rtbench/internal/mem"
 )
 
 // Entry is a member of a map that is being encoded.
@@ -132,7 +134,7 @@ func AppendText(dst []byte, v encoding.TextMarshaler) ([]byte, error) {
 	if err != nil {
 		return dst, hookFailed(err)
 	}
-	return AppendString(dst, asString(text)), nil
+	return AppendString(dst, mem.AsString(text)), nil
 }
 
 // AppendTime appends t in RFC 3339 form.

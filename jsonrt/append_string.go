@@ -1,6 +1,7 @@
 package jsonrt
 
 import (
+	"github.com/rtbench/rtbench/internal/mem"
 	"github.com/rtbench/rtbench/internal/rawjson"
 	"github.com/rtbench/rtbench/internal/simd"
 )
@@ -34,6 +35,6 @@ func AppendStringInString(dst []byte, s string) []byte {
 // quoteTail replaces dst[start:] by its JSON string.
 func quoteTail(dst []byte, start int) []byte {
 	end := len(dst)
-	dst = AppendString(dst, asString(dst[start:]))
+	dst = AppendString(dst, mem.AsString(dst[start:]))
 	return append(dst[:start], dst[end:]...)
 }

@@ -43,6 +43,6 @@ func isNumber(text string) bool {
 	if text == "" || (text[0] != '-' && !isDigit(text[0])) {
 		return false
 	}
-	_, v := check(asBytes(text))
+	_, v := check(mem.AsBytes(text))
 	return v == compact
 }

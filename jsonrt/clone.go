@@ -78,7 +78,7 @@ func (c *Cloner) copyString(s string) string {
 	case s != "":
 		copied := c.Bytes.memory().Take(len(s))
 		copy(copied, s)
-		return asString(copied)
+		return mem.AsString(copied)
 	case IsMissing(s):
 		return s
 	default:
@@ -88,7 +88,7 @@ func (c *Cloner) copyString(s string) string {
 
 // Raw copies b, which is not nil.
 func (c *Cloner) Raw(b []byte) []byte {
-	if at := offsetIn(c.from, asString(b)); at < uintptr(len(c.from)) {
+	if at := offsetIn(c.from, mem.AsString(b)); at < uintptr(len(c.from)) {
 		end := at + uintptr(len(b))
 		return c.to[at:end:end]
 	}

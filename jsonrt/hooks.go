@@ -5,6 +5,8 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"strconv"
+
+	"github.com/rtbench/rtbench/internal/mem"
 )
 
 // A hookError is an error from a type's own marshaler or unmarshaler. It counts
@@ -40,7 +42,7 @@ func (r *Reader) UnmarshalQuotedJSONInto(v json.Unmarshaler, i int) int {
 		panic(r.mismatch(i, ErrType, "a value in a string"))
 	}
 	text, next := r.String(i, 0)
-	if err := v.UnmarshalJSON(asBytes(text)); err != nil {
+	if err := v.UnmarshalJSON(mem.AsBytes(text)); err != nil {
 		panic(r.mismatch(i, hookError{err}, "a value that its type accepts"))
 	}
 	return next
@@ -59,7 +61,7 @@ func (r *Reader) UnmarshalQuotedTextInto(v encoding.TextUnmarshaler, i int) int 
 func (r *Reader) unmarshalText(v encoding.TextUnmarshaler, i int, flags Flags) int {
 	text, next, present := r.stringSlow(i, flags)
 	if present {
-		if err := v.UnmarshalText(asBytes(text)); err != nil {
+		if err := v.UnmarshalText(mem.AsBytes(text)); err != nil {
 			panic(r.mismatch(r.in.space(i), hookError{err}, "a string that its type accepts"))
 		}
 	}
@@ -77,7 +79,7 @@ func (r *Reader) Bytes(i int) ([]byte, int) {
 	case r.in.at(i) == '"':
 		text, next := r.String(i, 0)
 		out := r.reserveTextUpTo(i, 0, base64.StdEncoding.DecodedLen(len(text))+1)
-		if out, err := base64.StdEncoding.AppendDecode(out, asBytes(text)); err == nil {
+		if out, err := base64.StdEncoding.AppendDecode(out, mem.AsBytes(text)); err == nil {
 			return r.keepText(out), next
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rtbench/rtbench/internal/jsonpath"
+	"github.com/rtbench/rtbench/internal/mem"
 	"github.com/rtbench/rtbench/internal/rawjson"
 )
 
@@ -31,7 +32,7 @@ type container struct {
 }
 
 func newPathFinder(text string) *pathFinder {
-	return &pathFinder{text: text, cursor: rawjson.NewCursor(asBytes(text))}
+	return &pathFinder{text: text, cursor: rawjson.NewCursor(mem.AsBytes(text))}
 }
 
 // inputPath returns the path that the input has for a fault at offset, and the
@@ -128,7 +129,7 @@ func (s *container) separate(separator byte, next int) {
 	}
 }
 
-func (f *pathFinder) nextToken(i int) int { return rawjson.SkipSpace(asBytes(f.text), i) }
+func (f *pathFinder) nextToken(i int) int { return rawjson.SkipSpace(mem.AsBytes(f.text), i) }
 
 // appendKeyStep is [jsonpath.AppendKey] for a key from the input, which may be long.
 func appendKeyStep(path []byte, key string) []byte { return jsonpath.AppendKey(path, shorten(key)) }

@@ -50,7 +50,7 @@ func (r *Reader) Begin(data []byte, opts *Options, opener byte) int {
 	half := len(r.buffer) / 2
 	if len(data)+padding > half {
 		half = r.growBuffer(len(data))
-	} else if offsetIn(r.buffer, asString(data)) < uintptr(half) {
+	} else if offsetIn(r.buffer, mem.AsString(data)) < uintptr(half) {
 		data = bytes.Clone(data) // part of the last result, such as its ext
 	}
 	r.in, r.size = scan(r.buffer[:half], r.buffer[half:], data), len(data)

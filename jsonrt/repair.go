@@ -1,6 +1,10 @@
 package jsonrt
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/rtbench/rtbench/internal/mem"
+)
 
 // MaxRepairs is the most repairs that a decoder lists for one document. Further
 // ones are made, but not listed.
@@ -61,7 +65,7 @@ func (r *Reader) Repairs() []Repair {
 	if r.notes[0].offset == located {
 		return r.locatedRepairs()
 	}
-	finder := newPathFinder(asString(r.spare()))
+	finder := newPathFinder(mem.AsString(r.spare()))
 	repairs := make([]Repair, len(r.notes))
 	for i, n := range r.notes {
 		before := i

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/rtbench/rtbench/internal/mem"
 	"github.com/rtbench/rtbench/internal/simd"
 )
 
@@ -157,7 +158,7 @@ func (r *Reader) joined(i int) (string, int) {
 		}
 		out = append(out, word...)
 	}
-	return asString(r.keepText(out)), next
+	return mem.AsString(r.keepText(out)), next
 }
 
 // validText copies s, the value at i, with U+FFFD for each invalid byte.
@@ -170,7 +171,7 @@ func (r *Reader) validText(i int, s string) string {
 	for _, c := range s {
 		out = utf8.AppendRune(out, c)
 	}
-	return asString(r.keepText(out))
+	return mem.AsString(r.keepText(out))
 }
 
 // innerString returns the string whose JSON text is s, the value at i.

@@ -1,6 +1,10 @@
 package jsonrt
 
-import "time"
+import (
+	"time"
+
+	"github.com/rtbench/rtbench/internal/mem"
+)
 
 // Time reads a time in RFC 3339 form. Null is the zero time.
 func (r *Reader) Time(i int) (t time.Time, next int) {
@@ -11,7 +15,7 @@ func (r *Reader) Time(i int) (t time.Time, next int) {
 	if t, ok := r.commonTime(text); ok {
 		return t, next
 	}
-	if t.UnmarshalText(asBytes(text)) != nil {
+	if t.UnmarshalText(mem.AsBytes(text)) != nil {
 		panic(r.mismatch(r.in.space(i), ErrType, "a time in RFC 3339 form"))
 	}
 	return t, next

@@ -4,6 +4,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/rtbench/rtbench/internal/mem"
 	"github.com/rtbench/rtbench/internal/simd"
 )
 
@@ -56,7 +57,7 @@ func (r *Reader) unescape(start int) (s string, next int, invalid bool) {
 		}
 		switch c := in.at(i); {
 		case c == '"':
-			return asString(r.keepText(buffer)), i + 1, invalid
+			return mem.AsString(r.keepText(buffer)), i + 1, invalid
 		case c == '\\':
 			c, size := in.escape(i)
 			if size == 0 {

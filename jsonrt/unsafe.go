@@ -97,12 +97,6 @@ func (in input) member(i int, sep uint32) (m Member, ok bool) {
 			uint32(binary.LittleEndian.Uint16((*[2]byte)(unsafe.Add(p, n))[:]))<<16 == sep|('"'<<8|'"'<<16|':'<<24)
 }
 
-// asString views b as a string, which is valid while b is not written.
-func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
-
-// asBytes views s as bytes, which must not be written.
-func asBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
-
 // stringAt views n bytes of b, which must have them, as a string.
 func stringAt(b []byte, at uintptr, n int) string {
 	return *(*string)(unsafe.Pointer(&stringHeader{unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at), n}))

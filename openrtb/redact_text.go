@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/rtbench/rtbench/internal/mem"
 	"github.com/rtbench/rtbench/internal/rawjson"
@@ -31,16 +30,8 @@ func (b *textBuffers) unescape(inside []byte) []byte {
 	if bytes.IndexByte(inside, '\\') < 0 {
 		return inside
 	}
-	b.unescaped = appendUnescaped(b.unescaped[:0], inside)
+	b.unescaped = rawjson.AppendUnescaped(b.unescaped[:0], inside)
 	return b.unescaped
-}
-
-func appendUnescaped(dst, inside []byte) []byte {
-	for len(inside) > 0 {
-		c, size := rawjson.DecodeRune(inside)
-		dst, inside = utf8.AppendRune(dst, c), inside[size:]
-	}
-	return dst
 }
 
 // scrubText returns what the policy leaves of a string's characters. JSON is

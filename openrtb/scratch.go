@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rtbench/rtbench/internal/mem"
+	"github.com/rtbench/rtbench/internal/rawjson"
 )
 
 // A scratch holds the values that redaction and conversion put into a copy that
@@ -34,7 +35,7 @@ func (s *scratch) unescaped(inside []byte) []byte {
 		return inside
 	}
 	start := len(s.text)
-	s.text = appendUnescaped(s.text, inside)
+	s.text = rawjson.AppendUnescaped(s.text, inside)
 	return s.text[start:len(s.text):len(s.text)]
 }
 

@@ -48,6 +48,11 @@ type Flaw struct {
 	TooLarge    bool
 }
 
+// TooLarge returns the Flaw of a record that has more than maxBytes.
+func TooLarge(maxBytes int) *Flaw {
+	return &Flaw{Want: fmt.Sprintf("a record of at most %d bytes", maxBytes), Found: "a longer one", TooLarge: true}
+}
+
 // EndOfInput is what a Flaw has Found if more input could have made it whole.
 const EndOfInput = "the end of the input"
 
@@ -226,11 +231,7 @@ func (r *Reader) oversized() Record {
 	if ended {
 		return rec // a truncated line, which only seemed to take in the next ones
 	}
-	return Record{Line: rec.Line, Flaw: &Flaw{
-		Want:     fmt.Sprintf("a record of at most %d bytes", r.limits.MaxBytes),
-		Found:    "a longer one",
-		TooLarge: true,
-	}}
+	return Record{Line: rec.Line, Flaw: TooLarge(r.limits.MaxBytes)}
 }
 
 func (r *Reader) nonObject() Record {

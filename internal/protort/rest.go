@@ -266,12 +266,8 @@ func appendInside(dst, object []byte) []byte {
 }
 
 // member returns the value of the last member of object with exactly this key, or nil.
-func member(object []byte, key string) (value []byte) {
-	for it := rawjson.Members(object); it.Next(); {
-		if rawjson.Equal(it.Key(), key) {
-			value = it.Value()
-		}
-	}
+func member(object []byte, key string) []byte {
+	value, _, _ := jsonpath.Step{Key: key}.Find(object)
 	return value
 }
 

@@ -122,10 +122,14 @@ func Unescape(raw []byte) []byte {
 	if bytes.IndexByte(raw, '\\') < 0 && utf8.Valid(raw) {
 		return raw
 	}
-	out := make([]byte, 0, len(raw))
+	return AppendUnescaped(make([]byte, 0, len(raw)), raw)
+}
+
+// AppendUnescaped appends the characters that the inside of a JSON string spells.
+func AppendUnescaped(dst, raw []byte) []byte {
 	for len(raw) > 0 {
 		r, size := DecodeRune(raw)
-		out, raw = utf8.AppendRune(out, r), raw[size:]
+		dst, raw = utf8.AppendRune(dst, r), raw[size:]
 	}
-	return out
+	return dst
 }

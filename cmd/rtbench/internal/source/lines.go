@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 
@@ -41,7 +40,7 @@ func (r *lineReader) Next() (frame.Record, error) {
 		case err != nil && (err != io.EOF || len(text) == 0 && !r.tooLarge): //nolint:errorlint // an error that wraps EOF is a failure
 			return frame.Record{}, err
 		case r.tooLarge || len(rec.Text) > r.maxBytes:
-			return frame.Record{Line: rec.Line, Flaw: tooLarge(r.maxBytes)}, nil
+			return frame.Record{Line: rec.Line, Flaw: frame.TooLarge(r.maxBytes)}, nil
 		case len(rec.Text) > 0:
 			return rec, nil
 		}
@@ -111,10 +110,6 @@ func (r *lineReader) hold(part []byte) {
 }
 
 func trimEnd(text []byte) []byte { return bytes.TrimRight(text, " \t\r\n") }
-
-func tooLarge(maxBytes int) *frame.Flaw {
-	return &frame.Flaw{Want: fmt.Sprintf("a record of at most %d bytes", maxBytes), Found: "a longer one", TooLarge: true}
-}
 
 // endsLinesWithCR reports whether text has carriage returns for line breaks, as a
 // spreadsheet on a Mac may write them.

@@ -123,7 +123,7 @@ func (r *messageReader) Next() (rec frame.Record, err error) {
 	switch {
 	case err != nil:
 	case length > uint64(r.maxBytes):
-		rec.Flaw = tooLarge(r.maxBytes)
+		rec.Flaw = frame.TooLarge(r.maxBytes)
 		_, err = io.CopyN(io.Discard, r.in, int64(min(length, math.MaxInt64)))
 	default:
 		r.message = slices.Grow(r.message[:0], int(length))[:length]
