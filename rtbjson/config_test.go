@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -218,5 +219,19 @@ func TestAppendWithoutHTMLEscapes(t *testing.T) {
 	corpustest.NeedsReuse(t)
 	if allocs := testing.AllocsPerRun(20, func() { buf, _ = codec.Append(buf[:0], v) }); allocs != 0 {
 		t.Errorf("%v allocations, want 0", allocs)
+	}
+}
+
+// The pass that escapes HTML needs room after the text, wherever in its buffer that ends.
+func TestAppendAllocatesNothingAtAnySize(t *testing.T) {
+	corpustest.NeedsReuse(t)
+	runtime.GC() // twice, to empty the pool of the large buffers of other tests
+	runtime.GC()
+	codec, buf, all := rtbjson.New(rtbjson.Config{}), make([]byte, 0, 8<<10), make([]bool, 1000)
+	for n := range all {
+		v := new(all[:n])
+		if allocs := testing.AllocsPerRun(3, func() { buf, _ = codec.Append(buf[:0], v) }); allocs != 0 {
+			t.Fatalf("%v allocations for %d bytes, want 0", allocs, len(buf))
+		}
 	}
 }

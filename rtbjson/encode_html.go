@@ -12,6 +12,7 @@ import (
 // output returns the finished text, which is valid until e is released.
 func (e *encoder) output() []byte {
 	if e.escapeHTML {
+		e.text = slices.Grow(e.text, simd.Padding) // here, so that the next value has the room too
 		return e.escapeForHTML(e.text)
 	}
 	return e.text
