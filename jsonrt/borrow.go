@@ -21,13 +21,13 @@ func (r *Reader) Borrow(data []byte, opts, applied *Options) ([]byte, *Error) {
 	return r.buffer[:r.size], nil
 }
 
-// SetRepairs sets what [Reader.Repairs] returns for a borrowed Reader.
-func (r *Reader) SetRepairs(repairs []Repair) {
-	r.notes = r.notes[:0]
-	for _, repair := range repairs {
-		r.record(note{offset: located, kind: repair.Kind, name: repair.Path})
-	}
+// AddRepair adds to what [Reader.Repairs] returns for a borrowed Reader.
+func (r *Reader) AddRepair(repair Repair) {
+	r.record(note{offset: located, kind: repair.Kind, name: repair.Path})
 }
+
+// ClearRepairs forgets the repairs of a document that has failed.
+func (r *Reader) ClearRepairs() { r.notes = r.notes[:0] }
 
 // located is the offset of a note whose name is its whole path.
 const located = -1

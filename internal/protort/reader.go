@@ -44,7 +44,7 @@ func (r *reader) decode(data []byte, opts *jsonrt.Options, root object) error {
 		err = r.decodeRegrouped(opts, root)
 	}
 	if err != nil {
-		r.owner.SetRepairs(nil)
+		r.owner.ClearRepairs()
 		return err
 	}
 	return nil
@@ -151,7 +151,7 @@ func (r *reader) repairUnicode(it item) {
 		panic(r.fail(it.At, &fault{jsonrt.ErrStrict, "valid UTF-8", "a string that is not"}))
 	}
 	if r.repairs++; r.repairs <= jsonrt.MaxRepairs && r.owner != nil {
-		r.owner.SetRepairs(append(r.owner.Repairs(), jsonrt.Repair{Path: r.pathTo(it.At), Kind: kind}))
+		r.owner.AddRepair(jsonrt.Repair{Path: r.pathTo(it.At), Kind: kind})
 	}
 }
 
