@@ -62,16 +62,21 @@ type Table struct {
 // IsEmpty reports whether there is nothing to show.
 func (b Block) IsEmpty() bool { return len(b.Bars)+len(b.Table.Rows)+len(b.Code)+len(b.Text) == 0 }
 
-// Length returns the length of a bar, as a percentage of the longest.
-func (b Block) Length(bar Bar) string {
+// Longest returns the size of the longest bar.
+func (b Block) Longest() float64 {
 	longest := 0.0
-	for _, other := range b.Bars {
-		longest = max(longest, other.Size)
+	for _, bar := range b.Bars {
+		longest = max(longest, bar.Size)
 	}
-	if bar.Size <= 0 {
+	return longest
+}
+
+// Length returns the length of a bar, as a percentage of the longest.
+func (b Bar) Length(longest float64) string {
+	if b.Size <= 0 {
 		return "0"
 	}
-	return strconv.FormatFloat(max(0.5, 100*bar.Size/longest), 'f', 1, 64)
+	return strconv.FormatFloat(max(0.5, 100*b.Size/longest), 'f', 1, 64)
 }
 
 // IsNumber reports whether a column is aligned to the right.
