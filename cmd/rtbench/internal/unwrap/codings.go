@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/klauspost/compress/gzip"
-
 	"github.com/rtbench/rtbench/internal/rawjson"
 	"github.com/rtbench/rtbench/internal/simd"
 )
@@ -193,11 +191,10 @@ func (f *Finder) base64Letters(src []byte) (letters []byte, n int) {
 // binary looks in bytes that may be text, gzip or protobuf.
 func (f *Finder) binary(data []byte, c context) {
 	if bytes.HasPrefix(data, []byte("\x1f\x8b")) {
-		r, err := gzip.NewReader(bytes.NewReader(data))
-		if err != nil {
+		if f.gunzip.Reset(bytes.NewReader(data)) != nil {
 			return
 		}
-		data, _ = io.ReadAll(io.LimitReader(r, int64(f.MaxBytes-f.unpacked))) // as above
+		data, _ = io.ReadAll(io.LimitReader(&f.gunzip, int64(f.MaxBytes-f.unpacked))) // as above
 		f.unpacked += len(data)
 		c.codings |= Gzip
 	}

@@ -237,7 +237,7 @@ func (f *Finder) follow(value []byte, path jsonpath.Path, c context) {
 		f.value(value, 0, c)
 		return
 	}
-	pathLen, step := len(f.path), path[0]
+	pathLen, step, rest := len(f.path), path[0], path[1:]
 	items := rawjson.Members(value)
 	switch rawjson.KindOf(value) {
 	case rawjson.String:
@@ -248,7 +248,7 @@ func (f *Finder) follow(value []byte, path jsonpath.Path, c context) {
 	case rawjson.Array:
 		items = rawjson.Elements(value)
 		if step.Kind == jsonpath.Member { // a.b stands for a[].b
-			step, path = jsonpath.Step{Kind: jsonpath.EveryElement}, append(jsonpath.Path{{}}, path...)
+			step, rest = jsonpath.Step{Kind: jsonpath.EveryElement}, path
 		}
 	}
 	anyKey := step.Kind == jsonpath.Member && step.Key == "*"
@@ -266,7 +266,7 @@ func (f *Finder) follow(value []byte, path jsonpath.Path, c context) {
 		if inner.depth++; key == nil || anyKey {
 			inner.group = c.group*31 + i + 1 // the same for every path that leads through here
 		}
-		f.follow(items.Value(), path[1:], inner)
+		f.follow(items.Value(), rest, inner)
 		f.path = f.path[:pathLen]
 	}
 }

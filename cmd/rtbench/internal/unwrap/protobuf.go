@@ -16,11 +16,11 @@ func (f *Finder) InMessage(message []byte) ([]Document, error) {
 		f.binary(message, context{role: carrier})
 		return f.settle()
 	}
-	if _, certainty := ProtobufKind(message); (certainty != 0 || startsAsProtobuf(message)) && len(message) > 0 && !IsJSON(message) {
-		return f.InProtobuf(message), nil
-	}
 	if IsJSON(message) {
 		return f.InJSON(bytes.TrimSpace(message))
+	}
+	if kind, certainty := ProtobufKind(message); len(message) > 0 && (certainty != 0 || startsAsProtobuf(message)) {
+		return f.wholeProtobuf(message, kind, certainty), nil
 	}
 	return f.InText(message)
 }
@@ -35,6 +35,10 @@ func IsJSON(message []byte) bool {
 // InProtobuf returns the one document that a protobuf message is.
 func (f *Finder) InProtobuf(message []byte) []Document {
 	kind, certainty := ProtobufKind(message)
+	return f.wholeProtobuf(message, kind, certainty)
+}
+
+func (f *Finder) wholeProtobuf(message []byte, kind Kind, certainty Certainty) []Document {
 	f.reset()
 	f.found = append(f.found, Document{
 		Text: message, Kind: orKind(f.Kind, kind, AnyKind), Certainty: max(certainty, Likely), Place: Place{Codings: Protobuf}, Request: -1,

@@ -44,7 +44,11 @@ func LineTime(line []byte) time.Time {
 		before, after = line[:first], line[max(first, bytes.LastIndexByte(line, '}')):]
 	}
 	for _, text := range [][]byte{before, after} {
-		if t, ok := parseTime(strings.TrimPrefix(string(timeInText.Find(text[:min(len(text), reach)])), "CreateTime:")); ok {
+		found := timeInText.Find(text[:min(len(text), reach)])
+		if found == nil {
+			continue
+		}
+		if t, ok := parseTime(strings.TrimPrefix(string(found), "CreateTime:")); ok {
 			return t
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/klauspost/compress/gzip"
+
 	"github.com/rtbench/rtbench/internal/jsonpath"
 	"github.com/rtbench/rtbench/internal/rawjson"
 )
@@ -114,6 +116,7 @@ type Finder struct {
 	paths    map[string]string // so that a path seen before costs no allocation
 	groups   int
 	unpacked int
+	gunzip   gzip.Reader
 }
 
 // InJSON returns the documents in a record that starts with a JSON object. If the
