@@ -8,20 +8,30 @@ import (
 
 // A backEnd writes one kind of code for a schema.
 type backEnd struct {
-	// file returns the name of the file that gets the code, or "" if none is wanted.
-	file func(Config) string
+	file string // that gets the code
 	emit func(*writer) error
 }
 
-// backEnds run in this order. Those that name the same file share it.
-var backEnds = []backEnd{
-	{mainFile, emitRuntimeCheck},
-	{mainFile, forEachRoot(emitDecoder, emitCloner)},
-	{mainFile, emitEncoder},
-	{mainFile, emitComparer},
-	{mainFileIf(func(cfg Config) bool { return cfg.Getters }), emitGetters},
-	{redactionFile, emitRedaction},
-	{protoFile, emitProto}, // last, since it adds types to the schema
+// backEnds returns those that cfg asks for, in the order in which they run. Those
+// that name the same file share it.
+func backEnds(cfg Config) []backEnd {
+	main := mainFile(cfg)
+	list := []backEnd{
+		{main, emitRuntimeCheck},
+		{main, forEachRoot(emitDecoder, emitCloner)},
+		{main, emitEncoder},
+		{main, emitComparer},
+	}
+	if cfg.Getters {
+		list = append(list, backEnd{main, emitGetters})
+	}
+	if cfg.Redaction {
+		list = append(list, backEnd{"redact_gen.go", emitRedaction})
+	}
+	if cfg.Proto { // last, since it adds types to the schema
+		list = append(list, backEnd{"proto_gen.go", emitProto})
+	}
+	return list
 }
 
 // forEachRoot runs back ends whose code has memory of its own. Each root gets its
@@ -60,20 +70,11 @@ func mainFile(cfg Config) string {
 	return strings.ToLower(typeName) + "_gen.go"
 }
 
-func mainFileIf(wanted func(Config) bool) func(Config) string {
-	return func(cfg Config) string {
-		if !wanted(cfg) {
-			return ""
-		}
-		return mainFile(cfg)
-	}
-}
-
 // outputFiles returns the names of the files that cfg asks for, the main one first.
 func outputFiles(cfg Config) (names []string) {
-	for _, b := range backEnds {
-		if name := b.file(cfg); name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
+	for _, b := range backEnds(cfg) {
+		if !slices.Contains(names, b.file) {
+			names = append(names, b.file)
 		}
 	}
 	return names
@@ -93,15 +94,11 @@ type job struct {
 func (j *job) emit() (map[string][]byte, error) {
 	j.declared = strings.Fields("jsonrt append bool byte error false int len make new nil string true")
 	writers := map[string]*writer{}
-	for _, b := range backEnds {
-		name := b.file(j.cfg)
-		if name == "" {
-			continue
+	for _, b := range backEnds(j.cfg) {
+		if writers[b.file] == nil {
+			writers[b.file] = newWriter(j)
 		}
-		if writers[name] == nil {
-			writers[name] = newWriter(j)
-		}
-		if err := b.emit(writers[name]); err != nil {
+		if err := b.emit(writers[b.file]); err != nil {
 			return nil, err
 		}
 	}

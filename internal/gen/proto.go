@@ -7,13 +7,6 @@ import (
 
 const protoRuntimePath = "github.com/rtbench/rtbench/internal/protort"
 
-func protoFile(cfg Config) string {
-	if !cfg.Proto {
-		return ""
-	}
-	return "proto_gen.go"
-}
-
 // emitProto writes a description of each message, then the protobuf decoder, which
 // fills the JSON decoder's arena, and the encoder.
 func emitProto(w *writer) error {

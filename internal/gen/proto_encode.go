@@ -3,6 +3,7 @@ package gen
 import (
 	"fmt"
 	"go/types"
+	"slices"
 	"strings"
 )
 
@@ -18,11 +19,10 @@ func (e *protoEncoder) function(m *protoMessage) string {
 		}
 		e.line("func %s(dst []byte, v *%s, w protort.Writer) (_ []byte, err error) {", e.declare(name), e.spell(m.goType))
 		var others []string
-		for _, f := range m.typed() {
-			if m.misfit(f) != "" && others == nil {
-				e.line("misfits := false")
-				others = []string{"misfits"}
-			}
+		mayMisfit := slices.ContainsFunc(m.typed(), func(f *protoField) bool { return m.misfit(f) != "" })
+		if mayMisfit {
+			e.line("misfits := false")
+			others = []string{"misfits"}
 		}
 		for _, f := range m.typed() {
 			e.field(m, f)
@@ -33,7 +33,7 @@ func (e *protoEncoder) function(m *protoMessage) string {
 			others, rest = append(others, "v."+f.selector+" != nil"), append(rest, f.name+": v."+f.selector)
 		}
 		e.line("if %s {\nstart := len(dst)", strings.Join(others, " || "))
-		if others[0] == "misfits" {
+		if mayMisfit {
 			e.line("if misfits {\nif dst, err = %s(dst, v, w); err != nil {\nreturn dst, err\n}\n}", e.misfits(m))
 		}
 		e.line("return w.AppendRest(dst, start, &%s, &protort.Rest{%s})\n}", m.description(), strings.Join(rest, ", "))

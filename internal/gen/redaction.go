@@ -81,10 +81,3 @@ func personalClasses(f *field) string {
 	}
 	return f.tag.Get("personal")
 }
-
-func redactionFile(cfg Config) string {
-	if !cfg.Redaction {
-		return ""
-	}
-	return "redact_gen.go"
-}
