@@ -65,7 +65,7 @@ func DeleteExt(ext json.RawMessage, path string) (json.RawMessage, error) {
 	if err != nil {
 		return ext, err
 	}
-	return withoutValueAt(ext, steps, false), nil
+	return withoutValueAt(ext, steps), nil
 }
 
 // checkEdit appends the steps of path to steps, if both path and ext are sound.
@@ -133,26 +133,21 @@ func withValueAt(text []byte, steps jsonpath.Path, depth int, value []byte) ([]b
 			return inner
 		case step.Matches(index, key):
 			// A reader that takes the first of two keys must not find the old value.
-			return withoutValueAt(item, steps[depth+1:], false)
+			return withoutValueAt(item, steps[depth+1:])
 		}
 		return item
 	}), nil
 }
 
-// withoutValueAt returns text without whatever steps lead to. With prune, a
-// container that this leaves empty goes too, so the result may be nil.
-func withoutValueAt(text []byte, steps jsonpath.Path, prune bool) []byte {
+// withoutValueAt returns text without whatever steps lead to.
+func withoutValueAt(text []byte, steps jsonpath.Path) []byte {
 	if len(steps) == 0 {
 		return nil
 	}
-	out := rawjson.Rewrite(text, func(index int, key, item []byte) []byte {
+	return rawjson.Rewrite(text, func(index int, key, item []byte) []byte {
 		if steps[0].Matches(index, key) {
-			return withoutValueAt(item, steps[1:], prune)
+			return withoutValueAt(item, steps[1:])
 		}
 		return item
 	})
-	if prune && len(out) < len(text) && rawjson.Empty(out) {
-		return nil
-	}
-	return out
 }
