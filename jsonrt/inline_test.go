@@ -18,6 +18,7 @@ func TestFastPathsInline(t *testing.T) {
 	for _, name := range []string{
 		"input.member", "input.space", "input.indent", "input.digits", "input.isShortInteger", "input.runEnd", "input.str",
 		"(*Reader).At", "(*Reader).Leave", "(*Reader).HasUnknown",
+		"(*Slab[string]).Next", "(*Slab[string]).Full", "mem.(*Slab[string]).Next", "mem.(*Slab[string]).Full", "mem.(*Batch[string]).Next",
 		"shapeOf", "AppendInt", "CloseObject", "(*Cloner).relocate",
 	} {
 		if !strings.Contains(string(out), "can inline "+name+"\n") {
