@@ -128,7 +128,7 @@ func (r *Reader) Absent(i int, flags Flags) (next int, absent bool) {
 			r.repair(i, RepairNullElement)
 		}
 		return i + len("null"), true
-	case flags&Numeric != 0 && r.in.pair(i) == '"'|'"'<<8:
+	case flags&Numeric != 0 && r.in.pair(i) == emptyStringPair:
 		r.repair(i, RepairEmptyNumber)
 		return i + len(`""`), true
 	case flags&Quoted != 0 && r.in.at(i) == '"' && r.in.quad(i+1) == nullQuad && r.in.at(i+len(`"null`)) == '"':

@@ -2,10 +2,9 @@ package openrtb
 
 import (
 	"bytes"
-	"strings"
 	"unicode/utf8"
 
-	"github.com/rtbench/rtbench/internal/mem"
+	"github.com/rtbench/rtbench/internal/form"
 	"github.com/rtbench/rtbench/internal/rawjson"
 	"github.com/rtbench/rtbench/jsonrt"
 )
@@ -137,11 +136,9 @@ func (r *redactor) treatmentOfPath(path []byte, about subject) (treat treatment,
 
 // isPairName and isPairValue know the keys of an object that stands for one member,
 // as {"name":"Cookie","value":"x"} does in a list of headers or of targeting keys.
-func isPairName(key []byte) bool  { return isWord(key, "name") || isWord(key, "key") }
-func isPairValue(key []byte) bool { return isWord(key, "value") || isWord(key, "values") }
-
-func isWord(key []byte, word string) bool {
-	return len(key) == len(word) && strings.EqualFold(mem.AsString(key), word)
+func isPairName(key []byte) bool { return form.EqualFold(key, "name") || form.EqualFold(key, "key") }
+func isPairValue(key []byte) bool {
+	return form.EqualFold(key, "value") || form.EqualFold(key, "values")
 }
 
 // signalsOf returns an object of the privacy signals in ext, or nil if it has none.

@@ -5,7 +5,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/rtbench/rtbench/internal/markup"
-	"github.com/rtbench/rtbench/internal/rawjson"
 	"github.com/rtbench/rtbench/jsonrt"
 	"github.com/rtbench/rtbench/openrtb/native"
 )
@@ -212,7 +211,7 @@ func (c *checker) trackerResponse(at *place, t *native.EventTrackerResponse, sec
 	method := t.GetMethod()
 	c.require(at, "url", given(t.URL) || method != native.TrackingImage && method != native.TrackingJS)
 	c.loadedURL(at, "url", t.GetURL(), secure)
-	if hasValue(t.CustomData) && rawjson.KindOf(t.CustomData) != rawjson.Object && rawjson.KindOf(t.CustomData) != rawjson.Array {
+	if hasValue(t.CustomData) && !isContainer(t.CustomData) {
 		c.report(ruleNativeType, at, "customdata", "is not an object")
 	}
 }

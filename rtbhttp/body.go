@@ -10,6 +10,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/rtbench/rtbench/internal/form"
 	"github.com/rtbench/rtbench/internal/mem"
 )
 
@@ -82,12 +83,12 @@ func (c *Call) inflate(b *body, h *Header, limit int) error {
 			return fmt.Errorf("gzip: %w", err)
 		}
 		b.plain = b.inflated
-	case bytes.HasPrefix(b.sent, zstdMagic), isToken(coding, "zstd") && startsWithSkippableFrame(b.sent):
+	case bytes.HasPrefix(b.sent, zstdMagic), form.EqualFold(coding, "zstd") && startsWithSkippableFrame(b.sent):
 		if err := c.unzstd(b, limit); err != nil {
 			return fmt.Errorf("zstd: %w", err)
 		}
 		b.plain = b.inflated
-	case len(coding) == 0, isToken(coding, "identity"), isToken(coding, "gzip"), isToken(coding, "x-gzip"), isToken(coding, "zstd"):
+	case len(coding) == 0, form.EqualFold(coding, "identity"), form.EqualFold(coding, "gzip"), form.EqualFold(coding, "x-gzip"), form.EqualFold(coding, "zstd"):
 		b.plain = b.sent
 	default:
 		return errUnsupportedEncoding

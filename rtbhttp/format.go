@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 
+	"github.com/rtbench/rtbench/internal/form"
 	"github.com/rtbench/rtbench/internal/protort"
 	"github.com/rtbench/rtbench/openrtb"
 )
@@ -36,7 +37,7 @@ func protobufTypeIn(h *Header) string {
 	value, _, _ = bytes.Cut(value, []byte(";"))
 	value = bytes.TrimSpace(value)
 	for _, mediaType := range [...]string{protobufType, binaryType, "application/protobuf"} {
-		if isToken(value, mediaType) {
+		if form.EqualFold(value, mediaType) {
 			return mediaType
 		}
 	}

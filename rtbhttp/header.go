@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"iter"
 	"net/textproto"
+
+	"github.com/rtbench/rtbench/internal/form"
 )
 
 // The fields that this package reads or writes, in canonical form.
@@ -114,7 +116,7 @@ func (h *Header) size() int {
 func (h *Header) addEndToEnd(src *Header, skip func(name []byte) bool) {
 	var named map[string]bool
 	for item := range src.items("Connection") {
-		if isToken(item, "keep-alive") || isToken(item, "close") {
+		if form.EqualFold(item, "keep-alive") || form.EqualFold(item, "close") {
 			continue
 		}
 		if named == nil {
@@ -143,11 +145,6 @@ func describesBytes(name []byte) bool {
 	return false
 }
 
-// isToken compares text with a token in any letter case.
-func isToken(text []byte, token string) bool {
-	return len(text) == len(token) && bytes.EqualFold(text, []byte(token))
-}
-
 // acceptsGzip reads Accept-Encoding, where a weight of zero is a refusal and a
 // coding that is named outranks "*".
 func (h *Header) acceptsGzip() bool {
@@ -155,9 +152,9 @@ func (h *Header) acceptsGzip() bool {
 	for item := range h.items(acceptEncoding) {
 		coding, weight, _ := bytes.Cut(item, []byte(";"))
 		switch coding = bytes.TrimSpace(coding); {
-		case isToken(coding, "gzip"), isToken(coding, "x-gzip"):
+		case form.EqualFold(coding, "gzip"), form.EqualFold(coding, "x-gzip"):
 			return !isZeroWeight(weight)
-		case isToken(coding, "*"):
+		case form.EqualFold(coding, "*"):
 			wildcard = !isZeroWeight(weight)
 		}
 	}

@@ -28,6 +28,6 @@ func prebidTag(owner reflect.Type, field reflect.StructField) string {
 	for ; t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice && !shape.List; t = t.Elem() {
 		shape.List = shape.List || t.Kind() == reflect.Slice
 	}
-	shape.Integer, shape.String = reflect.Zero(t).CanInt() || reflect.Zero(t).CanUint(), t.Kind() == reflect.String
+	shape.Integer, shape.String = isInteger(t.Kind()), t.Kind() == reflect.String
 	return prebidtag.Options(field.Tag, shape)
 }

@@ -177,8 +177,8 @@ func lowerASCII(b byte) byte {
 	return b
 }
 
-// EqualFold compares two strings in any case of ASCII letters.
-func EqualFold(a, b string) bool {
+// EqualFold compares two texts in any case of ASCII letters.
+func EqualFold[T string | []byte](a T, b string) bool {
 	if len(a) != len(b) {
 		return false
 	}

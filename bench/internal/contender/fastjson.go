@@ -1,12 +1,11 @@
 package contender
 
 import (
-	"unsafe"
-
 	"github.com/valyala/fastjson"
 
 	"github.com/rtbench/rtbench/bench/internal/schema"
 	"github.com/rtbench/rtbench/bench/internal/schema/subset"
+	"github.com/rtbench/rtbench/internal/mem"
 )
 
 func fastJSON() []*Contender {
@@ -108,6 +107,5 @@ func fastObject(v *fastjson.Value, key string) *fastjson.Value {
 }
 
 func fastString(v *fastjson.Value, keys ...string) string {
-	text := v.GetStringBytes(keys...)
-	return unsafe.String(unsafe.SliceData(text), len(text))
+	return mem.AsString(v.GetStringBytes(keys...))
 }

@@ -70,7 +70,7 @@ func (s *stage) outlets() []*outlet {
 	return slices.DeleteFunc([]*outlet{s.output, s.rejects}, func(o *outlet) bool { return o == nil })
 }
 
-func (s *stage) writesTopics() bool { return len(s.outlets()) > 0 }
+func (s *stage) writesTopics() bool { return s.output != nil || s.rejects != nil }
 
 func (s *stage) connect(ctx context.Context, options kafka.Options) (err error) {
 	for _, o := range s.outlets() {
@@ -135,9 +135,7 @@ func (j *job) divert(out *pipeline.Output, d *document.Document, value []byte, r
 		j.reject(out, d, reason)
 		return
 	}
-	if j.reading.OnlySure {
-		reason = withoutInput(reason)
-	}
+	reason = j.printable(reason)
 	j.topics.rejects.send(out, d, value,
 		kafka.Header{Key: reasonHeader, Value: bytes.ToValidUTF8(fmt.Appendf(nil, "%.2000s", reason), nil)},
 		kafka.Header{Key: sourceHeader, Value: fmt.Appendf(nil, "%s:%d", d.Record.Log.Name, d.Line())})

@@ -112,18 +112,12 @@ func excerpt(text []byte, pathText string) (about, indented string) {
 // outline leaves out the inside of a document's large members.
 func outline(object []byte) []byte {
 	const large = 120
-	out := []byte{'{'}
-	for it := rawjson.Members(object); it.Next(); {
-		if len(out) > 1 {
-			out = append(out, ',')
+	return rawjson.Rewrite(object, func(_ int, _, value []byte) []byte {
+		if len(value) > large {
+			return []byte(`"…"`)
 		}
-		if out = append(out, object[it.Start:it.ValueStart]...); len(it.Value()) > large {
-			out = append(out, `"…"`...)
-		} else {
-			out = append(out, it.Value()...)
-		}
-	}
-	return append(out, '}')
+		return value
+	})
 }
 
 func clip(text string, n int) string {

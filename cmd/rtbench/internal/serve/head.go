@@ -11,6 +11,7 @@ import (
 
 	"github.com/valyala/fasthttp"
 
+	"github.com/rtbench/rtbench/internal/form"
 	"github.com/rtbench/rtbench/internal/mem"
 	"github.com/rtbench/rtbench/rtbhttp"
 )
@@ -168,15 +169,11 @@ func fieldsOf(header []byte) iter.Seq2[[]byte, []byte] {
 // as the next server might read them differently.
 func copyFields(dst *rtbhttp.Header, fields iter.Seq2[[]byte, []byte]) (err error) {
 	for name, value := range fields {
-		if bytes.IndexByte(name, ' ') >= 0 || equalFold(name, "Transfer-Encoding") && !equalFold(value, "chunked") {
+		if bytes.IndexByte(name, ' ') >= 0 || form.EqualFold(name, "Transfer-Encoding") && !form.EqualFold(value, "chunked") {
 			err = errOddField
 		} else {
 			dst.Add(name, value)
 		}
 	}
 	return err
-}
-
-func equalFold(text []byte, token string) bool {
-	return len(text) == len(token) && bytes.EqualFold(text, []byte(token))
 }
